@@ -1,0 +1,1 @@
+"""Pixels to centimetres and back: finding the board, the lens and printed markers."""

@@ -1,0 +1,1 @@
+"""The physical cards: deck files, printing them and recognising them."""

@@ -1,0 +1,1 @@
+"""A camera referee for games on a real whiteboard."""

@@ -1,0 +1,55 @@
+"""The `inkref` command. Only the chosen command's module is imported, so help and start-up stay quick."""
+
+import importlib
+import io
+import sys
+
+import typer
+
+from inkref.cli.output import complain, explain
+from inkref.errors import USER_ERRORS
+
+# "print deck" is the function `run` in inkref/cli/print_deck.py.
+COMMANDS = {
+    "measure": "List the drawings in a photo, with their sizes and distances.",
+    "dispute": "Rule on an attack in a photo, with a picture of why.",
+    "look": "Show what the referee sees: the board's corners and the ink by colour.",
+    "calibrate": "Find the board once, and save it for a camera that stays put.",
+    "cards": "Read the playing cards in a photo.",
+    "battle": "Settle one creature battle.",
+    "playtest": "Let bots play, and report on length and balance.",
+    "print deck": "Make a PDF of the Draw! cards.",
+    "print markers": "Make a PDF of markers, for a board whose frame is out of view.",
+}
+
+
+def build(words: list[str]) -> typer.Typer:
+    """The application, with the command that `words` names loaded and the others only listed."""
+    app = typer.Typer(
+        help="A camera referee for games on a real whiteboard.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    printing = typer.Typer(help="Make PDFs to print.", no_args_is_help=True, rich_markup_mode=None)
+    app.add_typer(printing, name="print")
+    words = [word for word in words if word != "--"]
+    for name, summary in COMMANDS.items():
+        path = name.split()
+        chosen = words[: len(path)] == path
+        run = importlib.import_module(f"inkref.cli.{'_'.join(path)}").run if chosen else lambda: None
+        (printing if len(path) > 1 else app).command(path[-1], short_help=summary)(run)
+    return app
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 could not be done, 2 wrong usage."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a character of a file's name must not lose the ruling over it.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        build(sys.argv[1:])(prog_name="inkref")
+    except (*USER_ERRORS, OSError) as error:
+        complain(explain(error))
+        sys.exit(1)

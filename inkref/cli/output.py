@@ -1,0 +1,46 @@
+"""How commands answer: text for people, or one JSON object a line."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from inkref.errors import USER_ERRORS
+
+Record = dict[str, Any]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+
+def answer(record: Record, text: str, as_json: bool) -> None:
+    print(json.dumps(record, allow_nan=False) if as_json else text, flush=True)
+
+
+def complain(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"Cannot use {error.filename}: {error.strerror}. Check the path."
+    return str(error)
+
+
+def for_each_photo(photos: Iterable[Path], job: Callable[[Path], tuple[Record, str]], as_json: bool) -> None:
+    """Answers with `job`'s record or text for each photo. One that fails is reported and the others go on."""
+    failed = False
+    for photo in photos:
+        try:
+            record, text = job(photo)
+        except (*USER_ERRORS, OSError) as error:
+            failed = True
+            if as_json:
+                answer({"image": str(photo), "error": explain(error)}, "", as_json)
+            else:
+                complain(f"{photo}: {explain(error)}")
+        else:
+            answer({"image": str(photo), **record}, text, as_json)
+    if failed:
+        raise typer.Exit(1)

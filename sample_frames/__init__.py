@@ -1,0 +1,1 @@
+"""Rendered sample pictures with known truth."""

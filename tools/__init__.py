@@ -1,0 +1,1 @@
+"""Code that makes samples, trains models and runs benchmarks. It is not installed."""

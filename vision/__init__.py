@@ -1,0 +1,1 @@
+"""Pictures to sightings in centimetres: ink, pens, drawings and their labels."""

@@ -1,0 +1,61 @@
+"""Opens a photo as people really save it: any common format, turned by EXIF, with alpha or 16 bits."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from vision.errors import VisionError
+
+Picture = NDArray[np.uint8]  # (height, width, 3), in OpenCV's blue, green, red order
+
+MOST_PIXELS = 100_000_000
+FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF"]
+HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+TOO_LARGE = f"The picture is over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy."
+
+
+def open_photo(path: Path) -> Picture:
+    """The photo upright, as 8-bit blue, green and red."""
+    if path.is_dir():
+        raise VisionError("This is a folder. Name the photos in it.")
+    if not path.exists():
+        raise VisionError("There is no such file. Check the name.")
+    with path.open("rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Pillow's own size warning, and its remarks on odd EXIF data
+        formats = FORMATS + (_heic_formats() if file.read(12)[8:] in HEIC_BRANDS else [])
+        try:
+            with Image.open(file, formats=formats) as image:
+                if image.width * image.height > MOST_PIXELS:
+                    raise Image.DecompressionBombError
+                ImageOps.exif_transpose(image, in_place=True)
+                return _as_picture(image)
+        except Image.DecompressionBombError:
+            raise VisionError(TOO_LARGE) from None
+        except UnidentifiedImageError:
+            raise VisionError("This is not a picture that inkref can open. Use a JPEG, PNG or WebP photo.") from None
+        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
+            raise VisionError("The picture is cut short or damaged. Copy it from the camera again.") from None
+
+
+def _heic_formats() -> list[str]:
+    try:
+        import pillow_heif
+    except ImportError:
+        raise VisionError(
+            'This is a HEIC photo. Save it as JPEG, or add the heic extra: pip install ".[heic]" in inkref\'s folder.'
+        ) from None
+    pillow_heif.register_heif_opener()
+    return ["HEIF"]
+
+
+def _as_picture(image: Image.Image) -> Picture:
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey rather than scale it
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    if image.mode != "RGB":
+        image = image.convert("RGB")
+    return np.frombuffer(bytearray(image.tobytes("raw", "BGR")), np.uint8).reshape(image.height, image.width, 3)
