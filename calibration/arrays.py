@@ -1,0 +1,20 @@
+"""The kinds of array that this package passes around."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Picture = NDArray[np.uint8]  # (height, width, 3), in OpenCV's blue, green, red order
+Floats = NDArray[np.float64]
+Points = Floats  # (N, 2) as x, y; in pixels, a pixel's centre is a whole number
+
+
+def as_points(points: ArrayLike) -> Points:
+    return np.asarray(points, dtype=np.float64).reshape(-1, 2)
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
