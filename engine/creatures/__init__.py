@@ -1,0 +1,1 @@
+"""Creature Battles, designed by Brian Shurtleff. Start at `game`."""
