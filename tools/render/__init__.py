@@ -1,0 +1,1 @@
+"""Seeded whiteboard photos with exact truth. Start at `tools.render.photo.photograph`."""
