@@ -1,0 +1,1 @@
+"""Trains and judges the handwritten-number model in vision/numbers.onnx."""

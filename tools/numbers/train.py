@@ -1,0 +1,113 @@
+"""Trains the number model on one core: python -m tools.numbers.train STROKES_FOLDER [--out FILE]."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from tools.numbers.examples import NOT_A_NUMBER, Examples
+from tools.numbers.patches import patch_of
+from vision.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, fit_to_input
+
+BATCH = 96
+
+
+def network() -> nn.Sequential:
+    def block(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> list[nn.Module]:
+        convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+        return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+
+    features = 64 * (INPUT_HEIGHT_PX // 8) * (INPUT_WIDTH_PX // 8)
+    return nn.Sequential(
+        *block(1, 16, stride=2, kernel=5),
+        *block(16, 40, stride=2),
+        *block(40, 48),
+        *block(48, 64, stride=2),
+        *block(64, 64),
+        nn.Flatten(),
+        nn.Linear(features, 160, bias=False),
+        nn.BatchNorm1d(160),
+        nn.ReLU(),
+        nn.Linear(160, 21),
+    )
+
+
+def make_pictures(examples: Examples, count: int) -> tuple[torch.Tensor, torch.Tensor]:
+    pictures, values = np.empty((count, 1, INPUT_HEIGHT_PX, INPUT_WIDTH_PX), np.uint8), np.empty(count, np.int64)
+    for index in range(count):
+        strokes, values[index] = examples.any()
+        pictures[index, 0] = 255 * fit_to_input(patch_of(strokes, examples.rng))
+    return torch.from_numpy(pictures), torch.from_numpy(values)
+
+
+def nudged(ink: torch.Tensor) -> torch.Tensor:
+    """Each picture a little turned, shrunk and shifted, so that one used again is not the same picture."""
+    placing = 1.03 * torch.eye(2, 3) + torch.randn(len(ink), 2, 3) * torch.tensor([0.04, 0.04, 0.025])
+    return functional.grid_sample(ink, functional.affine_grid(placing, ink.shape, False), align_corners=False)
+
+
+def loss_of(scores: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
+    is_number = values != NOT_A_NUMBER
+    digits, truth = scores[is_number], values[is_number]
+    return (
+        functional.cross_entropy(digits[:, :10], truth // 10)
+        + functional.cross_entropy(digits[:, 10:20], truth % 10)
+        + 1.5 * functional.binary_cross_entropy_with_logits(scores[:, 20], is_number.float())
+    )
+
+
+def export(model: nn.Module, out: Path) -> None:
+    """Written beside `out` and then renamed, so that a running reader never meets half a model."""
+    partial = out.with_suffix(".partial")
+    example = torch.zeros(2, 1, INPUT_HEIGHT_PX, INPUT_WIDTH_PX)
+    names = {"input_names": ["ink"], "output_names": ["scores"]}
+    axes = {"ink": {0: "patches"}, "scores": {0: "patches"}}
+    torch.onnx.export(model.eval(), (example,), str(partial), dynamic_axes=axes, dynamo=False, **names)
+    partial.replace(out)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("strokes", type=Path, help="the folder that holds digits.jsonl and doodles.jsonl")
+    parser.add_argument("--out", type=Path, default=MODEL)
+    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--new", type=int, default=16_000, help="patches made for each round")
+    parser.add_argument("--steps", type=int, default=1050, help="batches in each round")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    torch.manual_seed(options.seed)
+
+    examples = Examples.load(options.strokes, "train", options.seed)
+    check, check_values = make_pictures(Examples.load(options.strokes, "validation", options.seed), 2000)
+    model = network().to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 4e-3, total_steps=options.rounds * options.steps, pct_start=0.05
+    )
+    pictures, values = make_pictures(examples, 0)
+    for round_ in range(options.rounds):
+        # Making a patch costs more than learning from it, so old patches are kept and used again.
+        new_pictures, new_values = make_pictures(examples, options.new)
+        pictures, values = torch.cat([pictures, new_pictures]), torch.cat([values, new_values])
+        model.train()
+        for batch in torch.randint(len(values), (options.steps, BATCH)):
+            ink = (pictures[batch] / 255) ** torch.empty(BATCH, 1, 1, 1).uniform_(0.8, 1.3)
+            ink = nudged(ink)
+            optimiser.zero_grad()
+            loss_of(model(ink.contiguous(memory_format=torch.channels_last)), values[batch]).backward()
+            optimiser.step()
+            schedule.step()
+        with torch.no_grad():
+            print(f"round {round_ + 1}: validation loss {loss_of(model.eval()(check / 255), check_values):.3f}")
+        export(model, options.out)
+
+
+if __name__ == "__main__":
+    main()
