@@ -11,7 +11,8 @@ from engine.errors import RulesError
 
 def to_record(thing: object) -> dict[str, Any]:
     """Every field is written, defaults too, so an old game replays whatever the defaults become."""
-    record: dict[str, Any] = _adapter(type(thing)).dump_python([thing], mode="json")[0]
+    expected: Any = type(thing)
+    record: dict[str, Any] = _adapter(expected).dump_python([thing], mode="json")[0]
     return record
 
 

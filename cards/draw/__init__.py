@@ -1,0 +1,1 @@
+"""The Draw! cards: deck and house-rule files, printing, and the tags that the camera reads."""

@@ -1,0 +1,1 @@
+"""Draw!, the game of armies drawn on a whiteboard. Start at `game`."""

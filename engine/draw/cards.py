@@ -1,0 +1,55 @@
+"""Draw! cards, as the rules see them. A card is known everywhere by its name."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from engine.draw.options import Options
+
+
+class Kind(StrEnum):
+    OBJECT = "object"
+    MODIFIER = "modifier"
+    ATTACK = "attack"  # an instant that adds its power to one attack
+    DEFENCE = "defence"  # an instant that adds its power to the target of one attack
+
+
+@dataclass(frozen=True)
+class Card:
+    """On a modifier or an instant, each number is what the card adds."""
+
+    name: str
+    kind: Kind
+    power: int = 0
+    range_cm: float = 0.0
+    size_cm: float = 0.0
+    hit_points: int = 0
+    move_cm: float = 0.0
+    text: str = ""  # what to draw
+    copies: int = 1
+
+    @property
+    def instant(self) -> bool:
+        return self.kind in (Kind.ATTACK, Kind.DEFENCE)
+
+
+@dataclass(frozen=True)
+class Label:
+    """What is written on the board, for a real card that the referee has not seen (D4)."""
+
+    power: int = 0
+    range_cm: float = 0.0
+    range_margin_cm: float = 0.0  # a range measured from its drawn line is not exact
+    hit_points: int | None = None  # an object's power, unless given
+
+
+def in_play(deck: tuple[Card, ...], options: Options) -> tuple[Card, ...]:
+    """The deck under these house rules: without instants unless they are on, and with its sizes narrowed."""
+    sizes_cm = [card.size_cm for card in deck if card.kind is Kind.OBJECT]
+    middle_cm = (min(sizes_cm, default=0) + max(sizes_cm, default=0)) / 2
+    return tuple(
+        replace(card, size_cm=round(middle_cm + (card.size_cm - middle_cm) * options.size_spread, 2))
+        if card.kind is Kind.OBJECT and options.size_spread != 1
+        else card
+        for card in deck
+        if options.instants or not card.instant
+    )

@@ -1,0 +1,77 @@
+"""Draw!'s events as sentences, to print or to speak. They name no secret card, so anyone may hear them."""
+
+from engine.draw import events
+from engine.draw.events import Event
+from engine.draw.state import Drawing, Ending, Outcome, State
+from engine.draw.words import cm, owned, sentence, thing
+
+_CHANGES = {
+    "ink_added": "has grown",
+    "moved": "moves",
+    "corrected": "is corrected",
+    "added": "is added by the table",
+    "removed": "is taken off the record",
+}
+_ERASURES = {
+    "beaten": "",
+    "no_hit_points": ": it has no hit points left",
+    "owner_out": " too",
+    "allowed": " by mistake",
+}
+_ENDINGS = {
+    Ending.LAST_STANDING: "as the last standing",
+    Ending.TERRITORY_TAKEN: "by taking a territory",
+    Ending.QUIET_ROUND: "with the most power, after a round in which nothing happened",
+    Ending.ROUND_LIMIT: "with the most power at the round limit",
+}
+
+
+def narrate(state: State, event: Event) -> str:
+    """`state` may be any state or view of the same game."""
+    names = state.setup.names
+    match event:
+        case events.CardsTaken(seat, cards):
+            text = f"{names[seat]} takes {'a card' if len(cards) == 1 else f'{len(cards)} cards'}"
+        case events.Reshuffled():
+            text = "the discards are shuffled into the pile"
+        case events.TurnBegan(seat, number):
+            text = f"round {number}: {names[seat]}'s turn"
+        case events.Drawn(drawing):
+            text = f"{names[drawing.owner]} draws the {thing(drawing.card)}: {_numbers(drawing)}"
+        case events.Modified(drawing, card):
+            text = f"{owned(state, drawing)} gets {thing(card) if card else 'a modifier'}: {_numbers(drawing)}"
+        case events.Changed(drawing, how):
+            text = f"{owned(state, drawing)} {_CHANGES[how]}"
+        case events.Discarded(seat):
+            text = f"{names[seat]} discards a card"
+        case events.Attacked():
+            text = f"{names[event.seat]} attacks {owned(state, event.target)} with power {event.power}"
+            text += _using(event.instants) + (". A close call goes to the attacker" if event.too_close else "")
+        case events.Settled():
+            result = "is beaten" if event.won else "holds"
+            text = f"{owned(state, event.target)} {result}, {event.power} against {event.defence}"
+            text += _using(event.instants)
+        case events.Damaged(drawing, points):
+            text = f"{owned(state, drawing)} is hit for {points} and has {drawing.hit_points} left"
+        case events.Erased(drawing, why):
+            text = f"{owned(state, drawing)} is erased{_ERASURES[why]}"
+        case events.PlayerOut(seat):
+            text = f"{names[seat]} is out"
+        case events.GameOver(outcome):
+            text = _winners(names, outcome)
+        case _:
+            return f"The table overrules the referee, who said: {event.objection}"
+    return sentence(text)
+
+
+def _numbers(drawing: Drawing) -> str:
+    return f"power {drawing.power}, range {cm(drawing.range_cm)}"
+
+
+def _using(instants: tuple[str, ...]) -> str:
+    return f", using {' and '.join(instants)}" if instants else ""
+
+
+def _winners(names: tuple[str, ...], outcome: Outcome) -> str:
+    who = " and ".join(names[seat] for seat in outcome.winners)
+    return f"{who} {'wins' if len(outcome.winners) == 1 else 'share the win'} {_ENDINGS[outcome.ending]}"
