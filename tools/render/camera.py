@@ -23,7 +23,7 @@ class Camera:
     field_deg: float = 66.0  # across the picture's longer side, before the lens bends it
     k1: float = 0.0  # OpenCV's radial terms: -0.05 is an ordinary webcam, -0.25 a wide one
     k2: float | None = None  # by default, the value that keeps a barrel lens from folding over at the corners
-    fill: float = 0.86  # how much of the picture the board spans; above 1, the frame leaves the view
+    fill: float = 0.86  # how much of the picture the board spans; above 1 it zooms in, and the frame leaves the view
     aim_cm: tuple[float, float] = (0.0, 0.0)  # how far its aim is from the point that would centre the board
     mirror: bool = False
 
@@ -40,8 +40,8 @@ class Camera:
             middle_cm = view.to_cm((edge_px.min(axis=0) + edge_px.max(axis=0)) / 2)
             view = replace(
                 view,
-                distance_cm=view.distance_cm * (spanned / self.fill) ** 0.6,
-                target_cm=(view.target_cm + middle_cm) / 2 if self.fill <= 1 else view.target_cm,
+                distance_cm=view.distance_cm * (spanned / min(self.fill, 1)) ** 0.6,
+                target_cm=(view.target_cm + middle_cm) / 2,
             )
         return replace(view, target_cm=view.target_cm + self.aim_cm)
 
@@ -89,7 +89,7 @@ class View:
 
     @property
     def _focal_px(self) -> Points:
-        focal = max(self.camera.size_px) / 2 / np.tan(np.radians(self.camera.field_deg) / 2)
+        focal = max(self.camera.fill, 1) * max(self.camera.size_px) / 2 / np.tan(np.radians(self.camera.field_deg) / 2)
         return np.array([-focal if self.camera.mirror else focal, focal])
 
     def _stretch(self, radii_squared: Points) -> Points:

@@ -140,7 +140,7 @@ def draw(
     power: int | None = None,
     range_cm: float | None = None,
     turn_deg: float = 0.0,
-    label: Label = Label(),  # noqa: B008 (frozen)
+    label: Label = Label(),
     flip: bool = False,
     seed: int = 0,
 ) -> Drawing:

@@ -83,7 +83,7 @@ def random_object(pen: Pen, turn_deg: float, layout: Layout, rng: np.random.Gene
 def place(
     new: Drawing, drawings: Sequence[Drawing], size_cm: tuple[float, float], crowded: bool, rng: np.random.Generator
 ) -> Drawing | None:
-    """`new` moved to a free spot: beside its owner's ink if `crowded`, else 3 cm clear of all. None if there is none."""
+    """`new` moved to a free spot: beside its owner's ink if `crowded`, else 3 cm clear of all. Or None."""
     taken = shapely.GeometryCollection([footprint(drawing) for drawing in drawings])
     board = shapely.box(0, 0, *size_cm).buffer(-EDGE_CLEAR_CM)
     own, room = [drawing for drawing in drawings if drawing.colour == new.colour], footprint(new)

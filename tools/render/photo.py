@@ -52,7 +52,7 @@ class Photo:
         return mask
 
     def truth(self) -> dict:
-        """Distances join drawings of different colours. With no line `range_cm` is 0; with no number `power` is null."""
+        """Distances join different colours. With no line `range_cm` is 0, and with no number `power` is null."""
         named = [(f"t{index}", drawing) for index, drawing in enumerate(self.board.drawings)]
         return {
             "version": TRUTH_VERSION,

@@ -165,8 +165,9 @@ def _tray(brush: _Brush, board: Board, rng: np.random.Generator) -> None:
     brush.shadow(shapely.box(left, shelf, right, shelf + 0.5), 2.0)
     for reach_cm in np.linspace(frame.depth_cm, TRAY_REACH_CM, 16):
         brush.flat(shapely.box(left, shelf - 0.3, right, shelf + 0.2), np.multiply(frame.colour, 0.78), reach_cm)
-    for x in rng.permutation(np.arange(left + 8, right - 7, 15.5))[: rng.integers(1, 4)]:
-        colour = list(PENS.values())[rng.integers(6)].colour
+    places = rng.permutation(np.arange(left + 8, right - 7, 15.5))[: rng.integers(1, 4)]
+    colours = dict.fromkeys([*(drawing.body.pen.colour for drawing in board.drawings), PENS["black"].colour])
+    for x, colour in zip(places, colours, strict=False):
         _marker(brush, Prop("marker", (x + rng.normal(0, 0.4), shelf - 0.8), colour, rng.choice([0, 180])), 1.0)
     brush.flat(shapely.box(left, shelf - 0.4, right, shelf + 0.2), frame.colour, TRAY_REACH_CM)
 
