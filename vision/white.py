@@ -1,0 +1,94 @@
+"""Divides a picture by its local white, so that ink looks the same under any cast, shadow or gradient."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+WHITE = 200  # the level of blank board in a whitened picture, leaving room above for noise and halos
+
+# Light varies slowly, so the white is estimated on a thumbnail. The sizes below are in its pixels.
+THUMBNAIL_PX = 400
+STROKE_SPAN_PX = 9  # wider than any stroke, narrow enough to follow the edge of a shadow
+FILL_SPAN_PX = 61  # wider than any filled-in drawing
+GLARE_SPAN_PX = 121  # wider than a lamp's reflection, narrower than the lit side of a shadow
+
+FILL_DEPTH = 0.28  # filled ink takes at least this share of the light in some channel
+FILL_EDGE_SHARPNESS = 0.55  # the share of a fill's depth that is reached within a pixel of its edge
+CLIPPED_LEVEL = 250
+
+
+@dataclass(frozen=True)
+class Whitened:
+    picture: MatLike  # uint8 colour, WHITE where the board is blank
+    white: MatLike  # thumbnail: the colour of the blank board, float32
+    glare: MatLike  # thumbnail: brightness as a multiple of what it would be with no reflection
+    washed_out: MatLike  # thumbnail: 1 where a reflection saturates the camera, so that ink may be hidden
+
+
+def whiten(picture: MatLike, board: MatLike) -> Whitened:
+    """`board` is a uint8 mask, non-zero on the writing surface."""
+    height, width = picture.shape[:2]
+    small = _thumbnail(picture)
+    inside = (_thumbnail(board) == 255).astype(np.uint8)
+    # Blacking out the surroundings keeps a bright wall from raising the white along the frame.
+    small = cv2.bitwise_and(small, small, mask=inside)
+    white = _close(small, STROKE_SPAN_PX)
+    beyond_fills = _close(small, FILL_SPAN_PX)
+    fills = _fills(small, beyond_fills, inside)
+    white = np.where(fills[..., None] > 0, beyond_fills, white)
+    white = _average_blank(small, white, inside)
+
+    brightness = white.mean(axis=2)
+    unlit = cv2.morphologyEx(np.where(inside, brightness, 255), cv2.MORPH_OPEN, _square(GLARE_SPAN_PX))
+    glare = np.maximum(brightness / np.maximum(unlit, 1), 1)
+    washed_out = ((white.min(axis=2) >= CLIPPED_LEVEL) & (glare > 1.05)).astype(np.uint8)
+
+    full = cv2.resize(cv2.convertScaleAbs(white), (width, height), interpolation=cv2.INTER_LINEAR)
+    whitened = cv2.divide(picture, full, scale=WHITE)
+    whitened = cv2.copyTo(whitened, board, np.full_like(whitened, WHITE))
+    return Whitened(whitened, white, glare, washed_out)
+
+
+def _thumbnail(picture: MatLike) -> MatLike:
+    height, width = picture.shape[:2]
+    scale = min(1, THUMBNAIL_PX / max(height, width))
+    size = (max(1, round(width * scale)), max(1, round(height * scale)))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
+def _square(side_px: int) -> MatLike:
+    return np.ones((side_px, side_px), np.uint8)
+
+
+def _close(picture: MatLike, span_px: int) -> MatLike:
+    return cv2.morphologyEx(picture, cv2.MORPH_CLOSE, _square(span_px))
+
+
+def _depth(picture: MatLike, white: MatLike) -> MatLike:
+    """The share of light missing, in the channel that misses most."""
+    blue, green, red = cv2.split(cv2.divide(picture, white, dtype=cv2.CV_32F))
+    return np.nan_to_num(1 - np.minimum(np.minimum(blue, green), red))
+
+
+def _fills(small: MatLike, white: MatLike, inside: MatLike) -> MatLike:
+    """Areas too wide for a stroke. They have sharp edges, which shadows and the gaps between reflections lack."""
+    depth = _depth(small, white) * inside
+    dark = (depth > FILL_DEPTH).astype(np.uint8)
+    count, labels = cv2.connectedComponents(cv2.morphologyEx(dark, cv2.MORPH_OPEN, _square(3)))
+    step = cv2.morphologyEx(depth, cv2.MORPH_GRADIENT, _square(3))
+    rim = (labels > 0) & (cv2.erode(dark, _square(3)) == 0)
+    deepest = cv2.dilate(depth, _square(7))
+    sharp = np.bincount(labels[rim], step[rim], count) > FILL_EDGE_SHARPNESS * np.bincount(
+        labels[rim], deepest[rim], count
+    )
+    return cv2.dilate(sharp[labels].astype(np.uint8), _square(5))
+
+
+def _average_blank(small: MatLike, ceiling: MatLike, inside: MatLike) -> MatLike:
+    """A closing rides on the peaks of the noise. The mean of the nearby blank pixels has no such bias."""
+    blank = ((_depth(small, ceiling) < 0.035) & (inside > 0)).astype(np.float32)
+    weight = cv2.merge([blank + 0.02 * inside + 1e-6] * 3).astype(np.float32)
+    levels = np.where(blank[..., None] > 0, small, ceiling).astype(np.float32)
+    return np.maximum(cv2.GaussianBlur(levels * weight, (7, 7), 1.1) / cv2.GaussianBlur(weight, (7, 7), 1.1), 1)
