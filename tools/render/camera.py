@@ -40,7 +40,7 @@ class Camera:
             middle_cm = view.to_cm((edge_px.min(axis=0) + edge_px.max(axis=0)) / 2)
             view = replace(
                 view,
-                distance_cm=view.distance_cm * (spanned / min(self.fill, 1)) ** 0.6,
+                distance_cm=view.distance_cm * (spanned / self.fill) ** 0.6,
                 target_cm=(view.target_cm + middle_cm) / 2,
             )
         return replace(view, target_cm=view.target_cm + self.aim_cm)
