@@ -184,7 +184,7 @@ class _TooMuch(yaml.MarkedYAMLError):
 class _Loader(yaml.BaseLoader):
     aliases = depth = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         self.aliases += self.check_event(yaml.AliasEvent)
         self.depth += 1
         if self.aliases > MOST_ALIASES or self.depth > MOST_DEPTH:
