@@ -1,0 +1,64 @@
+"""Gives each drawing the errors that its measurements carry, from their causes."""
+
+import cv2
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from calibration.model import Calibration
+from engine.reach import Outline
+from vision.drawings import Drawing
+from vision.ink import Ink
+from vision.marks import Mark, joined
+
+# Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
+EDGE_PX = 0.45  # from the pixel grid and noise
+EDGE_BLUR_SHARE = 0.22  # blur widens a thin stroke and shortens its tip
+EDGE_CM = 0.03  # a marker's own edge is this ragged
+GLARE_WIDENING = 0.8  # a reflection that doubles the brightness widens the edge's error by this share
+
+FAINT_REACH_CM = 0.8  # faint ink of the same pen this near may be a stroke that ran dry
+HIDDEN_REACH_CM = 0.5  # ink this near to glare or a thing may go on under it,
+HIDDEN_RUN_CM = 8.0  # for as far as a drawing is large
+
+
+def hidden_areas(ink: Ink, board: Calibration) -> list[BaseGeometry]:
+    contours, _ = cv2.findContours(ink.hidden, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines = [board.to_cm(ink.view.to_photo(contour[:, 0])) for contour in contours if len(contour) > 2]
+    outlines += [board.to_cm(polygon) for polygon in board.covered_px]
+    return [shapely.Polygon(outline).buffer(0.05, quad_segs=1) for outline in outlines]
+
+
+def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board: Calibration) -> list[Outline]:
+    shapes = [joined(drawing.marks) for drawing in drawings]
+    middles_cm = shapely.get_coordinates(shapely.centroid(shapely.envelope(shapes)))
+    cm_per_px = board.cm_per_px(middles_cm) * ink.view.photo_px_per_px.max()
+    thumbnail_px = ink.view.from_photo(board.to_px(middles_cm)) * ink.glare.shape[1] / ink.depth.shape[1]
+    column, row = np.clip(thumbnail_px, 0, np.array(ink.glare.shape[::-1]) - 1).astype(int).T
+    edge_px = (EDGE_PX + EDGE_BLUR_SHARE * ink.blur_px) * (1 + GLARE_WIDENING * (ink.glare[row, column] - 1))
+    edge_errors_cm = np.hypot(EDGE_CM, edge_px * cm_per_px)
+    hidden = hidden_areas(ink, board)
+    return [
+        Outline(shape, float(edge_cm), float(scale), _at_least(drawing), _at_most(drawing, shape, faint, hidden))
+        for drawing, shape, edge_cm, scale in zip(
+            drawings, shapes, edge_errors_cm, board.scale_error(middles_cm), strict=True
+        )
+    ]
+
+
+def _at_least(drawing: Drawing) -> BaseGeometry | None:
+    if not drawing.maybe_not:
+        return None
+    sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not]
+    return joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
+
+
+def _at_most(
+    drawing: Drawing, shape: BaseGeometry, faint: list[Mark], hidden: list[BaseGeometry]
+) -> BaseGeometry | None:
+    extra = sorted((mark.shape for mark in drawing.maybe_too), key=lambda it: it.bounds)
+    extra += [it.shape for it in faint if it.pen == drawing.pen and shapely.dwithin(it.shape, shape, FAINT_REACH_CM)]
+    for area in hidden:
+        if shapely.dwithin(area, shape, HIDDEN_REACH_CM):
+            extra.append(area.intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))
+    return shapely.GeometryCollection([shape, *extra]) if extra else None

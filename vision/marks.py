@@ -1,0 +1,106 @@
+"""Turns ink into marks: connected ink of one pen, outlined in centimetres to a fraction of a pixel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import contourpy
+import cv2
+import numpy as np
+import shapely
+from cv2.typing import MatLike
+from shapely.geometry.base import BaseGeometry
+
+from calibration.model import Calibration
+from vision.ink import Ink
+from vision.pieces import Floats
+
+OUTLINE_TOLERANCE_PX = 0.15
+POINT_SPACING_CM = 0.25
+CROSSING_STROKES = 2.5  # how far a stroke is followed under another pen's ink, from each side
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    pen: str
+    shape: BaseGeometry
+
+    @cached_property
+    def points(self) -> Floats:
+        """Spread along the outline, with no long gap."""
+        return shapely.get_coordinates(shapely.segmentize(self.shape, POINT_SPACING_CM))
+
+    @cached_property
+    def hull(self) -> Floats:
+        return shapely.get_coordinates(self.shape.convex_hull)
+
+    @cached_property
+    def span_cm(self) -> float:
+        return 2 * float(shapely.minimum_bounding_radius(self.shape))
+
+    @cached_property
+    def stroke_cm(self) -> float:
+        return 2 * self.shape.area / self.shape.length
+
+
+def joined(marks: Iterable[Mark]) -> BaseGeometry:
+    """Marks never overlap, so they can be gathered without the cost of a union."""
+    return shapely.MultiPolygon(list(shapely.get_parts([mark.shape for mark in marks])))
+
+
+def gaps_cm(marks: Sequence[Mark], farthest_cm: float) -> Floats:
+    """The distance between each two marks, or infinity where it is more than `farthest_cm`."""
+    shapes = shapely.simplify(np.array([mark.shape for mark in marks], object), 0.05)
+    boxes = shapely.box(*(shapely.bounds(shapes) + farthest_cm * np.array([-1, -1, 1, 1])).T)
+    a, b = shapely.STRtree(shapes).query(boxes)
+    a, b = a[a < b], b[a < b]
+    gaps = np.full((len(marks), len(marks)), np.inf)
+    gaps[a, b] = gaps[b, a] = shapely.distance(shapes[a], shapes[b])
+    np.fill_diagonal(gaps, 0)
+    return np.where(gaps <= farthest_cm, gaps, np.inf)
+
+
+def trace_marks(ink: Ink, pen_map: MatLike, board: Calibration) -> list[Mark]:
+    """The marks of `pen_map`, which is one of `ink`'s maps."""
+    pens, shapes = [], []
+    reach_px = round(CROSSING_STROKES * ink.stroke_px)
+    inked = cv2.compare(pen_map, 0, cv2.CMP_GT)
+    for outline in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if cv2.contourArea(outline, oriented=True) > 0:
+            continue  # the edge of a hole
+        x, y, width, height = cv2.boundingRect(outline)
+        left, top = max(0, x - 1), max(0, y - 1)
+        window = np.s_[top : y + height + 1, left : x + width + 1]
+        _, labels = cv2.connectedComponents(inked[window])
+        blob = labels == labels[outline[0, 0, 1] - top, outline[0, 0, 0] - left]
+        excess = ink.depth[window] - (ink.edge[window] + 0.5)
+        numbers = np.unique(pen_map[window][blob])
+        for number in numbers:
+            own = blob & (pen_map[window] == number)
+            for part in [own] if len(numbers) == 1 else _through_crossings(own, blob, reach_px):
+                pens.append(ink.pens[number - 1])
+                shapes.append(_outline(part, excess, left, top))
+    in_px = shapely.simplify(np.array(shapes, object), OUTLINE_TOLERANCE_PX)
+    in_cm = shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))) if shapes else []
+    return [Mark(pen, shape) for pen, shape in zip(pens, in_cm, strict=True)]
+
+
+def _through_crossings(own: MatLike, blob: MatLike, reach_px: int) -> list[MatLike]:
+    grown = cv2.dilate(own.astype(np.uint8), np.ones((2 * reach_px + 1,) * 2, np.uint8)) & blob
+    _, labels = cv2.connectedComponents(grown)
+    return [own & (labels == label) for label in np.unique(labels[own])]
+
+
+def _outline(own: MatLike, excess: MatLike, left: int, top: int) -> BaseGeometry:
+    """Where the depth crosses the stroke's edge level, between the pixels of `own` and those round them."""
+    height, width = own.shape
+    field = np.full((height + 2, width + 2), -1e3)
+    field[1:-1, 1:-1] = np.where(own, 1, -1) * np.abs(excess)
+    tracer = contourpy.contour_generator(z=field, fill_type="OuterOffset")
+    polygons = []
+    for points, starts in zip(*tracer.filled(0, np.inf), strict=True):
+        outer, *holes = np.split(np.add(points, (left - 1, top - 1)), np.asarray(starts)[1:-1])
+        polygons.append(shapely.Polygon(outer, holes))
+    return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
