@@ -1,7 +1,7 @@
 """Names the pens on one board as a person would."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 # name: (first hue, last hue, reluctance), in degrees. Green markers photograph as teal and blue ones as
 # anything from azure to indigo, so those two ranges are wide. The rarer names are used only to tell two pens apart.
@@ -28,6 +28,11 @@ def name_hues(hues_deg: Sequence[float]) -> list[str]:
         return sum(stretch for stretch, _ in naming) + SHARED_NAME_DEG * repeats
 
     return [name for _, name in min(itertools.product(*choices), key=cost)]
+
+
+def free_name(hue_deg: float, taken: Collection[str]) -> str:
+    """The nearest name that no other pen has, or failing that the nearest of all."""
+    return min(HUES, key=lambda name: (name in taken, _stretch_deg(hue_deg, name)))
 
 
 def _stretch_deg(hue_deg: float, name: str) -> float:

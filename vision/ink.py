@@ -9,7 +9,7 @@ from cv2.typing import MatLike
 
 from vision.clutter import find_things
 from vision.frame_in_view import board_in_view
-from vision.pens import Pen, assign_pens, find_pens
+from vision.pens import Pen, assign_pens, find_pens, with_new_pens
 from vision.photo import Picture
 from vision.pieces import (
     Flags,
@@ -45,6 +45,7 @@ class Ink:
 
     view: View
     pens: tuple[str, ...]
+    palette: tuple[Pen, ...]  # those pens' tints, and the known pens'
     pen_map: MatLike  # uint8: 0 for no ink, otherwise 1 + an index into `pens`
     faint_map: MatLike  # the same for marks that may be a drying pen or a ghost
     hidden: MatLike  # non-zero where glare or a thing may hide ink
@@ -60,8 +61,12 @@ def find_ink(
     outline_px: Floats | None = None,
     ignore_px: Sequence[Floats] = (),
     samples: Sequence[PenSample] = (),
+    known_pens: Sequence[Pen] = (),
 ) -> Ink:
-    """`outline_px` is the writing surface's polygon, when known; `ignore_px` are polygons that lie on it."""
+    """`outline_px` is the writing surface's polygon, when known; `ignore_px` are polygons that lie on it.
+
+    `known_pens` is the palette of an earlier picture of the same board, so that its pens keep their names.
+    """
     view = cut_view(picture, outline_px, ignore_px)
     if outline_px is None:
         view = view.within(board_in_view(view.picture))
@@ -71,7 +76,7 @@ def find_ink(
     things, hidden = find_things(pieces, strength > WEAK_STRENGTH, view)
     ink, faint = _follow_strokes(pieces, np.where(things, 0, strength))
 
-    pens: list[Pen] = []
+    pens = list(known_pens)
     pen_of = np.zeros(len(ink), int)
     if ink.any():
         tints = along_strokes(absorbances, pieces, ink | faint)
@@ -79,7 +84,7 @@ def find_ink(
         if samples:
             pens = sampled_pens(samples, view, pieces, ink, tints)
         else:
-            pens = find_pens(tints[ink], weights[ink], pieces.peak[ink], _cast(light))
+            pens = with_new_pens(pens, find_pens(tints[ink], weights[ink], pieces.peak[ink], _cast(light)))
         pen_of = assign_pens(pieces, ink | faint, tint_of(absorbances), weights, pens)
     names = tuple(sorted({pens[index].name for index in np.unique(pen_of[ink])}))
     number = np.array([names.index(pen.name) + 1 if pen.name in names else 0 for pen in pens] or [0])[pen_of]
@@ -89,6 +94,7 @@ def find_ink(
     return Ink(
         view=view,
         pens=names,
+        palette=tuple(pen for pen in pens if pen.name in names or pen in known_pens),
         pen_map=_paint(pieces, number * ink),
         faint_map=_paint(pieces, number * faint),
         hidden=hidden,

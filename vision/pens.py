@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.colour_names import name_hues
+from vision.colour_names import free_name, name_hues
 from vision.pieces import Flags, Floats, Ints, Pieces
 from vision.tints import FINE_SATURATION, Tints, evened, hue_deg
 
@@ -65,6 +65,24 @@ def find_pens(tints: Tints, weights: Floats, depths: Floats, cast: complex) -> l
     black = _black(heaps + more, cast)
     colours = _add_colours([], colours + heaps, black, cast, PENS_APART)
     return _pens(black, _add_colours(colours, more, black, cast, STRAY_PENS_APART)[:MOST_PENS])
+
+
+def with_new_pens(known: list[Pen], found: list[Pen]) -> list[Pen]:
+    """The known pens, and those found that are none of them, under names that are still free."""
+    if not known:
+        return found
+    pens = list(known)
+    for pen in found:
+        taken = {other.name: other for other in pens}
+        if pen.name == "black":
+            if "black" not in taken:
+                pens.append(pen)
+        elif misfits(np.array([pen.tint]), pens).min() > STRAY:
+            if pen.name not in taken:
+                pens.append(pen)
+            elif _hue_gap(pen.tint, taken[pen.name].tint) > STRAY_PENS_APART:
+                pens.append(Pen(free_name(hue_deg(pen.tint), taken), pen.tint))
+    return pens
 
 
 def _black(heaps: list[Heap], cast: complex) -> Heap | None:

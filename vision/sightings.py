@@ -16,6 +16,8 @@ from vision.marks import Mark, joined, trace_marks
 from vision.numbers import Reading, read_numbers
 from vision.patches import cut_patch
 
+MIRROR_VOTES = 1.3  # more than one clearly backward number, beyond any that are clearly not
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -30,11 +32,30 @@ class Sighting:
 
 def sight(ink: Ink, board: Calibration) -> list[Sighting]:
     """Named by colour and numbered from the left, objects before territories."""
+    return _named(_drawings(ink, board), ink, board)
 
+
+def sight_either_way(ink: Ink, board: Calibration) -> tuple[Calibration, list[Sighting]]:
+    """As `sight`, but with the board flipped if its numbers are written backwards, as some webcams show them."""
+    drawings = _drawings(ink, board)
+    labels = [drawing.label for drawing in drawings if drawing.label and drawing.label.read]
+    flipped = read_numbers([cut_patch(ink, board, label.number, label.reading)[:, ::-1] for label in labels])
+    # A 0, 1 or 8 reads either way, and has no say.
+    votes = [b.number_likelihood - a.read.number_likelihood for a, b in zip(labels, flipped, strict=True) if a.read]
+    if sum(votes) > MIRROR_VOTES:
+        board = board.flipped()
+        drawings = _drawings(ink, board)
+    return board, _named(drawings, ink, board)
+
+
+def _drawings(ink: Ink, board: Calibration) -> list[Drawing]:
     def read(numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
         return read_numbers([cut_patch(ink, board, marks, reading) for marks, reading in numbers])
 
-    drawings = sort_marks(trace_marks(ink, ink.pen_map, board), read)
+    return sort_marks(trace_marks(ink, ink.pen_map, board), read)
+
+
+def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighting]:
     if not drawings:
         return []
     drawings.sort(key=lambda it: (it.pen, it.is_territory, min(mark.shape.bounds for mark in it.marks)))

@@ -1,0 +1,115 @@
+"""inkref dispute"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from calibration.size import parse_length_cm
+from inkref.cli import board_options as board
+from inkref.cli.measure import length_record
+from inkref.cli.output import JsonOption, Record, complain, explain, for_each_photo
+from inkref.cli.pen_options import PenOption, pen_samples
+from inkref.cli.picture_files import PictureFiles
+from inkref.disputes import Ruling, Shot, rule
+from inkref.measuring import measure_picture
+from inkref.pictures import ruling_picture
+from vision.photo import open_photo
+
+Value = TypeVar("Value")
+
+
+def run(
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", readable=False)],
+    names: Annotated[list[str], typer.Argument(metavar="ATTACKER... TARGET", help="Names as `measure` gives them.")],
+    size: board.SizeOption = None,
+    ranges: Annotated[
+        list[str] | None, typer.Option("--range", metavar="NAME=CM", help="Supply or replace a range: red-1=12.")
+    ] = None,
+    powers: Annotated[
+        list[str] | None, typer.Option("--power", metavar="NAME=N", help="Supply or replace a power: blue-2=3.")
+    ] = None,
+    size_tolerance: board.ToleranceOption = None,
+    corners: board.CornersOption = None,
+    mirror: board.MirrorOption = False,
+    calibration: board.CalibrationOption = None,
+    marker_bar: board.MarkerBarOption = None,
+    marker_distance: board.MarkerDistanceOption = None,
+    pen: PenOption = None,
+    out: Annotated[Path, typer.Option("--out", "-o", help="A file or folder for the picture.")] = Path(),
+    picture: Annotated[bool, typer.Option(help="Whether to write the picture.")] = True,
+    as_json: JsonOption = False,
+) -> None:
+    """Rule on an attack: who is in range, and whether the target is erased."""
+    if len(names) < 2:
+        raise typer.BadParameter("Name an attacker and then the target, as in: red-1 blue-2.")
+    given_ranges_cm = _given(ranges, parse_length_cm, "--range", "red-1=12")
+    given_powers = _given(powers, int, "--power", "blue-2=3")
+    find_board = board.board_finder(size, size_tolerance, corners, mirror, calibration, marker_bar, marker_distance)
+    samples = pen_samples(pen)
+    files = PictureFiles([photo], out)
+
+    def settle(photo: Path) -> tuple[Record, str]:
+        measurement = measure_picture(open_photo(photo), find_board, samples)
+        ruling = rule(measurement, names[:-1], names[-1], given_ranges_cm, given_powers)
+        warnings = [*measurement.warnings, *_colour_warnings(ruling)]
+        saved = None
+        try:
+            saved = files.save(ruling_picture(measurement, ruling), photo, ".ruling.png") if picture else None
+        except OSError as error:  # the ruling stands without its picture
+            complain(explain(error))
+        record = {
+            "attackers": [_shot_record(shot) for shot in ruling.shots],
+            "target": ruling.target.id,
+            "erased": ruling.erased,
+            "attack_power": ruling.power,
+            "target_power": ruling.target_power,
+            "ruling": str(ruling),
+            "warnings": warnings,
+            "picture": saved and str(saved),
+        }
+        lines = [str(ruling), *(f"Note: {warning}" for warning in warnings), *([f"Picture: {saved}"] * bool(saved))]
+        return record, "\n".join(lines)
+
+    for_each_photo([photo], settle, as_json)
+
+
+def _given(texts: list[str] | None, parse: Callable[[str], Value], option: str, example: str) -> dict[str, Value]:
+    given: dict[str, Value] = {}
+    for text in texts or []:
+        name, _, typed = (part.strip() for part in text.partition("="))
+        try:
+            value = parse(typed)
+        except ValueError:
+            raise typer.BadParameter(
+                f"Cannot read {text[:40]!r}. Write it like {example}.", param_hint=option
+            ) from None
+        if given.setdefault(name.casefold(), value) != value:
+            raise typer.BadParameter(f"{name} is given two values. Give one.", param_hint=option)
+    return given
+
+
+def _colour_warnings(ruling: Ruling) -> list[str]:
+    """Players may share a pen or change one, so these are no errors."""
+    colours = {shot.attacker.colour for shot in ruling.shots}
+    warnings = []
+    if ruling.target.colour in colours:
+        warnings.append("The target has an attacker's colour. Check that it is an enemy's.")
+    if len(colours) > 1:
+        warnings.append("The attackers have different colours. Check that they are one player's.")
+    return warnings
+
+
+def _shot_record(shot: Shot) -> Record:
+    reach = length_record(shot.range)
+    return {
+        "id": shot.attacker.id,
+        **length_record(shot.distance),
+        "call": shot.call.value,
+        "joins": shot.joins,
+        "range_cm": reach["cm"],
+        "range_plus_minus_cm": reach["plus_minus_cm"],
+        "power": shot.power,
+        "nearest_points_cm": [[round(at, 2) for at in point] for point in (shot.distance.from_cm, shot.distance.to_cm)],
+    }

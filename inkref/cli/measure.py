@@ -1,0 +1,94 @@
+"""inkref measure"""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.reach import Gap, Length, size
+from inkref.cli import board_options as board
+from inkref.cli.output import JsonOption, Record, for_each_photo
+from inkref.cli.pen_options import PenOption, pen_samples
+from inkref.cli.picture_files import PictureFiles
+from inkref.disputes import length_text
+from inkref.measuring import Measurement, measure_picture
+from inkref.pictures import measurement_picture
+from vision.photo import open_photo
+from vision.sightings import Sighting
+
+NEAREST_SHOWN = 12
+
+
+def run(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", readable=False)],
+    size: board.SizeOption = None,
+    size_tolerance: board.ToleranceOption = None,
+    corners: board.CornersOption = None,
+    mirror: board.MirrorOption = False,
+    calibration: board.CalibrationOption = None,
+    marker_bar: board.MarkerBarOption = None,
+    marker_distance: board.MarkerDistanceOption = None,
+    pen: PenOption = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="A file or folder for the annotated picture.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the drawings in each photo, with their sizes, labels and distances in centimetres."""
+    find_board = board.board_finder(size, size_tolerance, corners, mirror, calibration, marker_bar, marker_distance)
+    samples = pen_samples(pen)
+    files = PictureFiles(photos, out) if out else None
+
+    def measure(photo: Path) -> tuple[Record, str]:
+        measurement = measure_picture(open_photo(photo), find_board, samples)
+        distances = measurement.distances()
+        saved = files.save(measurement_picture(measurement), photo, ".measured.png") if files else None
+        record = {
+            "objects": [_object_record(sighting) for sighting in measurement.objects],
+            "distances": [{"a": a.id, "b": b.id, **length_record(gap)} for a, b, gap in distances],
+            "mirrored": measurement.board.mirrored,
+            "warnings": measurement.warnings,
+            "picture": saved and str(saved),
+        }
+        return record, "\n".join([str(photo), *_report(measurement, distances), *([f"Picture: {saved}"] * bool(saved))])
+
+    for_each_photo(photos, measure, as_json)
+
+
+def length_record(length: Length) -> Record:
+    """Rounded to 0.1 mm, with the margin widened to cover that."""
+    cm = round(length.cm, 2)
+    return {"cm": cm, "plus_minus_cm": math.ceil(round(100 * (length.margin_cm + abs(cm - length.cm)), 6)) / 100}
+
+
+def _object_record(sighting: Sighting) -> Record:
+    across = length_record(size(sighting.outline))
+    reach = length_record(sighting.range) if sighting.range else {}
+    return {
+        "id": sighting.id,
+        "kind": sighting.kind,
+        "colour": sighting.colour,
+        "box_cm": [round(side, 2) for side in sighting.outline.shape.bounds],
+        "power": sighting.power,
+        "range_cm": reach.get("cm"),
+        "range_plus_minus_cm": reach.get("plus_minus_cm"),
+        "size_cm": across["cm"],
+        "size_plus_minus_cm": across["plus_minus_cm"],
+        "in_doubt": sighting.outline.in_doubt,
+    }
+
+
+def _report(measurement: Measurement, distances: list[tuple[Sighting, Sighting, Gap]]) -> list[str]:
+    width = max(len(sighting.id) for sighting in measurement.objects)
+    lines = [f"  {'name':{width}}  {'at x, y (cm)':14}{'size':16}{'power':8}range"]
+    for it in measurement.objects:
+        middle = it.outline.shape.envelope.centroid
+        power = "unread" if it.power is None else str(it.power)
+        label = "territory" if it.kind == "territory" else f"{power:8}{length_text(it.range) if it.range else 'unread'}"
+        place = f"{middle.x:.0f}, {middle.y:.0f}"
+        lines.append(f"  {it.id:{width}}  {place:14}{length_text(size(it.outline)):16}{label}")
+    enemies = [pair for pair in distances if pair[0].colour != pair[1].colour] or distances
+    nearest = sorted(enemies, key=lambda pair: pair[2].cm)[:NEAREST_SHOWN]
+    if nearest:
+        lines.append("Distances:" if len(nearest) == len(distances) else "Nearest pairs (--json has every pair):")
+        lines += [f"  {a.id:{width}} to {b.id:{width}}  {length_text(gap)}" for a, b, gap in nearest]
+    return lines + [f"Note: {warning}" for warning in measurement.warnings]
