@@ -8,85 +8,85 @@ objects:
   - name: Cannon
     text: A barrel on a wheel. Point it at a friend.
     power: 3
-    range: 5
-    size: 6
+    range: 6
+    size: 5.5
     hit_points: 6
     move: 3
   - name: Castle
     text: Two towers and a door. Flags are free.
-    power: 5
-    range: 2
+    power: 4
+    range: 1.5
     size: 7
-    hit_points: 9
+    hit_points: 8
     move: 0
   - name: Dragon
     text: A snake with wings and bad breath.
     power: 4
-    range: 3.5
-    size: 7
+    range: 2.5
+    size: 6
     hit_points: 5
     move: 8
   - name: Archer
     text: A stick figure with a bow.
-    power: 2
+    power: 3
     range: 6.5
-    size: 6
-    hit_points: 4
+    size: 5
+    hit_points: 5
     move: 6
   - name: Knight
     text: A bucket for a head, and a sword.
     power: 4
     range: 3
-    size: 6
+    size: 5.5
     hit_points: 6
     move: 6
   - name: Catapult
     text: A big spoon on wheels.
     power: 2
     range: 6.5
-    size: 6.5
+    size: 7.5
     hit_points: 5
     move: 3
   - name: Wizard
     text: Mostly hat. The rest is beard.
     power: 3
-    range: 5.5
+    range: 6
     size: 5.5
     hit_points: 5
     move: 5
   - name: Tank
     text: A box on a sausage, with a nose.
     power: 4
-    range: 4
-    size: 6
+    range: 3.5
+    size: 5
     hit_points: 6
     move: 4
   - name: Robot
     text: Squares all the way down.
     power: 4
-    range: 3
-    size: 6.5
+    range: 2.5
+    size: 6
     hit_points: 6
     move: 4
   - name: UFO
     text: A saucer with a dome. It comes in peace.
     power: 2
-    range: 6
-    size: 7
+    range: 6.5
+    size: 7.5
     hit_points: 3
     move: 10
   - name: Rocket
     text: Pointy end towards the enemy.
-    power: 2
+    power: 3
     range: 6.5
-    size: 6
-    hit_points: 3
+    size: 5
+    hit_points: 4
     move: 10
   - name: Shark
     text: Fin, tail, teeth. Water not required.
     power: 4
-    range: 2
-    size: 7.5
+    range: 1.5
+    size: 7
     hit_points: 5
     move: 8
   - name: Octopus
@@ -98,31 +98,31 @@ objects:
     move: 5
   - name: Ghost
     text: A bedsheet with a grudge.
-    power: 2
-    range: 6
+    power: 3
+    range: 5
     size: 6.5
-    hit_points: 3
+    hit_points: 4
     move: 9
   - name: Snowman
     text: Three circles, armed with snowballs.
     power: 3
     range: 5
-    size: 6
+    size: 6.5
     hit_points: 6
     move: 2
   - name: Cactus
     text: It only wants a hug.
     power: 4
-    range: 3.5
+    range: 2.5
     size: 6
     hit_points: 8
     move: 0
   - name: Volcano
     text: A hill that has had enough.
-    power: 5
-    range: 2.5
-    size: 6
-    hit_points: 9
+    power: 4
+    range: 3
+    size: 5.5
+    hit_points: 8
     move: 0
   - name: Tornado
     text: Scribble, and taper off.
@@ -134,15 +134,15 @@ objects:
   - name: Storm cloud
     text: Fluffy on top, lightning below.
     power: 2
-    range: 6
-    size: 7.5
+    range: 6.5
+    size: 8
     hit_points: 3
     move: 8
   - name: Pirate ship
     text: A hull, a mast and a sail.
     power: 3
     range: 4.5
-    size: 7.5
+    size: 7
     hit_points: 4
     move: 7
   - name: Submarine
@@ -161,36 +161,36 @@ objects:
     move: 7
   - name: Spider
     text: A dot with too many legs.
-    power: 3
-    range: 5
-    size: 5.5
-    hit_points: 4
+    power: 4
+    range: 4
+    size: 4.5
+    hit_points: 5
     move: 8
   - name: Killer bee
     text: Stripes, wings and a sharp end.
-    power: 2
-    range: 6.5
-    size: 5.5
-    hit_points: 3
+    power: 4
+    range: 4
+    size: 4.5
+    hit_points: 5
     move: 10
   - name: Angry goose
     text: A long neck and no fear at all.
-    power: 4
-    range: 3
-    size: 6
-    hit_points: 5
+    power: 5
+    range: 1.5
+    size: 4.5
+    hit_points: 6
     move: 7
   - name: Cat
     text: It will knock you off the board.
-    power: 3
-    range: 4.5
-    size: 6
-    hit_points: 4
+    power: 4
+    range: 3.5
+    size: 5
+    hit_points: 5
     move: 7
   - name: Giraffe
     text: Nine parts neck.
     power: 2
-    range: 5.5
+    range: 6
     size: 8
     hit_points: 4
     move: 6
@@ -198,146 +198,146 @@ objects:
     text: Two claws. Attacks sideways.
     power: 4
     range: 2.5
-    size: 6.5
+    size: 6
     hit_points: 6
     move: 5
   - name: Battle snail
     text: A spiral, on its way. Eventually.
     power: 4
-    range: 2.5
-    size: 7
+    range: 2
+    size: 6.5
     hit_points: 7
     move: 2
   - name: Hedgehog
     text: A zigzag with a nose.
-    power: 4
-    range: 3.5
-    size: 5.5
-    hit_points: 6
+    power: 5
+    range: 1.5
+    size: 4.5
+    hit_points: 7
     move: 4
   - name: Whale
     text: A huge blob with a fountain.
-    power: 4
-    range: 2
+    power: 3
+    range: 3.5
     size: 8
-    hit_points: 6
+    hit_points: 5
     move: 4
   - name: Dinosaur
     text: Big teeth, tiny arms.
-    power: 5
-    range: 2
-    size: 6.5
-    hit_points: 7
+    power: 4
+    range: 1.5
+    size: 7
+    hit_points: 6
     move: 5
   - name: Ninja
     text: Just the eyes will do.
-    power: 3
-    range: 5.5
-    size: 5.5
-    hit_points: 4
+    power: 4
+    range: 4
+    size: 4.5
+    hit_points: 5
     move: 10
   - name: Bomb
     text: A ball with a short temper.
     power: 5
-    range: 2.5
-    size: 5.5
+    range: 2
+    size: 4
     hit_points: 8
     move: 3
   - name: Lighthouse
     text: A striped tower with a hard stare.
     power: 2
     range: 6.5
-    size: 7
+    size: 8
     hit_points: 6
     move: 0
   - name: Windmill
     text: A hut with a big X on it.
     power: 3
     range: 4.5
-    size: 6.5
+    size: 7
     hit_points: 7
     move: 0
   - name: Toaster
     text: Fires two slices, without warning.
     power: 3
-    range: 5
+    range: 6
     size: 5.5
     hit_points: 6
     move: 2
   - name: Teapot
     text: Short, stout and boiling.
     power: 3
-    range: 5
+    range: 5.5
     size: 6
     hit_points: 6
     move: 3
   - name: Rubber duck
     text: It has seen things.
-    power: 2
-    range: 6
+    power: 3
+    range: 5.5
     size: 6
-    hit_points: 4
+    hit_points: 5
     move: 6
   - name: Mushroom
     text: A spotty cap, full of spores.
     power: 3
-    range: 5
+    range: 5.5
     size: 6
     hit_points: 7
     move: 0
   - name: Evil tree
     text: A cloud on a trunk. Add eyebrows.
-    power: 4
-    range: 2.5
+    power: 3
+    range: 4
     size: 7.5
-    hit_points: 8
+    hit_points: 7
     move: 0
   - name: Banana
     text: It comes back when you throw it.
-    power: 2
-    range: 5.5
-    size: 7.5
-    hit_points: 4
+    power: 3
+    range: 5
+    size: 6.5
+    hit_points: 5
     move: 6
   - name: Pizza slice
     text: A triangle, served far too hot.
     power: 3
-    range: 4
-    size: 7
+    range: 5
+    size: 6.5
     hit_points: 5
     move: 4
   - name: Hot-air balloon
     text: A bulb and a basket of rocks.
     power: 2
     range: 6
-    size: 7.5
+    size: 8
     hit_points: 3
     move: 9
   - name: Runaway train
     text: Boxes, wheels and no brakes.
-    power: 4
-    range: 2
+    power: 3
+    range: 3.5
     size: 8
-    hit_points: 5
+    hit_points: 4
     move: 9
   - name: Giant eye
     text: It sees you. All the way over there.
     power: 2
     range: 6.5
-    size: 6
+    size: 7.5
     hit_points: 5
     move: 3
   - name: Skull
     text: Two holes and a grin.
-    power: 4
-    range: 3
-    size: 6
-    hit_points: 6
+    power: 5
+    range: 1.5
+    size: 4.5
+    hit_points: 7
     move: 4
   - name: Jellyfish
     text: An umbrella with stinging noodles.
     power: 3
-    range: 4
+    range: 4.5
     size: 7
     hit_points: 5
     move: 4
@@ -358,17 +358,17 @@ modifiers:
   - name: Moustache
     text: Add a magnificent moustache.
     power: 1
-    range: 1.5
+    range: 3
   - name: Laser eyes
     text: Add two glowing eyes.
     power: 1
-    range: 2
+    range: 3.5
   - name: Telescope
     text: Add a telescope.
-    range: 4
+    range: 6.5
   - name: Wings
     text: Add a pair of little wings.
-    range: 3.5
+    range: 6
     move: 5
   - name: Fangs
     text: Add two sharp teeth.
@@ -378,27 +378,27 @@ modifiers:
     power: 2
   - name: Antenna
     text: Add an aerial, for better reception.
-    range: 3.5
+    range: 6
     hit_points: 1
   - name: Sunglasses
     text: Add shades. Never look back.
     power: 1
-    range: 1.5
+    range: 3
     hit_points: 1
   - name: Top hat
     text: Add a top hat. Good day to you.
     power: 1
-    range: 1.5
+    range: 3
     hit_points: 1
   - name: Roller skates
     text: Add tiny wheels.
     power: 1
-    range: 1.5
+    range: 2.5
     move: 5
   - name: Shield
     text: Add a shield with your sign on it.
     power: 1
-    range: 1
+    range: 2.5
     hit_points: 3
 
 # Instants are dealt only under the house rule instants. Each adds its power for one attack.

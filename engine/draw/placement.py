@@ -56,9 +56,9 @@ def check_clear(draft: DrawDraft, drawing: Drawing) -> None:
 
 def check_connected(draft: DrawDraft, drawing: Drawing) -> None:
     state = draft.state
-    if state.setup.options.placement == Placement.ANYWHERE:
-        return
     own = [other for other in state.drawings if other.owner == drawing.owner and other.id != drawing.id]
+    if state.setup.options.placement == Placement.ANYWHERE or not own:
+        return
     for other in own:
         if not drawing.surely_beyond(other, CONNECTED_CM + ROUNDING_CM):
             apart = gap(drawing.outline, ground(other.outline) if other.territory else other.outline)

@@ -23,9 +23,9 @@ def end_turn(draft: DrawDraft) -> None:
     quiet = not (turn.eventful or state.pile or options.refill)
     draft.change(quiet_turns=state.quiet_turns + 1 if quiet else 0)
     later = [seat for seat in seats if seat > turn.seat]
-    conquerors = tuple(seat for seat in state.conquerors if seat in seats)
-    if not later and conquerors and options.victory == Victory.FIRST_TERRITORY:
-        _most_power_wins(draft, conquerors, Ending.TERRITORY_TAKEN)
+    if not later and state.conquerors and options.victory == Victory.FIRST_TERRITORY:
+        conquerors = tuple(seat for seat in state.conquerors if seat in seats)  # none, if they have resigned
+        _most_power_wins(draft, conquerors or seats, Ending.TERRITORY_TAKEN)
     elif not later and options.refill and turn.round >= options.round_limit:
         _most_power_wins(draft, seats, Ending.ROUND_LIMIT)
     elif draft.state.quiet_turns >= len(seats):
@@ -51,11 +51,13 @@ def update(draft: DrawDraft, drawing: Drawing) -> None:
 
 def count_losses(draft: DrawDraft, lost: list[Drawing]) -> None:
     """Puts out whoever has just lost their territory or, in the classic game, their last object."""
-    state = draft.state
-    if state.setup.options.territories_fall:
+    state, options = draft.state, draft.state.setup.options
+    if options.territories_fall:
         fallen = {drawing.owner for drawing in lost if drawing.territory}
         if fallen and state.turn.seat not in state.conquerors:
             draft.change(conquerors=(*state.conquerors, state.turn.seat))
+        if options.last_stand and options.victory == Victory.FIRST_TERRITORY:
+            fallen = {drawing.owner for drawing in lost} - {drawing.owner for drawing in state.drawings}
     else:
         fallen = {drawing.owner for drawing in lost if not state.objects(drawing.owner)}
     if fallen:

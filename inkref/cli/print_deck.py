@@ -1,0 +1,44 @@
+"""`inkref print deck`: the Draw! cards as a PDF."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from calibration.writing import write_whole
+from cards.draw.deck import load_deck
+from cards.draw.house_rules import load_rules
+from cards.draw.lettering import Lettering
+from cards.draw.printing import CHECK_BAR_CM, Paper, print_deck
+from engine.draw.options import DEFAULT_PRESET
+from inkref.cli.output import JsonOption, answer
+
+
+def run(
+    out: Annotated[Path, typer.Option("-o", "--out", help="The PDF to write.")] = Path("deck.pdf"),
+    deck: Annotated[Path | None, typer.Option(help="A deck file. The standard deck unless given.")] = None,
+    rules: Annotated[str, typer.Option(help="classic, revised or a house-rule file.")] = DEFAULT_PRESET,
+    paper: Annotated[Paper, typer.Option(case_sensitive=False)] = Paper.A4,
+    black_and_white: Annotated[bool, typer.Option("--black-and-white", help="Use no colour and no tints.")] = False,
+    backs: Annotated[bool, typer.Option("--backs", help="Add card backs, for two-sided printing.")] = False,
+    font: Annotated[Path | None, typer.Option(help="A font file, for names in other scripts.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make a PDF of the Draw! cards, with true-scale rulers and a page of rules."""
+    if out.suffix.lower() != ".pdf":
+        raise typer.BadParameter(f"{out} must end in .pdf.", param_hint="--out")
+    printed = print_deck(load_deck(deck), load_rules(rules), paper, not black_and_white, backs, Lettering(first=font))
+    write_whole(out, printed.pdf)
+    size = printed.card_size
+    record = {
+        "file": str(out),
+        "cards": printed.cards,
+        "pages": printed.pages,
+        "card_mm": [size.width_mm, size.height_mm],
+    }
+    sides = ", on both sides, flipped on the long edge" if backs else ""
+    text = (
+        f"Wrote {out}: the rules and {printed.cards} cards of {size.width_mm:g} x {size.height_mm:g} mm, on "
+        f"{printed.pages} pages.\nPrint it at 100%{sides}, and check that the bar in the margin is {CHECK_BAR_CM} cm long."
+    )
+    answer(record, text, as_json)
