@@ -17,8 +17,8 @@ INPUT_BORDER_PX = 1
 FAINTEST_INK = 0.1
 # The crop follows ink this strong, as a share of the darkest: low enough to keep a drying stroke's tail.
 CROP_LEVEL = 0.3
-# Chosen on validation patches so that well under 0.5% of sure readings are wrong.
-SURE_CONFIDENCE = 0.9
+# Chosen on validation patches, where 0.4% of sure readings are wrong. At 0.9 it is 0.6%.
+SURE_CONFIDENCE = 0.95
 SURE_LIKELIHOOD = 0.5
 # Bounds the memory of the network's layers however many patches are given.
 BATCH = 64

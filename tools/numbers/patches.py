@@ -10,13 +10,15 @@ DRAWN_HEIGHT_PX = 48
 BORDER_PX = 14
 
 
-def patch_of(strokes: list[Stroke], rng: np.random.Generator, height_px: float | None = None) -> NDArray[np.float32]:
+def patch_of(
+    strokes: list[Stroke], rng: np.random.Generator, height_px: float | None = None, fresh_pen: bool = False
+) -> NDArray[np.float32]:
     """`strokes` are about 1 unit tall, and `height_px` tall in the camera: 9 to 48 unless given.
 
     Taller digits need no case of their own, since the model sees none taller than 22 px.
     """
     height_px = height_px or np.exp(rng.uniform(np.log(9), np.log(DRAWN_HEIGHT_PX)))
-    ink = _drawn(strokes, rng)
+    ink = _drawn(strokes, rng, fresh_pen)
     scales = height_px / DRAWN_HEIGHT_PX * rng.uniform(0.9, 1.1, 2)
     seen = cv2.resize(ink, None, fx=scales[0], fy=scales[1], interpolation=cv2.INTER_AREA)
     seen = cv2.GaussianBlur(seen, (0, 0), rng.uniform(0.3, 0.45 + height_px / 40), sigmaY=rng.uniform(0.3, 0.9))
@@ -36,7 +38,7 @@ def patch_of(strokes: list[Stroke], rng: np.random.Generator, height_px: float |
     return patch.astype(np.float32)
 
 
-def _drawn(strokes: list[Stroke], rng: np.random.Generator) -> NDArray[np.float32]:
+def _drawn(strokes: list[Stroke], rng: np.random.Generator, fresh_pen: bool) -> NDArray[np.float32]:
     low, high = bounds(strokes)
     width, height = ((high - low) * DRAWN_HEIGHT_PX + 2 * BORDER_PX).astype(int)
     canvas = np.zeros((height, width), np.uint8)
@@ -52,6 +54,8 @@ def _drawn(strokes: list[Stroke], rng: np.random.Generator) -> NDArray[np.float3
         speck = rng.uniform(BORDER_PX / 2, (width - BORDER_PX / 2, height - BORDER_PX / 2)).astype(int)
         cv2.circle(canvas, speck.tolist(), max(1, int(pen_px / 2.5)), 200, -1)
     ink = canvas.astype(np.float32)
+    if fresh_pen:
+        return ink
     if rng.random() < 0.5:
         cells = int(rng.integers(4, 14))
         dryness = cv2.resize(rng.random((cells, cells), np.float32), (width, height))
