@@ -5,6 +5,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.pieces import Flags, Pieces
+from vision.tints import Tints
 from vision.view import View
 from vision.white import WHITE
 
@@ -12,6 +13,10 @@ SOLID_STROKES = 3.5  # wider than this many strokes, dark is a filled area or a 
 SMALLEST_THING_STROKES = 5.5
 MACHINE_MADE_FIT = 0.92  # overlap with a perfect ellipse or rectangle that a hand does not reach
 EVEN_SURFACE = 0.1  # a marker leaves streaks in a fill; plastic varies by less than this share of its depth
+ROD_LENGTH = 4.5  # widths
+COMPANY_STROKES = 8
+GREY_SATURATION = 0.15
+SAME_HUE_DEG = 20
 SMALLEST_TAG_STROKES = 10
 PRINTED_COVER = 0.5  # a printed tag is at least this dark within its outline; a drawn box is not
 
@@ -22,11 +27,11 @@ GUESSED_FRAME_BAND = 0.035
 BAND_STEP_PX = 4
 
 
-def find_things(pieces: Pieces, dark: Flags, view: View) -> tuple[Flags, MatLike]:
+def find_things(pieces: Pieces, dark: Flags, tints: Tints, view: View) -> tuple[Flags, MatLike]:
     """The pieces that belong to things, and a mask of the board that those things hide."""
     mask = pieces.mask(dark)
     hidden = np.zeros_like(mask)
-    _mark_solids(hidden, mask, pieces, view)
+    _mark_solids(hidden, mask, pieces, tints, view)
     _mark_tags(hidden, mask, pieces)
     covered = pieces.mean(hidden[pieces.y, pieces.x])
     group = pieces.groups(dark)
@@ -56,34 +61,80 @@ def _mark_tags(hidden: MatLike, dark: MatLike, pieces: Pieces) -> None:
                 cv2.drawContours(hidden, [contour], -1, (1,), -1)
 
 
-def _mark_solids(hidden: MatLike, dark: MatLike, pieces: Pieces, view: View) -> None:
+def _mark_solids(hidden: MatLike, dark: MatLike, pieces: Pieces, tints: Tints, view: View) -> None:
     side = int(SOLID_STROKES * pieces.stroke_px) | 1
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
-    for contour in cv2.findContours(cv2.erode(dark, disc), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, width, height = cv2.boundingRect(contour)
-        left, top = max(0, x - side - 2), max(0, y - side - 2)
-        window = np.s_[top : y + height + side + 2, left : x + width + side + 2]
-        core = cv2.drawContours(np.zeros_like(dark[window]), [contour], -1, (1,), -1, offset=(-left, -top))
-        solid = cv2.dilate(core, disc)
-        levels = pieces.depth[window][(core & dark[window]) > 0]
-        if len(levels) and _is_thing(solid, levels, dark[window], view.board[window], pieces.stroke_px):
-            hidden[window] |= cv2.dilate(solid, np.ones((5, 5), np.uint8))
+    cores = cv2.findContours(cv2.erode(dark, disc), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not cores:
+        return
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(dark)
+    border = round(COMPANY_STROKES * pieces.stroke_px)
+    for core in cores:
+        label = labels[core[0, 0, 1], core[0, 0, 0]]
+        x, y, width, height, _ = boxes[label]
+        left, top = max(0, x - border), max(0, y - border)
+        window = np.s_[top : y + height + border, left : x + width + border]
+        solid = cv2.dilate(
+            cv2.drawContours(np.zeros_like(dark[window]), [core], -1, (1,), -1, offset=(-left, -top)), disc
+        )
+        if max(cv2.minAreaRect(core)[1]) + side < SMALLEST_THING_STROKES * pieces.stroke_px:
+            continue
+        if (_grown(solid, 2) > view.board[window]).any():  # it reaches in from outside the board
+            hidden[window] |= _grown(solid, 2)
+            continue
+        thing = _machine_made(solid, (labels[window] == label).astype(np.uint8), pieces.depth[window])
+        if thing is not None and not _has_company(solid, thing, (left, top), dark[window], pieces, tints):
+            hidden[window] |= _grown(thing, 2)
 
 
-def _is_thing(solid: MatLike, levels: MatLike, dark: MatLike, board: MatLike, stroke_px: float) -> bool:
-    contour = max(cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    _, sides, _ = cv2.minAreaRect(contour)
-    if max(sides) < SMALLEST_THING_STROKES * stroke_px:
-        return False
-    around = cv2.dilate(solid, np.ones((5, 5), np.uint8))
-    if (around > board).any():
-        return True  # it reaches in from outside the board
-    ellipse = cv2.ellipse(np.zeros_like(solid), cv2.fitEllipse(contour), (1,), -1)
-    fit = max(cv2.contourArea(contour) / max(sides[0] * sides[1], 1), (ellipse & solid).sum() / (ellipse | solid).sum())
+def _grown(mask: MatLike, by_px: int) -> MatLike:
+    return cv2.dilate(mask, np.ones((2 * by_px + 1,) * 2, np.uint8))
+
+
+def _machine_made(solid: MatLike, whole: MatLike, depth: MatLike) -> MatLike | None:
+    """The outline of the thing that `solid` is part of, where `whole` is all the dark that it touches."""
+    hull = cv2.convexHull(cv2.findNonZero(whole))
+    length, width = sorted(cv2.minAreaRect(hull)[1], reverse=True)
+    thickest = min(cv2.minAreaRect(cv2.findNonZero(solid))[1])
+    rod = length > ROD_LENGTH * width and thickest > 0.55 * width  # a marker: a white barrel and a solid cap
+    outline = cv2.fillConvexPoly(np.zeros_like(whole), hull, (1,))
+    if rod and cv2.contourArea(hull) > 0.8 * length * width:
+        return outline
+    levels = depth[solid > 0]
     usual = float(np.median(levels))
     even = np.median(np.abs(levels - usual)) < EVEN_SURFACE * usual
-    # A filled wheel or head has the rest of its drawing attached to it.
-    rim = cv2.dilate(around, np.ones((3, 3), np.uint8)) > around
-    attached = (dark[rim] > 0).sum() > 0.8 * stroke_px
-    large = min(sides) > 2 * SMALLEST_THING_STROKES * stroke_px
-    return bool(fit > MACHINE_MADE_FIT and even and (large or not attached))
+    if solid.sum() > 0.8 * outline.sum() and _fit(outline) > MACHINE_MADE_FIT - 0.04 * (not even):
+        return outline
+    return solid if even and _fit(solid) > MACHINE_MADE_FIT else None
+
+
+def _fit(shape: MatLike) -> float:
+    """The shape's overlap with the nearest perfect rectangle or ellipse."""
+    contour = max(cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    length, width = cv2.minAreaRect(contour)[1]
+    ellipse = cv2.ellipse(np.zeros_like(shape), cv2.fitEllipse(contour), (1,), -1)
+    return float(
+        max(cv2.contourArea(contour) / max(length * width, 1), (ellipse & shape).sum() / (ellipse | shape).sum())
+    )
+
+
+def _has_company(
+    solid: MatLike, thing: MatLike, corner: tuple[int, int], dark: MatLike, pieces: Pieces, tints: Tints
+) -> bool:
+    """A filled wheel, head or cannonball has strokes of its own colour beside it, and a magnet seldom does."""
+    x, y = pieces.x - corner[0], pieces.y - corner[1]
+    within = (x >= 0) & (y >= 0) & (x < solid.shape[1]) & (y < solid.shape[0])
+    x, y, piece = x[within], y[within], pieces.piece[within]
+    own = tints[piece[solid[y, x] > 0]]
+    tint = complex(np.median(own.real), np.median(own.imag))
+    away = cv2.distanceTransform(1 - thing, cv2.DIST_L2, 3)[y, x] / pieces.stroke_px
+    # The thing's own shadow lies nearer than this.
+    beside = piece[(away > 1.5) & (away < COMPANY_STROKES) & (dark[y, x] > 0)]
+    strokes = beside[pieces.crisp[beside] > 0.6 * pieces.peak[beside]]
+    if abs(tint) < GREY_SATURATION:
+        alike = np.abs(tints[strokes]) < GREY_SATURATION
+    else:
+        alike = (np.abs(np.angle(tints[strokes] / tint, deg=True)) < SAME_HUE_DEG) & (
+            np.abs(tints[strokes]) > 0.25 * abs(tint)
+        )
+    return bool(alike.sum() > 4 * pieces.stroke_px**2)

@@ -1,19 +1,25 @@
 """Sorts one board's marks into territories, drawings and labels."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import shapely
 
-from vision.grouping import group_marks
-from vision.labels import SURE_ODDS, Label, Reader, find_labels
-from vision.marks import Mark, gaps_cm
-from vision.pieces import Floats
+from vision.grouping import Group, group_marks
+from vision.label_places import Label
+from vision.labels import SURE_ODDS, Choice, Reader, choose_labels, propose_labels
+from vision.marks import Mark, gaps_cm, joined
 from vision.range_lines import find_lines
 from vision.rings import Ring, find_rings
+from vision.untidy_labels import cuts, lone_numbers
 
 FARTHEST_CM = 6.5  # marks further apart than this have nothing to do with each other
 SMALLEST_CM = 1.2  # a lone mark smaller than this is a slip of the pen
 EMPTY_TERRITORY_CM = 9.0  # a circle with no mark in it must be this wide to be a territory
+MOST_UNTIDY_MARKS = 60  # more unlabelled ink than this is writing, and is not searched for untidy labels
+CUT_COST = 1.5  # most straight strokes that are attached to a drawing are part of it
+LABELLED_BOARD = 0.5  # with this share of drawings labelled, one without a label is suspect
+STRAY_CM = 0.4
 
 
 @dataclass
@@ -31,32 +37,79 @@ class Drawing:
         return self.marks[0].pen
 
 
-@dataclass
-class _PenInk:
-    marks: list[Mark]
-    gaps_cm: Floats
-    rings: list[Ring]
-    labels: list[Label]
-    rivals: list[Label]
-
-
 def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
-    pens = [_read_pen([it for it in marks if it.pen == pen], read) for pen in sorted({mark.pen for mark in marks})]
-    labels = sum(len(pen.labels) for pen in pens)
+    pens = [_PenInk([it for it in marks if it.pen == pen], read) for pen in sorted({mark.pen for mark in marks})]
+    labels = sum(len(pen.choice.labels) for pen in pens)
     large = sum(sum(mark.span_cm > 4 for mark in pen.marks) - len(pen.rings) for pen in pens)
     labelled_share = min(1.0, 3 * labels / max(large, 1))
-    return [drawing for pen in pens for drawing in _drawings(pen, labelled_share)]
+    drawings = [drawing for pen in pens for drawing in pen.drawings(labelled_share)]
+    return _without_strays(drawings) if labelled_share > LABELLED_BOARD else drawings
 
 
-def _read_pen(marks: list[Mark], read: Reader) -> _PenInk:
-    rings = _territory_rings(marks)
-    for ring in rings:
-        marks = [mark for mark in marks if mark not in ring.cut_from] + [*ring.marks, *ring.touching]
-    territorial = {mark for ring in rings for mark in marks if mark in ring.marks or ring.holds(mark)}
-    gaps = gaps_cm(marks, FARTHEST_CM)
-    labels, rivals = find_labels(marks, gaps, find_lines(marks, gaps), read, territorial)
-    rings = [ring for ring in rings if not any(label.anchor in ring.marks for label in labels)]
-    return _PenInk(marks, gaps, rings, labels, rivals)
+class _PenInk:
+    """One pen's marks, with what has been made of them so far."""
+
+    def __init__(self, marks: list[Mark], read: Reader) -> None:
+        rings = _territory_rings(marks)
+        for ring in rings:
+            marks = [mark for mark in marks if mark not in ring.cut_from] + [*ring.marks, *ring.touching]
+        self.marks, self.read = marks, read
+        self.gaps_cm = gaps_cm(marks, FARTHEST_CM)
+        self.held = {ring: [mark for mark in marks if ring.holds(mark)] for ring in rings}
+        circles = {mark for ring in rings for mark in ring.marks}
+        territorial = circles.union(*self.held.values())
+        self.choice = choose_labels(
+            propose_labels(marks, self.gaps_cm, find_lines(marks, self.gaps_cm), territorial), read
+        )
+        self.rings = [ring for ring in rings if not any(label.anchor in ring.marks for label in self.choice.labels)]
+
+    def drawings(self, labelled_share: float) -> list[Drawing]:
+        territories, groups = self._grouped(labelled_share)
+        if self._find_untidy_labels([mark for group in groups if not group.label for mark in group.marks]):
+            territories, groups = self._grouped(labelled_share)
+        groups = [it for it in groups if it.label or sum(mark.span_cm for mark in it.marks) > SMALLEST_CM]
+        return territories + [_drawing(group, self.choice.rivals, labelled_share) for group in groups]
+
+    def _grouped(self, labelled_share: float) -> tuple[list[Drawing], list[Group]]:
+        labels = self.choice.labels
+        taken = {mark for label in labels for mark in label.marks} | {mark for it in self.rings for mark in it.marks}
+        territories = {ring: Drawing(list(ring.marks), is_territory=True) for ring in self.rings}
+        for ring, territory in territories.items():
+            if not any(label.anchor in self.held[ring] for label in labels):
+                territory.marks += [mark for mark in self.held[ring] if mark not in taken]
+                taken.update(territory.marks)
+        loose = [place for place, mark in enumerate(self.marks) if mark not in taken]
+        marks = [self.marks[place] for place in loose]
+        groups = []
+        for group in group_marks(marks, self.gaps_cm[np.ix_(loose, loose)], labels, labelled_share):
+            home = next((ring for ring in self.rings if all(map(ring.holds, group.marks))), None)
+            if home and not group.label:
+                territories[home].marks += group.marks
+            else:
+                groups.append(group)
+        return list(territories.values()), groups
+
+    def _find_untidy_labels(self, unlabelled: list[Mark]) -> bool:
+        """Looks harder at ink that has no label yet, and says whether it found one."""
+        if not 0 < len(unlabelled) <= MOST_UNTIDY_MARKS:
+            return False
+        settled = self.choice.labels
+        proposed = lone_numbers(unlabelled, gaps_cm(unlabelled, FARTHEST_CM), [it.reading for it in settled] + [1])
+        cut_for = {}
+        for cut in (cut for mark in unlabelled for cut in cuts(mark)):
+            near = [it for it in unlabelled if it is not cut.whole and it.shape.distance(cut.whole.shape) < FARTHEST_CM]
+            parts = [*near, *cut.line.marks, *cut.rest]
+            for label in propose_labels(parts, gaps_cm(parts, FARTHEST_CM), [cut.line], set()):
+                if label.number:
+                    proposed.append(replace(label, odds=label.odds - CUT_COST, cut_from=cut.whole))
+                    cut_for[cut.line] = cut
+        found = choose_labels(proposed, self.read, settled)
+        self.choice = Choice(settled + found.labels, self.choice.rivals + found.rivals)
+        for cut in (cut_for[label.line] for label in found.labels if label.line):
+            self.marks = [mark for mark in self.marks if mark is not cut.whole] + [*cut.line.marks, *cut.rest]
+        if found.labels:
+            self.gaps_cm = gaps_cm(self.marks, FARTHEST_CM)
+        return bool(found.labels)
 
 
 def _territory_rings(marks: list[Mark]) -> list[Ring]:
@@ -75,40 +128,45 @@ def _territory_rings(marks: list[Mark]) -> list[Ring]:
     return kept
 
 
-def _drawings(pen: _PenInk, labelled_share: float) -> list[Drawing]:
-    taken = {mark for label in pen.labels for mark in label.marks} | {mark for it in pen.rings for mark in it.marks}
-    territories = [Drawing(list(ring.marks), is_territory=True) for ring in pen.rings]
-    for ring, territory in zip(pen.rings, territories, strict=True):
-        if not any(ring.holds(label.anchor) for label in pen.labels):
-            territory.marks += [mark for mark in pen.marks if mark not in taken and ring.holds(mark)]
-            taken.update(territory.marks)
-    loose = [place for place, mark in enumerate(pen.marks) if mark not in taken]
-    marks = [pen.marks[place] for place in loose]
-    drawings = []
-    for group in group_marks(marks, pen.gaps_cm[np.ix_(loose, loose)], pen.labels, labelled_share):
-        homes = [it for ring, it in zip(pen.rings, territories, strict=True) if all(map(ring.holds, group.marks))]
-        if homes and not group.label:
-            homes[0].marks += group.marks
-        elif group.label or sum(mark.span_cm for mark in group.marks) > SMALLEST_CM:
-            drawing = Drawing(group.marks, label=group.label, maybe_not=group.maybe_not, maybe_too=group.maybe_too)
-            _read_label(drawing, pen.rivals)
-            drawings.append(drawing)
-    return territories + drawings
-
-
-def _read_label(drawing: Drawing, rivals: list[Label]) -> None:
-    """Fills in what the label surely says, and adds the doubt that other readings of the same ink leave."""
-    own = set(drawing.marks)
-    for rival in rivals:
-        if rival.anchor in own or not drawing.label:
-            drawing.maybe_not |= own & set(rival.marks)
-    label = drawing.label
+def _drawing(group: Group, rivals: list[Label], labelled_share: float) -> Drawing:
+    """With what its label surely says, and the doubt that other readings of the same ink leave."""
+    label, own = group.label, set(group.marks)
+    drawing = Drawing(group.marks, label=label, maybe_not=set(group.maybe_not), maybe_too=set(group.maybe_too))
+    drawing.maybe_not.update(mark for rival in rivals for mark in rival.marks if mark in own)
     if label is None:
-        return
+        if labelled_share > LABELLED_BOARD:  # it may well have a label that went unrecognised
+            drawing.maybe_not |= own - {max(group.marks, key=lambda mark: mark.shape.convex_hull.area)}
+        return drawing
     if label.odds < SURE_ODDS:
         drawing.maybe_too.update(label.marks)
-    others = [it for it in rivals if it.anchor in own or not set(it.marks).isdisjoint(label.marks)]
-    if label.number and all(abs(it.line.length_cm - label.line.length_cm) < 0.3 for it in others):
+        return drawing
+    others = [it for it in rivals if not label.claims.isdisjoint(it.claims) and it.odds > label.odds - SURE_ODDS]
+    drawing.maybe_too.update(mark for it in others for mark in label.marks if mark not in it.marks and not it.number)
+    lengths_cm = [it.line.length_cm for it in [label, *others] if it.line]
+    if label.line and label.number and np.ptp(lengths_cm) < 0.3:
         drawing.range_cm = label.line.length_cm
     if label.read and label.read.sure and all(it.read.value == label.read.value for it in others if it.read):
         drawing.power = label.read.value
+    return drawing
+
+
+def _without_strays(drawings: list[Drawing]) -> list[Drawing]:
+    """Glare and shadow can give part of a drawing another pen's colour. Such a scrap is no drawing of its own."""
+    hosts = [drawing for drawing in drawings if drawing.label or drawing.is_territory]
+    kept = list(hosts)
+    for scrap in (drawing for drawing in drawings if not (drawing.label or drawing.is_territory)):
+        shape = joined(scrap.marks)
+        for host in hosts:
+            ink = joined(host.marks)
+            within = not host.is_territory and ink.convex_hull.contains(shape.centroid)
+            if (
+                host.pen != scrap.pen
+                and shape.area < 0.6 * ink.area
+                and (within or shapely.dwithin(shape, ink, STRAY_CM))
+            ):
+                host.marks += scrap.marks
+                host.maybe_not.update(scrap.marks)
+                break
+        else:
+            kept.append(scrap)
+    return kept

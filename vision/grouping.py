@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import shapely
 
-from vision.labels import Label
+from vision.label_places import Label
 from vision.marks import Mark
 from vision.pieces import Floats, connected
 
@@ -129,7 +129,7 @@ class _Search:
         label = self._label(drawing)
         if label is None:
             return cost + self.alone_cost
-        seen = (spots - (label.line.start + label.line.end) / 2) / label.reading
+        seen = (spots - label.middle) / label.reading
         off_middle_cm = abs(seen.real.min() + seen.real.max()) / 2
         top_cm = float(seen.imag.min())
         return float(cost + 0.9 * max(0, off_middle_cm - 0.8) + 1.5 * max(0, 0.3 - top_cm) + max(0, top_cm - 2))

@@ -34,6 +34,10 @@ SURE_STRENGTH = 0.2  # ghosts of erased ink stay below this
 SURE_SHARE = 0.55  # where all the ink is faint, this share of its usual strength is enough
 LEAST_SURE_STRENGTH = 0.13
 WEAK_STRENGTH = 0.085  # a stroke may fade to this and still be followed
+NEARBY_STROKES = 12
+NEARBY_SHARE = 0.55  # a stroke with this share of the strength of the ink round it is ink too
+GHOST_SHARE = 0.22  # one with less than this share is a ghost, even where it touches ink,
+GHOST_SPECKS = 12  # unless it is as short as the tail of a stroke
 FILL_DEPTH = 0.3
 SOFTEST_INK = 1.35  # a mark with edges this many times softer than the strokes' is a smudge or a reflection
 SPECK_STROKES = 1.5  # a lone spot with less area than this many squared stroke widths is dirt
@@ -73,7 +77,7 @@ def find_ink(
     view, light, pieces = _dark_pieces(view)
     absorbances = piece_absorbances(light.picture, pieces)
     strength = _strength(pieces, absorbances, light)
-    things, hidden = find_things(pieces, strength > WEAK_STRENGTH, view)
+    things, hidden = find_things(pieces, strength > WEAK_STRENGTH, tint_of(absorbances), view)
     ink, faint = _follow_strokes(pieces, np.where(things, 0, strength))
 
     pens = list(known_pens)
@@ -90,7 +94,7 @@ def find_ink(
     number = np.array([names.index(pen.name) + 1 if pen.name in names else 0 for pen in pens] or [0])[pen_of]
 
     size = view.board.shape[::-1]
-    hidden |= cv2.resize(light.washed_out, size, interpolation=cv2.INTER_NEAREST)
+    hidden |= cv2.resize(light.washed_out | light.covered, size, interpolation=cv2.INTER_NEAREST)
     return Ink(
         view=view,
         pens=names,
@@ -115,7 +119,7 @@ def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces]:
         view, stroke_px = view.shrunk(scale), stroke_px * scale
         light = whiten(view.picture, view.board)
         depth = ink_depth(light.picture)
-    return view, light, cut_pieces(depth, stroke_px, noise_depth(light.picture, view.board))
+    return view.within(light.board), light, cut_pieces(depth, stroke_px, noise_depth(light.picture, view.board))
 
 
 def _strength(pieces: Pieces, absorbances: Floats, light: Whitened) -> Floats:
@@ -143,11 +147,28 @@ def _follow_strokes(pieces: Pieces, strength: Floats) -> tuple[Flags, Flags]:
         return likely, weak
     usual = weighted_quantile(strength[likely], pieces.area_px[likely], 0.5)
     sure = strength > np.clip(SURE_SHARE * usual, LEAST_SURE_STRENGTH, SURE_STRENGTH)
-    group = pieces.groups(weak)
-    sure_area, area = (np.bincount(group, pieces.area_px * chosen)[group] for chosen in (sure, weak))
+    # Where glare or a dry pen makes all the ink faint, faint is enough. Beside strong ink, it is a ghost.
+    nearby = _nearby_mean(pieces, strength, sure)
+    sure |= (nearby > 0) & (strength > np.maximum(NEARBY_SHARE * nearby, 1.25 * WEAK_STRENGTH))
+    pale = weak & ~sure & (strength < GHOST_SHARE * nearby)
+    stretch = pieces.groups(pale)
     speck_px = SPECK_STROKES * pieces.stroke_px**2
-    ink = weak & (sure_area > speck_px) & (sure_area > 0.08 * area)
-    return ink, weak & ~ink & (area > 4 * speck_px)
+    stroke = weak & ~(pale & (np.bincount(stretch, pieces.area_px)[stretch] > GHOST_SPECKS * speck_px))
+    group = pieces.groups(stroke)
+    sure_area, area = (np.bincount(group, pieces.area_px * chosen)[group] for chosen in (sure, weak))
+    ink = stroke & (sure_area > speck_px) & (sure_area > 0.08 * area)
+    group = pieces.groups(weak & ~ink)
+    return ink, weak & ~ink & (np.bincount(group, pieces.area_px)[group] > 4 * speck_px)
+
+
+def _nearby_mean(pieces: Pieces, values: Floats, among: Flags) -> Floats:
+    """For each piece, the mean of `values` over the pieces `among` round it, or 0 where there are few."""
+    cell_px = NEARBY_STROKES * pieces.stroke_px
+    row, column = ((pieces.mean(at) / cell_px).astype(int) for at in (pieces.y, pieces.x))
+    sums = np.zeros((row.max() + 1, column.max() + 1, 2))
+    np.add.at(sums, (row, column), np.column_stack([values, np.ones(len(values))]) * (pieces.area_px * among)[:, None])
+    total, area = cv2.boxFilter(sums, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)[row, column].T
+    return np.where(area > 8 * pieces.stroke_px**2, total / np.maximum(area, 1), 0)
 
 
 def _cast(light: Whitened) -> complex:

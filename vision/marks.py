@@ -44,6 +44,13 @@ class Mark:
     def stroke_cm(self) -> float:
         return 2 * self.shape.area / self.shape.length
 
+    @cached_property
+    def is_stick(self) -> bool:
+        """One straight stroke, or nearly."""
+        return bool(
+            self.shape.convex_hull.area < 2 * self.stroke_cm * self.span_cm and self.span_cm > 3 * self.stroke_cm
+        )
+
 
 def joined(marks: Iterable[Mark]) -> BaseGeometry:
     """Marks never overlap, so they can be gathered without the cost of a union."""
@@ -52,10 +59,11 @@ def joined(marks: Iterable[Mark]) -> BaseGeometry:
 
 def gaps_cm(marks: Sequence[Mark], farthest_cm: float) -> Floats:
     """The distance between each two marks, or infinity where it is more than `farthest_cm`."""
-    shapes = shapely.simplify(np.array([mark.shape for mark in marks], object), 0.05)
+    shapes = np.array([mark.shape for mark in marks], object)
     boxes = shapely.box(*(shapely.bounds(shapes) + farthest_cm * np.array([-1, -1, 1, 1])).T)
     a, b = shapely.STRtree(shapes).query(boxes)
     a, b = a[a < b], b[a < b]
+    shapely.prepare(shapes)
     gaps = np.full((len(marks), len(marks)), np.inf)
     gaps[a, b] = gaps[b, a] = shapely.distance(shapes[a], shapes[b])
     np.fill_diagonal(gaps, 0)
@@ -82,7 +90,8 @@ def trace_marks(ink: Ink, pen_map: MatLike, board: Calibration) -> list[Mark]:
             for part in [own] if len(numbers) == 1 else _through_crossings(own, blob, reach_px):
                 pens.append(ink.pens[number - 1])
                 shapes.append(_outline(part, excess, left, top))
-    in_px = shapely.simplify(np.array(shapes, object), OUTLINE_TOLERANCE_PX)
+    in_px = shapely.simplify(np.array(shapes, object), OUTLINE_TOLERANCE_PX, preserve_topology=False)
+    in_px = np.where(shapely.is_empty(in_px), shapes, in_px)  # a speck may be smaller than the tolerance
     in_cm = shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))) if shapes else []
     return [Mark(pen, shape) for pen, shape in zip(pens, in_cm, strict=True)]
 

@@ -31,6 +31,8 @@ BROWN_SATURATION = 0.42  # orange ink is pale and pure, brown is dark and dull
 BROWN_DEPTH = 0.5
 
 CHANGE_OF_PEN = 4.5  # what it costs to say that a stroke changes pen; a clearly wrong piece costs about 4
+CHANGE_OVER_GAP = 1.2
+HOP_STROKES = 10
 SPREADING_ROUNDS = 12
 
 
@@ -89,7 +91,7 @@ def _black(heaps: list[Heap], cast: complex) -> Heap | None:
     black = None
     for heap in heaps:
         # Thin blue ink can look nearly as grey as black does. Of the two, it is the bluer.
-        if _is_grey(heap, cast) and (black is None or _blueness(black.tint - heap.tint) > black.least_saturation):
+        if _is_grey(heap, cast) and (black is None or _blueness(black.tint - heap.tint) > 1.5 * black.least_saturation):
             black = heap
     return black
 
@@ -99,7 +101,8 @@ def _add_colours(known: list[Heap], heaps: list[Heap], black: Heap | None, cast:
     colours = list(known)
     for heap in heaps:
         saturation = _blueness(heap.tint - grey) if _is_grey(heap, cast) else abs(heap.tint - grey)
-        tinged = saturation > heap.least_saturation if black else not _is_grey(heap, cast)
+        least = heap.least_saturation * (1.5 if _is_grey(heap, cast) else 1)
+        tinged = saturation > least if black else not _is_grey(heap, cast)
         if tinged and all(_hue_gap(heap.tint - grey, other.tint - grey) > apart for other in colours):
             colours.append(heap)
     return colours
@@ -116,7 +119,7 @@ def _blueness(tint: complex) -> float:
 
 def _pens(black: Heap | None, colours: list[Heap]) -> list[Pen]:
     pens = [Pen("black", black.tint)] if black else []
-    names = name_hues([hue_deg(heap.tint - (black.tint / 2 if black else 0)) for heap in colours])
+    names = name_hues([hue_deg(heap.tint - (0.6 * black.tint if black else 0)) for heap in colours])
     for heap, name in zip(colours, names, strict=True):
         brown = name == "orange" and abs(heap.tint) < BROWN_SATURATION and heap.depth > BROWN_DEPTH
         pens.append(Pen("brown" if brown else name, heap.tint))
@@ -152,10 +155,12 @@ def assign_pens(pieces: Pieces, ink: Flags, tints: Tints, weights: Floats, pens:
 def _smooth_along_strokes(pieces: Pieces, ink: Flags, costs: Floats) -> Ints:
     """Each piece's cheapest pen, given that strokes rarely change pen (min-sum belief propagation)."""
     links = pieces.links[ink[pieces.links].all(axis=1)]
-    source, target = np.concatenate([links, links[:, ::-1]]).T
     # In a filled area or a knot each piece has many neighbours, which must not outvote its own colour.
-    crowd = np.bincount(source, minlength=len(ink))
-    change = (CHANGE_OF_PEN * 2 / np.maximum(2, np.maximum(crowd[source], crowd[target])))[:, None]
+    crowd = np.bincount(links.ravel(), minlength=len(ink))
+    hops = _hops(pieces, ink)
+    change = np.append(CHANGE_OF_PEN * 2 / np.maximum(2, crowd[links].max(axis=1)), [CHANGE_OVER_GAP] * len(hops))
+    change, links = np.tile(change, 2)[:, None], np.concatenate([links, hops])
+    source, target = np.concatenate([links, links[:, ::-1]]).T
     messages = np.zeros((len(source), costs.shape[1]))
     belief = costs
     for _ in range(SPREADING_ROUNDS):
@@ -163,6 +168,20 @@ def _smooth_along_strokes(pieces: Pieces, ink: Flags, costs: Floats) -> Ints:
         messages = np.minimum(sent - sent.min(axis=1, keepdims=True), change)
         belief = costs + np.column_stack([np.bincount(target, column, len(ink)) for column in messages.T])
     return np.asarray(belief.argmin(axis=1))
+
+
+def _hops(pieces: Pieces, ink: Flags) -> Ints:
+    """Pairs of pieces on separate strokes that lie near each other, as the parts of one drawing do."""
+    chosen = np.flatnonzero(ink)
+    stroke = pieces.groups(ink)
+    cells = np.column_stack([pieces.mean(pieces.x), pieces.mean(pieces.y)])[chosen] / (HOP_STROKES * pieces.stroke_px)
+    hops = []
+    for shift in 0, 0.5:
+        cell = (cells + shift).astype(np.int64) @ (1, 1 << 20)
+        order = np.lexsort((stroke[chosen], cell))
+        a, b = chosen[order[:-1]], chosen[order[1:]]
+        hops.append(np.column_stack([a, b])[(np.diff(cell[order]) == 0) & (stroke[a] != stroke[b])])
+    return np.concatenate(hops)
 
 
 def _is_grey(heap: Heap, cast: complex) -> bool:
@@ -176,7 +195,7 @@ def _heaps(tints: Tints, weights: Floats, depths: Floats, least: float) -> list[
     even = evened(tints)
     bins = np.arange(-MAP_REACH, MAP_REACH + MAP_STEP / 2, MAP_STEP)
     counts = np.histogram2d(even.real, even.imag, bins=(bins, bins), weights=weights)[0]
-    sigma = SCATTER / MAP_STEP * 0.75
+    sigma = SCATTER / MAP_STEP * 0.65
     density = cv2.GaussianBlur(counts, (0, 0), sigma) * 2 * np.pi * sigma**2
     summits = np.argwhere((density == cv2.dilate(density, np.ones((5, 5), np.uint8))) & (density >= least))
     kept: list[Ints] = []

@@ -47,9 +47,10 @@ def find_lines(marks: list[Mark], gaps_cm: Floats) -> list[Line]:
     return lines
 
 
-def as_line(marks: tuple[Mark, ...], shortest_cm: float) -> Line | None:
+def as_line(marks: tuple[Mark, ...], shortest_cm: float, stray_cm: float = 0) -> Line | None:
+    """`stray_cm` allows for stubs of other ink along a line that was cut free."""
     stroke_cm = max(mark.stroke_cm for mark in marks)
-    if sum(mark.shape.length for mark in marks) > 2.6 * sum(mark.span_cm + stroke_cm for mark in marks):
+    if sum(mark.shape.length for mark in marks) > (2.6 + stray_cm) * sum(mark.span_cm + stroke_cm for mark in marks):
         return None  # more outline than a single stroke has
     spots = np.concatenate([mark.points for mark in marks]) @ (1, 1j)
     middle = spots.mean()
@@ -61,7 +62,7 @@ def as_line(marks: tuple[Mark, ...], shortest_cm: float) -> Line | None:
         return None
     powers = np.vander(flat.real, 3)
     curve = np.linalg.solve(powers.T @ powers + 1e-9 * np.eye(3), powers.T @ flat.imag)
-    strays = np.abs(flat.imag - powers @ curve).max() > 0.65 * stroke_cm + SHAKE_CM + SHAKE_SHARE * length_cm
+    strays = np.abs(flat.imag - powers @ curve).max() > 0.65 * stroke_cm + SHAKE_CM + SHAKE_SHARE * length_cm + stray_cm
     if strays or (length_cm > SHORTEST_CM and abs(curve[0]) * length_cm / 4 > MOST_SAG):
         return None
     start, end = (middle + direction * complex(along, np.polyval(curve, along)) for along in (first, last))

@@ -8,13 +8,14 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from vision.pieces import Flags, Floats, Pieces
+from vision.pieces import Flags, Floats, Ints, Pieces
 from vision.white import WHITE
 
 Tints = NDArray[np.complexfloating]
 
 # Near grey, small differences of tint are real. Among strong colours only large ones are.
 FINE_SATURATION = 0.12
+STEADYING_ROUNDS = 3
 DARKEST_SHARE = 0.08  # below this share of the white, a channel holds noise and flare, not colour
 
 
@@ -38,11 +39,17 @@ def tint_of(absorbances: Floats) -> Tints:
 def along_strokes(absorbances: Floats, pieces: Pieces, ink: Flags) -> Tints:
     """Each piece's tint, steadied by its neighbours along the stroke."""
     a, b = pieces.links[ink[pieces.links].all(axis=1)].T
-    own = absorbances * pieces.area_px[:, None]
+    total, area = absorbances * pieces.area_px[:, None], pieces.area_px
+    for _ in range(STEADYING_ROUNDS):
+        total, area = _with_neighbours(total, a, b), _with_neighbours(area, a, b)
+    return tint_of(total / area[:, None])
+
+
+def _with_neighbours(own: Floats, a: Ints, b: Ints) -> Floats:
     total = 1.5 * own
     np.add.at(total, a, own[b])
     np.add.at(total, b, own[a])
-    return tint_of(total / pieces.area_px[:, None])
+    return total
 
 
 def evened(tints: Tints) -> Tints:

@@ -16,6 +16,8 @@ GLARE_SPAN_PX = 121  # wider than a lamp's reflection, narrower than the lit sid
 
 FILL_DEPTH = 0.28  # filled ink takes at least this share of the light in some channel
 FILL_EDGE_SHARPNESS = 0.55  # the share of a fill's depth that is reached within a pixel of its edge
+DEEPEST_SHADOW = 0.33  # as a share of the board's usual brightness
+STRONGEST_CAST = 1.5  # mixed lights tilt one channel against another by less than this across a board
 CLIPPED_LEVEL = 250
 
 
@@ -24,6 +26,8 @@ class Whitened:
     picture: MatLike  # uint8 colour, WHITE where the board is blank
     white: MatLike  # thumbnail: the colour of the blank board, float32
     glare: MatLike  # thumbnail: brightness as a multiple of what it would be with no reflection
+    covered: MatLike  # thumbnail: 1 where someone or something large is in front of the board
+    board: MatLike  # the board's mask, less what is covered
     washed_out: MatLike  # thumbnail: 1 where a reflection saturates the camera, so that ink may be hidden
 
 
@@ -40,6 +44,11 @@ def whiten(picture: MatLike, board: MatLike) -> Whitened:
     white = np.where(fills[..., None] > 0, beyond_fills, white)
     white = _average_blank(small, white, inside)
 
+    covered = _covered(white, inside)
+    if covered.any():
+        inside &= 1 - covered
+        board = board & cv2.compare(cv2.resize(covered * 255, (width, height)), 0, cv2.CMP_EQ)
+
     brightness = white.mean(axis=2)
     unlit = cv2.morphologyEx(np.where(inside, brightness, 255), cv2.MORPH_OPEN, _square(GLARE_SPAN_PX))
     glare = np.maximum(brightness / np.maximum(unlit, 1), 1)
@@ -48,7 +57,7 @@ def whiten(picture: MatLike, board: MatLike) -> Whitened:
     full = cv2.resize(cv2.convertScaleAbs(white), (width, height), interpolation=cv2.INTER_LINEAR)
     whitened = cv2.divide(picture, full, scale=WHITE)
     whitened = cv2.copyTo(whitened, board, np.full_like(whitened, WHITE))
-    return Whitened(whitened, white, glare, washed_out)
+    return Whitened(whitened, white, glare, covered, board, washed_out)
 
 
 def _thumbnail(picture: MatLike) -> MatLike:
@@ -84,6 +93,17 @@ def _fills(small: MatLike, white: MatLike, inside: MatLike) -> MatLike:
         labels[rim], deepest[rim], count
     )
     return cv2.dilate(sharp[labels].astype(np.uint8), _square(5))
+
+
+def _covered(white: MatLike, inside: MatLike) -> MatLike:
+    """Where the supposed white is too dark or too colourful to be the board in any light."""
+    if not inside.any():
+        return inside
+    ratio = np.log(white / np.median(white[::4, ::4][inside[::4, ::4] > 0], axis=0)).astype(np.float32)
+    blue, green, red = cv2.split(ratio)
+    most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+    odd = ((most < np.log(DEEPEST_SHADOW)) | (most - least > np.log(STRONGEST_CAST))) & (inside > 0)
+    return cv2.dilate(cv2.morphologyEx(odd.astype(np.uint8), cv2.MORPH_OPEN, _square(3)), _square(7))
 
 
 def _average_blank(small: MatLike, ceiling: MatLike, inside: MatLike) -> MatLike:
