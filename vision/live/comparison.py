@@ -1,0 +1,90 @@
+"""Compares a thumbnail with an earlier one, and separates a change of light from a change of what is there."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.live.masks import mask_of
+from vision.photo import Picture
+
+# Differences and contrasts are shares of the brighter level.
+DARK_LEVEL = 24  # of 255, added to that level because noise is a large share of black
+CHANGE = 0.06  # a faint stroke makes this much in a thumbnail
+HINT = 0.028  # a white sleeve over a white board may make no more
+NOISE_MEDIANS = 5
+SHIVER_SHARE = 0.3  # of the contrast that both pictures have at a spot: a shift of under a pixel makes this much
+DETAIL = 0.12  # the contrast of something that would be missed if it were covered
+
+CELL_PX = 8  # light is followed on a grid this coarse,
+LIGHT_STEP = 0.05  # into each cell that is this near to what its neighbours foretell
+LIGHT_ROUNDS = 8
+SAME_DETAIL = 0.9  # the correlation between two views of the same cell
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """All of the thumbnail's size."""
+
+    light: MatLike  # float32 colour: how many times brighter the light is now
+    residue: MatLike  # float32 colour, signed: the difference that light does not explain
+    changed: MatLike  # mask
+    hinted: MatLike  # mask: changed, or slightly different over some width
+    contrast_before: MatLike
+    contrast_now: MatLike
+
+
+def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
+    then, seen = before.astype(np.float32), now.astype(np.float32)
+    grey_before, grey_now = (cv2.log(cv2.cvtColor(it, cv2.COLOR_BGR2GRAY) + DARK_LEVEL) for it in (then, seen))
+    light = _light(then, seen, zone, _same_detail(grey_before, grey_now))
+    expected = np.minimum(then * light, 255)
+    residue = (seen - expected) / (cv2.max(seen, expected) + DARK_LEVEL)
+    contrast_before, contrast_now = contrast(grey_before), contrast(grey_now)
+    allowance = SHIVER_SHARE * cv2.min(contrast_before, contrast_now)
+    sharp, broad = _largest(residue), _largest(cv2.blur(residue, (3, 3)))
+    inside = zone[::4, ::4] > 0
+    # The lower quartile, since someone may fill half of the view. For noise it is 0.7 of the median.
+    sharp_noise, broad_noise = (float(np.quantile(it[::4, ::4][inside], 0.25)) / 0.7 for it in (sharp, broad))
+    changed = mask_of(sharp - allowance > max(CHANGE, NOISE_MEDIANS * sharp_noise)) & zone
+    hinted = mask_of(broad - allowance > max(HINT, NOISE_MEDIANS * broad_noise)) & zone
+    return Comparison(light, residue, changed, changed | hinted, contrast_before, contrast_now)
+
+
+def contrast(levels: MatLike) -> MatLike:
+    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+
+
+def _largest(colours: MatLike) -> MatLike:
+    blue, green, red = cv2.split(np.abs(colours))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _cells(layer: MatLike) -> MatLike:
+    rows, columns = (max(1, side // CELL_PX) for side in layer.shape[:2])
+    return cv2.resize(layer[: rows * CELL_PX, : columns * CELL_PX], (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+def _same_detail(before: MatLike, now: MatLike) -> MatLike:
+    """The cells that plainly show what they showed before, whatever the light."""
+    mean_before, mean_now = _cells(before), _cells(now)
+    spread_before, spread_now = _cells(before * before) - mean_before**2, _cells(now * now) - mean_now**2
+    shared = _cells(before * now) - mean_before * mean_now
+    return np.asarray((spread_before > (DETAIL / 4) ** 2) & (2 * shared > SAME_DETAIL * (spread_before + spread_now)))
+
+
+def _light(then: MatLike, seen: MatLike, zone: MatLike, same: MatLike) -> MatLike:
+    """Spreads out from the usual gain over whatever varies gently, and so stops at the edge of a body."""
+    gains = np.log((_cells(seen) + 1) / (_cells(then) + 1))
+    inside = _cells(zone) > 0
+    # A plain shirt before a plain board has an even gain too, so detail that still shows has the first say.
+    witnesses = same & inside if (same & inside).sum() >= 8 else inside
+    light = np.broadcast_to(np.median(gains[witnesses], axis=0), gains.shape).astype(np.float32)
+    for _ in range(LIGHT_ROUNDS):
+        agreeing = cv2.merge([((_largest(gains - light) < LIGHT_STEP) & inside).astype(np.float32)] * 3)
+        weight = cv2.GaussianBlur(agreeing, (0, 0), 2) + 0.01
+        light = cv2.blur(light, (3, 3))
+        light += cv2.GaussianBlur((gains - light) * agreeing, (0, 0), 2) / weight
+    return cv2.resize(np.exp(light), then.shape[1::-1], interpolation=cv2.INTER_LINEAR)

@@ -1,0 +1,133 @@
+"""How dark each spot of the board was when it could last be seen, and so which ink is new and which has gone.
+
+Whether a faint stroke counts as ink can flicker with the light. Its depth does not double or halve unless a pen or
+an eraser has been there, so changes are judged by depth.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import shapely
+from cv2.typing import MatLike
+from shapely.geometry.base import BaseGeometry
+
+from calibration.model import Calibration
+from vision.ink import Ink
+from vision.live.masks import filled, grown, mask_of, touching
+from vision.pieces import Floats
+from vision.white import WHITE
+
+SLIP_PX = 2  # how far an old stroke may seem to have moved or spread, after a knock or a change of focus
+FRESH_SHARE = 0.55  # new ink lies where there was less than this share of its depth
+FRESH_STEP = 0.06  # and at least this much less
+WIPED_SHARE = 0.38  # what is left of a stroke's depth when it is a ghost, even if that is dark enough to be ink
+FADED_SHARE = 0.6  # the same for what is no longer ink at all
+NEW_GLARE = 1.08  # a reflection that has grown by this much veils the ink under it
+BLANK_DEPTH = 0.03
+GRID_PX = 16
+
+
+@dataclass(frozen=True, eq=False)
+class InkChange:
+    """All in the pixels of the ink's view."""
+
+    fresh: MatLike  # a pen map of new ink only
+    fresh_faint: MatLike
+    wiped: MatLike  # a mask round known strokes that are there no longer
+
+
+class InkMemory:
+    def __init__(self, ink: Ink, board: Calibration, unseen_px: Sequence[Floats]) -> None:
+        self._view, self._board = ink.view, board
+        self._depth = ink.depth & ~_unseen(ink, unseen_px)
+        self._glare = _glare(ink)
+
+    def update(
+        self, ink: Ink, board: Calibration, unseen_px: Sequence[Floats], known: Sequence[BaseGeometry]
+    ) -> InkChange:
+        """`known` is the ink that should be there, in centimetres. Nothing changes in the polygons `unseen_px`."""
+        self._follow(ink, board)
+        unseen, strokes, glare = _unseen(ink, unseen_px), _painted(known, ink, board), _glare(ink)
+        before, now = self._depth, ink.depth
+        near_before, near_now = grown(before, SLIP_PX), grown(now, SLIP_PX)
+
+        inked = cv2.compare(ink.pen_map | ink.faint_map, 0, cv2.CMP_GT) & ~unseen
+        sure = inked & _deeper(now, near_before) & ~grown(strokes, 1)
+        # Beside an old stroke, new ink is followed on up to that stroke's own edge.
+        fresh = touching(grown(sure, SLIP_PX + 1) & inked & _deeper(now, before) & ~strokes | sure, _cores(sure))
+
+        faded = _below(near_now, near_before, FADED_SHARE) & ~grown(cv2.compare(ink.pen_map, 0, cv2.CMP_GT), 1)
+        veiled = _below(self._glare, glare, 1 / NEW_GLARE) & mask_of(near_now > BLANK_DEPTH * WHITE)
+        gone = strokes & ~unseen & ~veiled & (_below(near_now, near_before, WIPED_SHARE) | faded)
+        # That test spares all that lies near a stroke that stays, so look more closely there.
+        gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & _below(now, before, WIPED_SHARE)
+        wiped = grown(gone, SLIP_PX) & ~(strokes & ~gone)
+
+        self._depth, self._glare = cv2.copyTo(before, unseen, now.copy()), cv2.copyTo(self._glare, unseen, glare)
+        return InkChange(ink.pen_map & fresh, ink.faint_map & fresh, wiped)
+
+    def _follow(self, ink: Ink, board: Calibration) -> None:
+        if board is self._board and (ink.view.window, ink.depth.shape) == (self._view.window, self._depth.shape):
+            return
+        height, width = ink.depth.shape
+        # A node beyond each end, since resizing repeats the outermost nodes instead of continuing past them.
+        xs, ys = ((np.arange(-1, side // GRID_PX + 2) + 0.5) * GRID_PX - 0.5 for side in (width, height))
+        nodes_cm = board.to_cm(ink.view.to_photo(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)))
+        nodes_px = self._view.from_photo(self._board.to_px(nodes_cm)).reshape(len(ys), len(xs), 2)
+        source = cv2.resize(nodes_px.astype(np.float32), None, fx=GRID_PX, fy=GRID_PX)[GRID_PX:, GRID_PX:]
+        x, y = cv2.split(source[:height, :width])
+        self._depth, self._glare = (
+            cv2.remap(it, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for it in (self._depth, self._glare)
+        )
+        self._view, self._board = ink.view, board
+
+
+def areas_cm(mask: MatLike, ink: Ink, board: Calibration) -> BaseGeometry:
+    """What a mask on the ink's view covers."""
+    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    polygons = []
+    for place, contour in enumerate(contours):
+        if family[0, place, 3] < 0 and len(contour) > 2:
+            holes = [contours[hole][:, 0] for hole in np.flatnonzero(family[0, :, 3] == place)]
+            polygons.append(shapely.Polygon(contour[:, 0], [hole for hole in holes if len(hole) > 2]))
+    # A contour runs through the middles of the outermost pixels.
+    in_px = shapely.union_all(shapely.buffer(shapely.make_valid(polygons), 0.5, quad_segs=1)) if polygons else None
+    if in_px is None:
+        return shapely.Polygon()
+    return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
+
+
+def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> MatLike:
+    mask = np.zeros_like(ink.depth)
+    polygons = shapely.get_parts(list(shapes))
+    if len(polygons):
+        in_px = shapely.transform(polygons, lambda points: ink.view.from_photo(board.to_px(points)))
+        for polygon in in_px:
+            rings = [np.rint(16 * shapely.get_coordinates(it)).astype(np.int32) for it in shapely.get_rings(polygon)]
+            cv2.fillPoly(mask, rings, (255,), shift=4)
+    return mask
+
+
+def _unseen(ink: Ink, unseen_px: Sequence[Floats]) -> MatLike:
+    covered = filled(ink.depth.shape, [ink.view.from_photo(polygon) for polygon in unseen_px])
+    return grown(covered | cv2.compare(ink.hidden, 0, cv2.CMP_GT) | ~ink.view.board, SLIP_PX)
+
+
+def _glare(ink: Ink) -> MatLike:
+    return cv2.resize(cv2.convertScaleAbs(ink.glare, alpha=100), ink.depth.shape[::-1])
+
+
+def _below(depth: MatLike, other: MatLike, share: float) -> MatLike:
+    return cv2.compare(depth, cv2.convertScaleAbs(other, alpha=share), cv2.CMP_LT)
+
+
+def _deeper(now: MatLike, before: MatLike) -> MatLike:
+    step = cv2.threshold(cv2.subtract(now, before), FRESH_STEP * WHITE, 255, cv2.THRESH_BINARY)[1]
+    return _below(before, now, FRESH_SHARE) & step
+
+
+def _cores(mask: MatLike) -> MatLike:
+    """Leaves out lone pixels and slivers, such as a change of focus leaves along old strokes."""
+    return mask & cv2.compare(cv2.boxFilter(mask // 255, -1, (5, 5), normalize=False), 6, cv2.CMP_GT)

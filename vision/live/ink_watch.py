@@ -1,0 +1,181 @@
+"""From one settled picture to the next: what has been drawn, labelled and erased, in centimetres."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import shapely
+from cv2.typing import MatLike
+from shapely.geometry.base import BaseGeometry
+
+from calibration.model import Calibration
+from engine.reach import Length, Outline
+from vision.drawings import Drawing, sort_marks
+from vision.ink import Ink, find_ink
+from vision.live.changes import Changes, Figure, Removal, Settled
+from vision.live.comparison import compare
+from vision.live.figures import Tracked
+from vision.live.following import Follower
+from vision.live.ink_memory import InkMemory, areas_cm
+from vision.live.masks import filled, thumbnail
+from vision.live.sittings import ONE_PLACE_CM, Sorted, places, sort_as_one, sort_place
+from vision.margins import hidden_areas, outline_drawings
+from vision.marks import Mark, joined, trace_marks
+from vision.numbers import Reading, read_numbers
+from vision.patches import cut_patch
+from vision.pens import Pen
+from vision.photo import Picture
+from vision.pieces import Floats
+
+FEWEST_CHANGED_PX = 3  # of the thumbnail; with fewer, the picture is not searched for ink
+LINE_ENDS = 1.4  # a range line has two ends, which err independently
+
+
+class InkWatch:
+    def __init__(self, calibration: Calibration, pens: Sequence[Pen] = ()) -> None:
+        """`calibration` is for the first picture. `pens` are an earlier watch's, so that they keep their names."""
+        self.pens = tuple(pens)
+        self.ink: Ink | None = None  # of the last picture in which anything had changed
+        self.hidden: tuple[BaseGeometry, ...] = ()  # by glare, things, people and what is ignored
+        self._follower = Follower(calibration)
+        self._memory: InkMemory | None = None
+        self._searched: Picture | None = None  # a thumbnail of the picture that `ink` is from
+        self._owed: MatLike = np.zeros(0, np.uint8)  # what had changed in it but could not be seen
+        self._under_things: list[BaseGeometry] = []
+        self._tracked: dict[str, Tracked] = {}
+        self._counts: Counter[str] = Counter()
+
+    @property
+    def calibration(self) -> Calibration:
+        return self._follower.calibration
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        """Those on the board, oldest first, each as it was drawn."""
+        return tuple(it.figure for it in self._tracked.values())
+
+    @property
+    def marks(self) -> list[Mark]:
+        """All that remains of them. A mark that has not changed stays the same object."""
+        return [mark for it in self._tracked.values() for mark in it.now.marks]
+
+    def see(self, settled: Settled, ignore_px: Sequence[Floats] = ()) -> Changes:
+        """`ignore_px` are polygons, such as cards, under which ink neither comes nor goes."""
+        moved = self._follower.follow(settled.picture)
+        board = self.calibration
+        blocked = self._in_cm(settled.blocked_px)
+        changes = Changes(settled.t, board, first=self._memory is None, moved=moved, blocked=blocked)
+        if self._worth_searching(settled, ignore_px, moved):
+            ink = find_ink(settled.picture, board.outline_px, [*board.covered_px, *ignore_px], known_pens=self.pens)
+            self.ink, self.pens, self._under_things = ink, ink.palette, hidden_areas(ink, board)
+            changes = self._account_for(ink, settled.blocked_px, changes)
+        self.hidden = (*self._under_things, *self._in_cm(ignore_px), *blocked)
+        return changes
+
+    def join(self, ids: Sequence[str]) -> Figure:
+        """Makes what remains of several figures into one, under the first's id and pen, and finds its label anew."""
+        parts = [self._tracked[name] for name in ids]
+        pen = parts[0].figure.colour
+        marks = [mark if mark.pen == pen else Mark(pen, mark.shape) for it in parts for mark in it.now.marks]
+        for name in ids[1:]:
+            del self._tracked[name]
+        return self._keep(ids[0], sort_as_one(marks, self._read), [mark for it in parts for mark in it.faint])
+
+    def outline(self, marks: Sequence[Mark]) -> Outline:
+        """Any of `marks` as one drawing, with its errors."""
+        return self._outline(Drawing(list(marks)), [mark for it in self._tracked.values() for mark in it.faint])
+
+    def _worth_searching(self, settled: Settled, ignore_px: Sequence[Floats], moved: bool) -> bool:
+        now = thumbnail(settled.picture)
+        scale = 1 / round(settled.picture.shape[1] / now.shape[1])
+        board = filled(now.shape, [self.calibration.outline_px], scale)
+        unseen = filled(now.shape, [*settled.blocked_px, *ignore_px], scale)
+        owed = board
+        if self._searched is not None and not moved:
+            owed = self._owed | compare(self._searched, now, board).changed
+            if cv2.countNonZero(owed & ~unseen) < FEWEST_CHANGED_PX:
+                return False
+        self._searched, self._owed = now, owed & unseen
+        return True
+
+    def _account_for(self, ink: Ink, blocked_px: Sequence[Floats], changes: Changes) -> Changes:
+        board = self.calibration
+        if self._memory is None:
+            self._memory = InkMemory(ink, board, blocked_px)
+            drawings = sort_marks(trace_marks(ink, ink.pen_map, board), self._read)
+            drawings.sort(key=lambda it: (it.pen, it.is_territory, min(mark.shape.bounds for mark in it.marks)))
+            faint = trace_marks(ink, ink.faint_map, board)
+            return replace(changes, added=tuple(self._add(Sorted.of(it), faint) for it in drawings))
+
+        change = self._memory.update(ink, board, blocked_px, [mark.shape for mark in self.marks])
+        fresh, faint = trace_marks(ink, change.fresh, board), trace_marks(ink, change.fresh_faint, board)
+        removed = self._erase(areas_cm(change.wiped, ink, board), fresh)
+        added, labelled = [], []
+        for marks in places(fresh):
+            if figure := self._label(marks):
+                labelled.append(figure)
+            else:
+                added += [self._add(it, faint) for it in sort_place(marks, self._read)]
+        return replace(changes, added=tuple(added), labelled=tuple(labelled), removed=removed)
+
+    def _erase(self, area: BaseGeometry, fresh: list[Mark]) -> tuple[Removal, ...]:
+        if area.is_empty:
+            return ()
+        shapely.prepare(area)
+        removals = []
+        for name, tracked in list(self._tracked.items()):
+            others = [mark.shape for it in self._tracked.values() if it is not tracked for mark in it.now.marks]
+            if wiped := tracked.wiped(area, others + [mark.shape for mark in fresh]):
+                self._tracked[name], removal = wiped
+                removals.append(removal)
+                if removal.whole:
+                    del self._tracked[name]
+        return tuple(removals)
+
+    def _label(self, marks: list[Mark]) -> Figure | None:
+        """The older figure that these marks are the label of, if they are nothing else."""
+        shape = joined(marks)
+        for name, tracked in reversed(self._tracked.items()):
+            old = tracked.now
+            if tracked.figure.colour != marks[0].pen or (old.line and old.number):
+                continue
+            if not shapely.dwithin(shape, joined(old.marks), ONE_PLACE_CM):
+                continue
+            together = sort_as_one(old.marks + marks, self._read)
+            if set(marks).isdisjoint(together.drawing.marks) and (together.line or together.drawing.power is not None):
+                return self._keep(name, together, tracked.faint)
+        return None
+
+    def _add(self, marks: Sorted, faint: list[Mark]) -> Figure:
+        pen, near = marks.drawing.pen, joined(marks.marks).envelope
+        self._counts[pen] += 1
+        return self._keep(f"{pen}-{self._counts[pen]}", marks, [it for it in faint if it.shape.distance(near) < 1])
+
+    def _keep(self, name: str, marks: Sorted, faint: list[Mark]) -> Figure:
+        drawing = marks.drawing
+        outline = self._outline(drawing, faint)
+        figure = Figure(
+            name,
+            "territory" if drawing.is_territory else "object",
+            drawing.pen,
+            outline,
+            line=joined(marks.line) if marks.line else None,
+            number=joined(marks.number) if marks.number else None,
+            power=drawing.power,
+            range=None if drawing.range_cm is None else Length(drawing.range_cm, LINE_ENDS * outline.edge_error_cm),
+        )
+        self._tracked[name] = Tracked(figure, marks, faint)
+        return figure
+
+    def _outline(self, drawing: Drawing, faint: list[Mark]) -> Outline:
+        assert self.ink is not None
+        return outline_drawings([drawing], faint, self.ink, self.calibration)[0]
+
+    def _read(self, numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
+        assert self.ink is not None
+        return read_numbers([cut_patch(self.ink, self.calibration, marks, way) for marks, way in numbers])
+
+    def _in_cm(self, polygons_px: Sequence[Floats]) -> tuple[BaseGeometry, ...]:
+        return tuple(shapely.make_valid(shapely.Polygon(self.calibration.to_cm(it))) for it in polygons_px)

@@ -1,0 +1,89 @@
+"""Finds who is in the way, without knowing what people look like.
+
+Ink and cards appear as islands. A person has to reach in from outside, so is joined to the doorway, however still
+they stand and whatever they wear. Two other things are joined to it as well, and must be let in: a patch of light or
+shade, through which the old detail still shows, and the gap left by someone who was there at the start.
+"""
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.live.area import Area
+from vision.live.comparison import CHANGE, DETAIL, Comparison, contrast
+from vision.live.masks import blobs, grown, mask_of, outlines, shrunk, without_holes
+from vision.photo import Picture
+
+# Sizes are shares of the area's longer side.
+FINGER_SHARE = 0.012  # anything thinner is a stroke
+WRIST_SHARE = 0.035
+FOLD_SHARE = 0.03  # the radius of a notch in someone's outline that is still taken to be them
+
+GONE_SHARE = 0.6  # of an outline that was an edge before and is none now: whoever it was has left
+LIGHT_TINT = 0.14  # a shadow or a lamp changes one colour more than another by less than this
+SURFACE_LIKENESS = 0.16  # a sleeve this near to the surface's colour may be invisible in front of it
+
+
+def find_people(seen: Comparison, now: Picture, area: Area) -> MatLike:
+    """A mask of everyone who is over the area."""
+    different = shrunk(grown(seen.hinted, 1), 1)
+    finger_px = FINGER_SHARE * area.side_px / 2
+    thick = grown(shrunk(different, finger_px), finger_px)
+    edges = contrast(cv2.cvtColor(seen.residue, cv2.COLOR_BGR2GRAY))
+    people, left = np.zeros_like(different), np.zeros_like(different)
+    for blob in blobs(different, thick & area.doorway):
+        if not cv2.hasNonZero(blob & shrunk(area.inside, 1)):
+            continue
+        if cv2.hasNonZero(shrunk(blob & area.inside, finger_px)) and _has_left(blob & thick, seen, area):
+            left |= blob
+        elif not _is_light(blob, edges, seen, area):
+            people |= blob
+    people |= _unseen_reach(seen.changed & ~left, seen, now, area)
+    if not cv2.hasNonZero(people):
+        return people
+    fold_px = FOLD_SHARE * area.side_px
+    return without_holes(people | shrunk(grown(people, fold_px), fold_px))
+
+
+def _has_left(body: MatLike, seen: Comparison, area: Area) -> bool:
+    outline = (body & ~shrunk(body, 1) & shrunk(area.inside, 2)) > 0
+    before, now = (grown(it, 1)[outline] for it in (seen.contrast_before, seen.contrast_now))
+    return bool(outline.any() and np.mean(before > 2 * now + CHANGE) > GONE_SHARE)
+
+
+def _is_light(blob: MatLike, edges: MatLike, seen: Comparison, area: Area) -> bool:
+    if np.quantile(np.ptp(seen.residue[blob > 0][::3], axis=1), 0.75) > LIGHT_TINT:
+        return False
+    crossing = (blob & area.doorway) > 0
+    crossing |= (grown(blob, 1) & area.rim) > 0
+    before, now, edge = seen.contrast_before[crossing], seen.contrast_now[crossing], edges[crossing]
+    detail = before > DETAIL
+    covered = int((detail & (now < 0.5 * before)).sum())
+    showing = int((detail & (edge < 0.3 * before)).sum())
+    wrist_px = WRIST_SHARE * area.side_px
+    if covered > wrist_px / 2:
+        return False
+    # Where there was no detail to go by, only a soft edge tells a shadow from a grey sleeve.
+    return showing > wrist_px or int((~detail & (edge > CHANGE)).sum()) < 4
+
+
+def _unseen_reach(changed: MatLike, seen: Comparison, now: Picture, area: Area) -> MatLike:
+    """A sleeve of the surface's own colour shows only where it crosses the frame. It may reach to any change."""
+    reach = np.zeros_like(changed)
+    crossing = changed & area.rim & mask_of(seen.contrast_now < 0.6 * grown(seen.contrast_before, 1))
+    if not cv2.hasNonZero(crossing):
+        return reach
+    surface = shrunk(area.inside, 2) & ~seen.changed
+    for outline in outlines(grown(crossing, 1)):
+        x, y, width, height = cv2.boundingRect(outline)
+        wrist_px = round(WRIST_SHARE * area.side_px)
+        if max(width, height) < wrist_px:
+            continue
+        window = np.s_[max(0, y - wrist_px) : y + height + wrist_px, max(0, x - wrist_px) : x + width + wrist_px]
+        sleeve, beside = now[window][crossing[window] > 0], now[window][surface[window] > 0]
+        if not len(beside):
+            continue
+        if np.abs(np.log((np.median(sleeve, axis=0) + 1) / (np.median(beside, axis=0) + 1))).max() < SURFACE_LIKENESS:
+            spots = np.concatenate([outline, *outlines(changed & area.inside)])
+            cv2.fillConvexPoly(reach, cv2.convexHull(spots), (255,))
+    return reach

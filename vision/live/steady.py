@@ -1,0 +1,260 @@
+"""The steady picture: the board or table as it is, and as it last was wherever someone is in the way.
+
+It is kept in camera pixels and needs no calibration. Every frame is checked for movement, which costs little.
+The picture is judged only after something has moved, and replaced only when something has come to rest.
+"""
+
+from collections import deque
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from calibration.pictures import DARKEST_WHITE, size_px
+from vision.live.alignment import carried, enlarged, match_views
+from vision.live.area import Area
+from vision.live.changes import BoxPx, Settled
+from vision.live.comparison import DETAIL, Comparison, compare
+from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
+from vision.live.motion import Motion
+from vision.live.people import find_people
+from vision.photo import Picture
+from vision.pieces import Floats
+from vision.sources.frames import FRAME_GAP_S, Frame
+
+SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
+JUDGE_EVERY_S = 0.45  # while something moves
+START_WITHIN_S = 3.0  # a room is never quite still
+HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
+FOCUS_WAIT_S = 3.0  # autofocus has found its mark by now, or never will
+
+# Sizes are shares of the area's longer side, which is about a metre.
+FRINGE_SHARE = 0.015  # a body's blur and close shadow
+HOVER_SHARE = 0.09
+ONE_DRAWING_SHARE = 0.02  # changes within twice this of each other are let in together or not at all
+START_MOVING_SHARE = 0.02  # of the picture's area
+
+FEWEST_CHANGED_PX = 4  # of the thumbnail: a dot of ink
+NEW_LIGHT = 0.1  # a change of light by this share is worth a new picture
+SUSPECT_KNOCK_SHARE = 0.12  # of the old detail has changed
+KNOCK_PX = 0.2  # of the thumbnail
+LOST_SHARE = 0.75  # of the detail round the area is not where it was
+SOFTER, BLURRED = 0.85, 0.5  # the share of its contrast that old detail keeps
+
+TOO_DARK = "The picture is too dark. Turn on a light, and check that the lens is uncovered."
+OUT_OF_FOCUS = "The picture is out of focus. Wait for the camera to focus, or turn its autofocus off."
+LOST = "The board cannot be seen. Clear the view, or point the camera back at it."
+
+
+class Steady:
+    def __init__(self) -> None:
+        self.picture: Picture | None = None
+        self.blocked_px: tuple[Floats, ...] = ()  # where the picture is a memory, as last judged
+        self.busy = True  # something is moving over the area
+        self.trouble: str | None = None  # why nothing can be seen at all
+        self._outline_px: Floats | None = None
+        self._recent: deque[Frame] = deque()
+        self._soft_since: float | None = None
+        self._told_of_blocks = False
+
+    def watch_only(self, outline_px: Floats) -> None:
+        """Heeds only this polygon of the last settled picture from now on, and follows it through knocks."""
+        self._outline_px = np.asarray(outline_px, np.float64)
+        self._set_area(Area.of(self._known.shape, self._outline_px, 1 / self._scale))
+
+    def see(self, frame: Frame) -> Settled | None:
+        if not self._recent or frame.picture.shape != self._recent[-1].picture.shape:
+            self._begin(frame)
+        elif not frame.still and 0 <= frame.t - self._recent[-1].t < FRAME_GAP_S:
+            return None
+        if frame.still:
+            self._recent, self.busy = deque([frame]), False
+            nothing = np.zeros_like(self._area.inside)
+            return self._judge(frame, nothing, nothing) if self._started else self._start(frame.t)
+
+        self._recent.append(frame)
+        while self._recent[0].t < frame.t - SETTLE_S:
+            self._recent.popleft()
+        self._motion.see(frame.t, frame.picture)
+        was_busy, self.busy = self.busy, frame.t - self._motion.last_t < SETTLE_S
+        if not self._started:
+            calm = np.mean(self._motion.since(frame.t - SETTLE_S) > 0) < START_MOVING_SHARE
+            return self._start(frame.t) if calm or frame.t - self._judged_t > START_WITHIN_S else None
+        unfinished = self.trouble or self._soft_since is not None or self._judged_t < self._motion.last_t + HOVER_S
+        due = frame.t - self._judged_t >= JUDGE_EVERY_S and (self.busy or (unfinished and self._waiting))
+        if due or (was_busy and not self.busy) or self._light_has_drifted(frame):
+            return self._judge(frame, self._motion.since(frame.t - SETTLE_S), self._motion.since(frame.t - HOVER_S))
+        return None
+
+    @property
+    def _waiting(self) -> bool:
+        return bool(self.blocked_px or self.trouble or self._soft_since is not None)
+
+    def _light_has_drifted(self, frame: Frame) -> bool:
+        """An even change of light moves nothing, so it is looked for apart."""
+        if frame.t - self._judged_t < JUDGE_EVERY_S:
+            return False
+        return bool(abs(np.log(_level(frame.picture) / self._judged_level)) > NEW_LIGHT)
+
+    def _begin(self, frame: Frame) -> None:
+        """At the start, and when a camera comes back with another size of picture."""
+        self._known = thumbnail(frame.picture)
+        self._scale = float(round(frame.picture.shape[1] / self._known.shape[1]))
+        self._motion = Motion(size_px(self._known), frame.t)
+        self._recent.clear()
+        self._outline_px, self._started, self._judged_t = None, False, frame.t
+        self._set_area(Area.of(self._known.shape, None, 1))
+
+    def _start(self, t: float) -> Settled | None:
+        picture = self._average()
+        if _is_dark(thumbnail(picture), self._area) and not self._recent[-1].still:
+            self.trouble = TOO_DARK  # many cameras begin with black frames
+            return None
+        moved = self.picture is not None
+        self.picture, self._known, self._started = picture, thumbnail(picture), True
+        self._judged_t, self._judged_level = t, _level(picture)
+        self.blocked_px, self.trouble = (), None
+        return Settled(t, picture, ((0, 0, *size_px(picture)),), (), moved)
+
+    def _set_area(self, area: Area) -> None:
+        self._area = area
+        self._motion.watch_only(area.zone)
+
+    def _judge(self, frame: Frame, moving: MatLike, lately: MatLike) -> Settled | None:
+        self._judged_t, self._judged_level = frame.t, _level(frame.picture)
+        now, area, knock = thumbnail(frame.picture), self._area, None
+        if _is_dark(now, area):
+            return self._cannot_see(TOO_DARK)
+        seen = compare(self._known, now, area.zone)
+        if _changed_detail(seen, area.zone) > SUSPECT_KNOCK_SHARE:
+            if _share(moving, mask_of(seen.contrast_now > DETAIL) & area.zone) > LOST_SHARE:
+                return self._cannot_see(self.trouble)  # the camera is still swaying
+            knock, area, seen = self._after_knock(now, seen)
+        if trouble := self._fault(frame, seen, area, moving):
+            if frame.still and trouble == LOST:
+                self._begin(frame)  # a photo from somewhere else
+                self._recent.append(frame)
+                return self._start(frame.t)
+            return self._cannot_see(trouble)
+        self.trouble = None
+        if self._soft_since is not None and frame.t - self._soft_since < FOCUS_WAIT_S and not frame.still:
+            return None
+
+        blocked = _blocked(seen, find_people(seen, now, area), moving, lately, area)
+        self.blocked_px = self._polygons(blocked & area.inside)
+        changed = seen.changed & area.inside & ~blocked
+        clear = not self.blocked_px
+        relit = np.abs(np.log(seen.light[::8, ::8][area.inside[::8, ::8] > 0])).max() > NEW_LIGHT
+        worth_it = cv2.countNonZero(changed) >= FEWEST_CHANGED_PX or (clear and (relit or self._told_of_blocks))
+        if not worth_it and knock is None and not frame.still:
+            return None
+        if knock is None:
+            # What goes on round the board stays out of the picture.
+            blocked |= ~area.zone | (grown(seen.hinted | moving, 1) & ~grown(area.inside, 1))
+        picture = self._renew(blocked, seen, knock, area)
+        self._told_of_blocks, self._soft_since = not clear, None
+        return Settled(frame.t, picture, self._boxes(changed, area), self.blocked_px, knock is not None)
+
+    def _after_knock(self, now: Picture, seen: Comparison) -> tuple[Floats | None, Area, Comparison]:
+        """The movement of the whole view that explains the change, if there is one, and the comparison after it."""
+        match = match_views(self._known, now, self._area.zone)
+        if match is not None and match.shift_px > KNOCK_PX:
+            outline_px = self._outline_px
+            if outline_px is not None:
+                outline_px = carried(outline_px, enlarged(match.homography, self._scale))
+            area = Area.of(now.shape, outline_px, 1 / self._scale)
+            aligned = compare(_warped(self._known, match.homography, now), now, area.zone)
+            if _changed_detail(aligned, area.zone) < 0.8 * _changed_detail(seen, self._area.zone):
+                return match.homography, area, aligned
+        return None, self._area, seen
+
+    def _fault(self, frame: Frame, seen: Comparison, area: Area, moving: MatLike) -> str | None:
+        # Lost focus softens all the old detail, where a person or an eraser takes some of it away altogether.
+        detail = (seen.contrast_before > 2 * DETAIL) & ((area.zone & ~moving) > 0)
+        kept = seen.contrast_now[detail] / seen.contrast_before[detail]
+        framed = self._outline_px is not None
+        sharpness = float(np.quantile(kept, 0.7)) if len(kept) > area.side_px else 1.0
+        soft = sharpness < SOFTER and (framed or sharpness > BLURRED / 3)
+        self._soft_since = (frame.t if self._soft_since is None else self._soft_since) if soft else None
+        if soft and sharpness < BLURRED:
+            return OUT_OF_FOCUS if sharpness > BLURRED / 3 else LOST
+        if framed and not soft and _changed_detail(seen, area.rim) > LOST_SHARE:
+            return LOST
+        return None
+
+    def _cannot_see(self, trouble: str | None) -> Settled | None:
+        self.trouble, self.blocked_px = trouble, self._polygons(self._area.inside)
+        return None
+
+    def _renew(self, remembered: MatLike, seen: Comparison, knock: Floats | None, area: Area) -> Picture:
+        assert self.picture is not None
+        picture, memory = self._average(), self.picture
+        if knock is not None:
+            knock = enlarged(knock, self._scale)
+            memory = _warped(memory, knock, picture)
+            self._outline_px = None if self._outline_px is None else carried(self._outline_px, knock)
+            self._set_area(area)
+        if cv2.hasNonZero(remembered):
+            size = size_px(picture)
+            light = cv2.resize(cv2.convertScaleAbs(seen.light, alpha=128), size)
+            if seen.light.max() < 1.99:
+                memory = np.asarray(cv2.multiply(memory, light, scale=1 / 128), np.uint8)
+            else:
+                memory = np.asarray(cv2.multiply(memory, cv2.resize(seen.light, size), dtype=cv2.CV_8U), np.uint8)
+            cv2.copyTo(memory, cv2.resize(remembered, size, interpolation=cv2.INTER_NEAREST), picture)
+        self.picture, self._known = picture, thumbnail(picture)
+        return picture
+
+    def _average(self) -> Picture:
+        """A new array. Whatever is let in has been still for all of these frames."""
+        mean: MatLike = self._recent[0].picture.copy()
+        for count, frame in enumerate(list(self._recent)[1:], 2):
+            cv2.addWeighted(mean, 1 - 1 / count, frame.picture, 1 / count, 0, mean)
+        return np.asarray(mean, np.uint8)
+
+    def _polygons(self, mask: MatLike) -> tuple[Floats, ...]:
+        corners = (cv2.approxPolyDP(outline, 0.7, True)[:, 0].astype(np.float64) for outline in outlines(mask))
+        return tuple(rescaled(polygon, self._scale) for polygon in corners if len(polygon) > 2)
+
+    def _boxes(self, changed: MatLike, area: Area) -> tuple[BoxPx, ...]:
+        boxes = map(cv2.boundingRect, outlines(grown(changed, ONE_DRAWING_SHARE * area.side_px)))
+        scale = round(self._scale)
+        return tuple((x * scale, y * scale, (x + wide) * scale, (y + high) * scale) for x, y, wide, high in boxes)
+
+
+def _blocked(seen: Comparison, people: MatLike, moving: MatLike, lately: MatLike, area: Area) -> MatLike:
+    """People, all that moves, and the changes that they may not have finished."""
+    moving = moving & grown(area.inside, 1)
+    bodies = people | touching(seen.hinted | moving, moving)
+    if not cv2.hasNonZero(bodies):
+        return bodies
+    blocked = grown(bodies, FRINGE_SHARE * area.side_px)
+    at_work = grown(touching(bodies, lately) & area.inside, HOVER_SHARE * area.side_px)
+    drawings = grown(seen.changed & area.inside & ~bodies, ONE_DRAWING_SHARE * area.side_px)
+    return blocked | touching(drawings, blocked | at_work)
+
+
+def _changed_detail(seen: Comparison, within: MatLike) -> float:
+    return _share(grown(seen.changed, 1), mask_of(seen.contrast_before > DETAIL) & within)
+
+
+def _share(mask: MatLike, among: MatLike) -> float:
+    """Nothing, if there is too little to go by."""
+    total = cv2.countNonZero(among)
+    return cv2.countNonZero(mask & among) / total if total > min(mask.shape) / 2 else 0.0
+
+
+def _is_dark(now: Picture, area: Area) -> bool:
+    return bool(np.quantile(now[::4, ::4][area.zone[::4, ::4] > 0], 0.995) < DARKEST_WHITE)
+
+
+def _level(picture: Picture) -> float:
+    return float(picture[::40, ::40, 1].mean()) + 4
+
+
+def _warped(picture: Picture, homography: Floats, behind: Picture) -> Picture:
+    """What the knock has brought into view is taken from `behind`."""
+    moved = cv2.warpPerspective(
+        picture, homography, size_px(behind), behind.copy(), cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT
+    )
+    return np.asarray(moved, np.uint8)

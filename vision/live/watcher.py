@@ -1,0 +1,82 @@
+"""Both stages together: frames in, changes of ink out."""
+
+from collections.abc import Callable, Sequence
+
+from calibration.errors import CalibrationError
+from calibration.model import Calibration
+from vision.errors import VisionError
+from vision.live.changes import Changes, Settled
+from vision.live.ink_watch import InkWatch
+from vision.live.steady import LOST, Steady
+from vision.photo import Picture
+from vision.pieces import Floats
+from vision.sources.frames import Frame, Source, Trouble
+
+SEARCH_EVERY_S = 2.0  # for a board that is not yet found, or has been lost
+WARM_UP_S = 1.5  # a camera finds its exposure and focus in this time
+FIRST_PICTURE_WITHIN_S = 10.0
+
+
+class Watcher:
+    def __init__(self, find_board: Callable[[Picture], Calibration]) -> None:
+        self.steady = Steady()
+        self.ink: InkWatch | None = None  # once the board is found
+        self.settled: Settled | None = None  # the picture behind the last changes
+        self._find_board = find_board
+        self._not_found: str | None = None
+        self._search: Steady | None = self.steady  # a fresh look, which takes nothing on trust
+        self._search_after_t = 0.0
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the board cannot be seen just now."""
+        return self.steady.trouble or self._not_found
+
+    def see(self, frame: Frame, ignore_px: Sequence[Floats] = ()) -> Changes | None:
+        if self.ink is not None and self._not_found is None:
+            if settled := self.steady.see(frame):
+                return self._account_for(settled, self.steady, ignore_px)
+            if self.steady.trouble != LOST:
+                self._search, self._search_after_t = None, frame.t + SEARCH_EVERY_S
+                return None
+        if self._search is None and (frame.still or frame.t >= self._search_after_t):
+            self._search = Steady()
+            self.steady = self.steady if self.ink else self._search
+        if self._search is not None and (settled := self._search.see(frame)):
+            return self._account_for(settled, self._search, ignore_px)
+        return None
+
+    def _account_for(self, settled: Settled, steady: Steady, ignore_px: Sequence[Floats]) -> Changes | None:
+        self._search, self._search_after_t = None, settled.t + SEARCH_EVERY_S
+        try:
+            self.ink = self.ink or InkWatch(self._find_board(settled.picture))
+            changes = self.ink.see(settled, ignore_px)
+        except CalibrationError as error:
+            if steady is self.steady or self._not_found:
+                self._not_found = str(error) if self.ink is None else LOST
+            return None
+        if changes.first or changes.moved or settled.moved or steady is not self.steady:
+            steady.watch_only(changes.calibration.outline_px)
+        self.steady, self.settled, self._not_found = steady, settled, None
+        return changes
+
+
+def first_picture(source: Source) -> Picture:
+    """The first still moment, with its frames averaged. It does not wait for a source that is in trouble."""
+    steady, first_t, last, trouble = Steady(), None, None, f"{source.name} gave no picture."
+    for item in source:
+        if isinstance(item, Trouble):
+            trouble = item.message
+            if source.live:
+                raise VisionError(trouble)
+            continue
+        first_t, last = item.t if first_t is None else first_t, item
+        if source.live and item.t - first_t < WARM_UP_S:
+            continue
+        if settled := steady.see(item):
+            return settled.picture
+        if item.t - first_t > FIRST_PICTURE_WITHIN_S:
+            break
+    if last is None:
+        raise VisionError(trouble)
+    return last.picture
