@@ -1,0 +1,1 @@
+"""Reads ordinary playing cards, of any deck, in a picture."""

@@ -1,0 +1,90 @@
+"""The file that holds what a user has taught about their deck. It keeps pictures, so it outlives the networks."""
+
+import base64
+import io
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from cards.errors import CardsError
+from cards.playing.crops import INDEX_CROP_PX, Picture
+from engine.creatures.cards import PACK
+
+FORMAT = "inkref taught deck"
+VERSION = 1
+FACE_PX = (64, 90)
+MOST_LESSONS = 208  # four of each card; the oldest are forgotten first
+MOST_FILE_BYTES = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """One card as the camera saw it, and what the user says it is."""
+
+    code: str
+    face: Picture
+    indices: tuple[Picture, ...]
+
+
+def load_lessons(path: Path) -> list[Lesson]:
+    not_ours = CardsError(f"{path} is not a taught deck, or is damaged. Teach the deck again, into a new file.")
+    if not path.is_file():
+        raise CardsError(f"There is no taught deck at {path}. Check the name, or make one with --teach.")
+    if path.stat().st_size > MOST_FILE_BYTES:
+        raise not_ours
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != FORMAT:
+            raise not_ours
+        if stored["version"] > VERSION:
+            raise CardsError(
+                f"{path} is a taught deck of version {stored['version']}, and this inkref reads version {VERSION}."
+                " Update inkref."
+            )
+        lessons = [
+            Lesson(
+                card["code"],
+                _decoded(card["face"], FACE_PX),
+                tuple(_decoded(index, INDEX_CROP_PX) for index in card["indices"]),
+            )
+            for card in stored["cards"][-MOST_LESSONS:]
+        ]
+    except CardsError:
+        raise
+    except (ValueError, TypeError, KeyError, OSError, SyntaxError, RecursionError, Image.DecompressionBombError):
+        raise not_ours from None
+    if any(lesson.code not in PACK for lesson in lessons):
+        raise not_ours
+    return lessons
+
+
+def save_lessons(lessons: list[Lesson], path: Path) -> None:
+    """Replaces the file whole or not at all."""
+    cards = [
+        {"code": lesson.code, "face": _encoded(lesson.face), "indices": [_encoded(index) for index in lesson.indices]}
+        for lesson in lessons[-MOST_LESSONS:]
+    ]
+    try:
+        with tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
+            draft = Path(folder) / "deck"
+            draft.write_text(json.dumps({"format": FORMAT, "version": VERSION, "cards": cards}, indent=1), "utf-8")
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise CardsError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+
+
+def _encoded(picture: Picture) -> str:
+    png = io.BytesIO()
+    Image.fromarray(picture[..., ::-1]).save(png, "PNG")
+    return base64.b64encode(png.getvalue()).decode()
+
+
+def _decoded(text: str, size_px: tuple[int, int]) -> Picture:
+    with Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"]) as image:
+        if image.size != size_px:
+            raise ValueError("wrong size")
+        return np.ascontiguousarray(np.asarray(image.convert("RGB"))[..., ::-1])

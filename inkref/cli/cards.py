@@ -1,0 +1,102 @@
+"""`inkref cards`: read the playing cards in photos, or teach the reader a deck."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cards.errors import CardsError
+from cards.playing.reader import READABLE_CARD_PX, CardReader, SeenCard
+from cards.playing.taught import load_lessons, save_lessons
+from engine.creatures.cards import parse_card
+from engine.errors import RulesError
+from inkref.cli.output import JsonOption, Record, for_each_photo
+from vision.photo import open_photo
+
+TaughtOption = Annotated[
+    Path | None, typer.Option("--taught", metavar="FILE", help="What was taught about this deck, by cards --teach.")
+]
+
+
+def run(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="Photos of playing cards.")],
+    taught: TaughtOption = None,
+    teach: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CARDS",
+            help="Name one photo's face-up cards, row by row, as in JS,QH,KD, and add them to the --taught file.",
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Read the playing cards in photos, row by row from the top left."""
+    if teach is None:
+        reader = CardReader(load_lessons(taught) if taught else ())
+        for_each_photo(photos, lambda photo: _listing(photo, reader.read(open_photo(photo))), as_json)
+        return
+    if taught is None or len(photos) != 1:
+        raise typer.BadParameter(
+            "Teach from one photo at a time, into a file: PHOTO --teach JS,QH,KD --taught deck.json"
+        )
+    try:
+        codes = [parse_card(word) for word in teach.replace(",", " ").split()]
+    except RulesError as error:
+        raise typer.BadParameter(str(error)) from None
+    if not codes:
+        raise typer.BadParameter("Name the cards after --teach, as in JS,QH,KD.")
+    for_each_photo(photos, lambda photo: _teach(photo, codes, taught), as_json)
+
+
+def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:
+    reader = CardReader(load_lessons(taught) if taught.exists() else ())
+    picture = open_photo(photo)
+    faces = [card for card in reader.read(picture) if card.face_up]
+    if len(faces) != len(codes):
+        raise CardsError(
+            f"Cards named: {len(codes)}. Cards found face up: {len(faces)}. Lay them apart on a plain, dark "
+            "surface, and name each one."
+        )
+    for place, (card, code) in enumerate(zip(faces, codes, strict=True), 1):
+        # A list in the wrong order would teach lasting mistakes.
+        if card.sure and card.code != code and card.code in codes:
+            raise CardsError(
+                f"Card {place} reads as {card.code}, not {code}. Name the cards row by row from the top left."
+            )
+        reader.teach(picture, card, code)
+    record, text = _listing(photo, reader.read(picture))
+    save_lessons(reader.lessons, taught)
+    return {**record, "taught": codes}, f"{text}\nTaught {' '.join(codes)}. Read this deck with --taught {taught}"
+
+
+def _listing(photo: Path, cards: list[SeenCard]) -> tuple[Record, str]:
+    faces = [(card, card.evidence) for card in cards if card.evidence]
+    backs = [card for card in cards if not card.face_up]
+    record = {
+        "cards": [
+            {
+                "code": evidence.code,
+                "sure": evidence.sure,
+                "likeliest": evidence.likeliest(),
+                "corners_px": _corners(card),
+            }
+            for card, evidence in faces
+        ],
+        "face_down": len(backs),
+        "face_down_corners_px": [_corners(card) for card in backs],
+    }
+    found = [" ".join(evidence.code + ("" if evidence.sure else "?") for _, evidence in faces)] if faces else []
+    found += [f"{len(backs)} face down"] if backs else []
+    lines = [f"{photo}: {', '.join(found) or 'no cards'}"]
+    if doubtful := [card.height_px for card, evidence in faces if not evidence.sure]:
+        advice = "Check for glare and covered corners, or teach the deck with --teach."
+        if min(doubtful) < READABLE_CARD_PX:
+            advice = (
+                f"Move the camera closer: a card is {min(doubtful):.0f} px tall, and {READABLE_CARD_PX} px reads well."
+            )
+        lines.append(f"  A card marked ? is only a guess. {advice}")
+    return record, "\n".join(lines)
+
+
+def _corners(card: SeenCard) -> list[list[float]]:
+    return [[round(float(x), 1), round(float(y), 1)] for x, y in card.corners_px]
