@@ -94,9 +94,8 @@ def _figure(change: str, figure: Figure) -> Line:
         "range_cm": range_cm,
     }
     left, top, right, bottom = box_cm
-    facts = [
-        f"{figure.kind} of {right - left:.1f} x {bottom - top:.1f} cm at {(left + right) / 2:.0f},{(top + bottom) / 2:.0f}"
-    ]
+    middle = f"{(left + right) / 2:.0f},{(top + bottom) / 2:.0f}"
+    facts = [f"{figure.kind} of {right - left:.1f} x {bottom - top:.1f} cm at {middle}"]
     facts += [] if figure.power is None else [f"power {figure.power}"]
     facts += [] if range_cm is None else [f"range {range_cm:.1f} cm"]
     return record, f"{change.replace('_', ' ')} {figure.id}: {', '.join(facts)}"

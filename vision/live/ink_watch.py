@@ -144,7 +144,8 @@ class InkWatch:
             if not shapely.dwithin(shape, joined(old.marks), ONE_PLACE_CM):
                 continue
             together = sort_as_one(old.marks + marks, self._read)
-            if set(marks).isdisjoint(together.drawing.marks) and (together.line or together.drawing.power is not None):
+            only_label = set(marks) <= {*together.line, *together.number}
+            if only_label and (together.line or together.drawing.power is not None):
                 return self._keep(name, together, tracked.faint)
         return None
 

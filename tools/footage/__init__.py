@@ -1,0 +1,1 @@
+"""Rendered footage of a board in use, with exact truth."""
