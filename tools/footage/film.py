@@ -27,6 +27,7 @@ from vision.sources.frames import Frame
 
 Frames = Iterator[Frame]
 REACH_CM_PER_S = 120
+ANYONE = Player()
 ERASER = (70, 66, 62)
 NOISE_SLACK_PX = 32  # each frame takes its noise from another place in one larger picture
 AUTO_EXPOSURE = 0.3  # the share of a darkening that the camera makes up for
@@ -61,18 +62,18 @@ class Film:
         for _ in self._steps(seconds):
             yield self._frame()
 
-    def draw(self, drawing: Drawing, player: Player = Player(), seconds: float = 1.5, pause_s: float = 0) -> Frames:
+    def draw(self, drawing: Drawing, player: Player = ANYONE, seconds: float = 1.5, pause_s: float = 0) -> Frames:
         """With `pause_s`, the pen rests on the board for that long, half way through."""
         after = replace(self.board, drawings=[*self.board.drawings, drawing])
         yield from self._work(after, drawing.inks, player, seconds, pause_s)
 
-    def add_ink(self, inks: Sequence[Ink], player: Player = Player(), seconds: float = 1) -> Frames:
+    def add_ink(self, inks: Sequence[Ink], player: Player = ANYONE, seconds: float = 1) -> Frames:
         """Ink that is in no drawing's truth: a part of a drawing, or a label that comes late."""
         after = replace(self.board, stray_ink=[*self.board.stray_ink, *inks])
         yield from self._work(after, inks, player, seconds)
 
     def erase(
-        self, drawing: Drawing, player: Player = Player(), leaving: Sequence[Ink] = (), ghost: float = 0.08
+        self, drawing: Drawing, player: Player = ANYONE, leaving: Sequence[Ink] = (), ghost: float = 0.08
     ) -> Frames:
         """`leaving` is what the eraser spares, such as `[drawing.body]`."""
         after = replace(
@@ -82,7 +83,7 @@ class Film:
         )
         yield from self._work(after, drawing.inks, player, 1, eraser=True)
 
-    def reach(self, at_cm: PointCm, seconds: float, player: Player = Player(), then: Board | None = None) -> Frames:
+    def reach(self, at_cm: PointCm, seconds: float, player: Player = ANYONE, then: Board | None = None) -> Frames:
         """An arm comes in and stays dead still. When it leaves, the board is `then`: a card laid down, perhaps."""
         yield from self._travel(at_cm, player, ERASER, False, inward=True)
         for _ in self._steps(seconds):
@@ -92,7 +93,7 @@ class Film:
             self._develop()
         yield from self._travel(at_cm, player, ERASER, False, inward=False)
 
-    def stand(self, head_cm: PointCm, seconds: float, player: Player = Player(), sway_cm: float = 0) -> Frames:
+    def stand(self, head_cm: PointCm, seconds: float, player: Player = ANYONE, sway_cm: float = 0) -> Frames:
         """Someone steps in, stands and steps out."""
         way_in = [np.add(head_cm, player.outward * 70 * (1 - share)) for share in self._steps(0.5)]
         there = [np.add(head_cm, (sway_cm * np.sin(2 * seconds * share), 0)) for share in self._steps(seconds)]

@@ -25,8 +25,9 @@ class Match:
 
     @property
     def shift_px(self) -> float:
-        """How far the spots that moved most have gone, strays aside."""
-        return float(np.quantile(np.linalg.norm(self.after_px - self.before_px, axis=1), 0.75))
+        """How far the movement takes the spots, at the end where it is larger."""
+        steps = carried(self.before_px, self.homography) - self.before_px
+        return float(np.quantile(np.linalg.norm(steps, axis=1), 0.75))
 
 
 def match_views(before: Picture, after: Picture, zone: MatLike, guess: Floats | None = None) -> Match | None:

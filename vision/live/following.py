@@ -14,7 +14,8 @@ from vision.live.masks import rescaled, shrunk, thumbnail
 from vision.photo import Picture
 from vision.pieces import Floats
 
-MOVED_PX = 0.12  # of the thumbnail, which is half a pixel at 1080p
+STIRRED_PX = 0.1  # of the thumbnail: worth a closer look
+MOVED_PX = 0.5
 WORKING_PX = 2000
 FEWEST_SPOTS = 10  # with fewer, finding the board afresh is more exact
 SPREAD_SHARE = 0.4  # of the board, each way, that the spots must span for the rest of it to be foretold
@@ -48,10 +49,12 @@ class Follower:
         for earlier in [self._anchor] if self._last is self._anchor else [self._anchor, self._last]:
             if (match := _match(thumbnail(earlier), now, board)) is None:
                 continue
-            if match.shift_px < MOVED_PX:
+            if match.shift_px < STIRRED_PX:
                 return None
             before, after = halved_to(earlier, WORKING_PX), halved_to(picture, WORKING_PX)
             match = _match(before, after, board, enlarged(match.homography, round(before.shape[1] / now.shape[1])))
+            if match is not None and match.shift_px < MOVED_PX:
+                return None
             scale = round(picture.shape[1] / after.shape[1])
             if match is not None and (moved := _carried(board, match, scale)):
                 return moved

@@ -16,6 +16,7 @@ from vision.photo import Picture
 
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
+HAND_SHARE = 0.025
 WRIST_SHARE = 0.035
 FOLD_SHARE = 0.03  # the radius of a notch in someone's outline that is still taken to be them
 
@@ -27,14 +28,16 @@ SURFACE_LIKENESS = 0.16  # a sleeve this near to the surface's colour may be inv
 def find_people(seen: Comparison, now: Picture, area: Area) -> MatLike:
     """A mask of everyone who is over the area."""
     different = shrunk(grown(seen.hinted, 1), 1)
-    finger_px = FINGER_SHARE * area.side_px / 2
+    finger_px, hand_px = FINGER_SHARE * area.side_px / 2, HAND_SHARE * area.side_px / 2
     thick = grown(shrunk(different, finger_px), finger_px)
     edges = contrast(cv2.cvtColor(seen.residue, cv2.COLOR_BGR2GRAY))
     people, left = np.zeros_like(different), np.zeros_like(different)
     for blob in blobs(different, thick & area.doorway):
-        if not cv2.hasNonZero(blob & shrunk(area.inside, 1)):
+        over = cv2.hasNonZero(shrunk(blob & area.inside, finger_px))
+        # A hand on the frame with only a fingertip over the board counts. A frame that has shifted a little does not.
+        if not over and not (cv2.hasNonZero(blob & shrunk(area.inside, 1)) and cv2.hasNonZero(shrunk(blob, hand_px))):
             continue
-        if cv2.hasNonZero(shrunk(blob & area.inside, finger_px)) and _has_left(blob & thick, seen, area):
+        if over and _has_left(blob & thick, seen, area):
             left |= blob
         elif not _is_light(blob, edges, seen, area):
             people |= blob
@@ -69,21 +72,28 @@ def _is_light(blob: MatLike, edges: MatLike, seen: Comparison, area: Area) -> bo
 
 def _unseen_reach(changed: MatLike, seen: Comparison, now: Picture, area: Area) -> MatLike:
     """A sleeve of the surface's own colour shows only where it crosses the frame. It may reach to any change."""
-    reach = np.zeros_like(changed)
-    crossing = changed & area.rim & mask_of(seen.contrast_now < 0.6 * grown(seen.contrast_before, 1))
-    if not cv2.hasNonZero(crossing):
+    reach, wrist_px = np.zeros_like(changed), round(WRIST_SHARE * area.side_px)
+    covered = mask_of((seen.contrast_before > DETAIL) & (seen.contrast_now < 0.5 * seen.contrast_before))
+    covered &= grown(changed, 1) & area.rim
+    if cv2.countNonZero(covered) < wrist_px / 2:
         return reach
-    surface = shrunk(area.inside, 2) & ~seen.changed
-    for outline in outlines(grown(crossing, 1)):
+    surface = shrunk(area.inside, 2) & ~grown(seen.hinted, 1)
+    for outline in outlines(grown(covered, 2)):
         x, y, width, height = cv2.boundingRect(outline)
-        wrist_px = round(WRIST_SHARE * area.side_px)
         if max(width, height) < wrist_px:
             continue
         window = np.s_[max(0, y - wrist_px) : y + height + wrist_px, max(0, x - wrist_px) : x + width + wrist_px]
-        sleeve, beside = now[window][crossing[window] > 0], now[window][surface[window] > 0]
-        if not len(beside):
-            continue
+        sleeve, beside = now[window][covered[window] > 0], now[window][surface[window] > 0]
+        if len(beside) < wrist_px:
+            continue  # all round it the board is plainly covered, so whoever is there has been seen
         if np.abs(np.log((np.median(sleeve, axis=0) + 1) / (np.median(beside, axis=0) + 1))).max() < SURFACE_LIKENESS:
             spots = np.concatenate([outline, *outlines(changed & area.inside)])
             cv2.fillConvexPoly(reach, cv2.convexHull(spots), (255,))
     return reach
+
+
+def round_the_area(seen: Comparison, moving: MatLike, area: Area) -> MatLike:
+    """A mask of what goes on outside the area, which is kept out of the picture."""
+    hand_px = HAND_SHARE * area.side_px / 2
+    bodies = grown(shrunk(seen.changed, hand_px), 2 * hand_px) | grown(moving, 1)
+    return ~area.zone | (bodies & ~area.inside)

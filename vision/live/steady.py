@@ -17,7 +17,7 @@ from vision.live.changes import BoxPx, Settled
 from vision.live.comparison import DETAIL, Comparison, compare
 from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
 from vision.live.motion import Motion
-from vision.live.people import find_people
+from vision.live.people import find_people, round_the_area
 from vision.photo import Picture
 from vision.pieces import Floats
 from vision.sources.frames import FRAME_GAP_S, Frame
@@ -127,9 +127,9 @@ class Steady:
             return self._cannot_see(TOO_DARK)
         seen = compare(self._known, now, area.zone)
         if _changed_detail(seen, area.zone) > SUSPECT_KNOCK_SHARE:
-            if _share(moving, mask_of(seen.contrast_now > DETAIL) & area.zone) > LOST_SHARE:
-                return self._cannot_see(self.trouble)  # the camera is still swaying
             knock, area, seen = self._after_knock(now, seen)
+            if knock is not None and self.busy and self._is_swaying(now, frame.t):
+                return self._cannot_see(self.trouble)
         if trouble := self._fault(frame, seen, area, moving):
             if frame.still and trouble == LOST:
                 self._begin(frame)  # a photo from somewhere else
@@ -149,8 +149,7 @@ class Steady:
         if not worth_it and knock is None and not frame.still:
             return None
         if knock is None:
-            # What goes on round the board stays out of the picture.
-            blocked |= ~area.zone | (grown(seen.hinted | moving, 1) & ~grown(area.inside, 1))
+            blocked |= round_the_area(seen, moving, area)
         picture = self._renew(blocked, seen, knock, area)
         self._told_of_blocks, self._soft_since = not clear, None
         return Settled(frame.t, picture, self._boxes(changed, area), self.blocked_px, knock is not None)
@@ -167,6 +166,11 @@ class Steady:
             if _changed_detail(aligned, area.zone) < 0.8 * _changed_detail(seen, self._area.zone):
                 return match.homography, area, aligned
         return None, self._area, seen
+
+    def _is_swaying(self, now: Picture, t: float) -> bool:
+        earlier = self._recent[0]
+        match = match_views(thumbnail(earlier.picture), now, self._area.zone) if earlier.t < t else None
+        return match is None or match.shift_px > KNOCK_PX
 
     def _fault(self, frame: Frame, seen: Comparison, area: Area, moving: MatLike) -> str | None:
         # Lost focus softens all the old detail, where a person or an eraser takes some of it away altogether.
@@ -235,13 +239,10 @@ def _blocked(seen: Comparison, people: MatLike, moving: MatLike, lately: MatLike
 
 
 def _changed_detail(seen: Comparison, within: MatLike) -> float:
-    return _share(grown(seen.changed, 1), mask_of(seen.contrast_before > DETAIL) & within)
-
-
-def _share(mask: MatLike, among: MatLike) -> float:
-    """Nothing, if there is too little to go by."""
-    total = cv2.countNonZero(among)
-    return cv2.countNonZero(mask & among) / total if total > min(mask.shape) / 2 else 0.0
+    """The share of the old detail that has changed. Nothing, if there is too little to go by."""
+    detail = mask_of(seen.contrast_before > DETAIL) & within
+    total = cv2.countNonZero(detail)
+    return cv2.countNonZero(grown(seen.changed, 1) & detail) / total if total > min(detail.shape) / 2 else 0.0
 
 
 def _is_dark(now: Picture, area: Area) -> bool:
