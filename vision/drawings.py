@@ -7,7 +7,7 @@ import shapely
 
 from vision.grouping import Group, group_marks
 from vision.label_places import Label
-from vision.labels import SURE_ODDS, Choice, Reader, choose_labels, propose_labels
+from vision.labels import STRONG_ODDS, SURE_ODDS, Choice, Reader, choose_labels, propose_labels
 from vision.marks import Mark, gaps_cm, joined
 from vision.range_lines import find_lines
 from vision.rings import Ring, find_rings
@@ -20,6 +20,7 @@ MOST_UNTIDY_MARKS = 60  # more unlabelled ink than this is writing, and is not s
 CUT_COST = 1.5  # most straight strokes that are attached to a drawing are part of it
 LABELLED_BOARD = 0.5  # with this share of drawings labelled, one without a label is suspect
 STRAY_CM = 0.4
+SAME_DRAWING_CM = 0.65
 
 
 @dataclass
@@ -68,7 +69,9 @@ class _PenInk:
         if self._find_untidy_labels([mark for group in groups if not group.label for mark in group.marks]):
             territories, groups = self._grouped(labelled_share)
         groups = [it for it in groups if it.label or sum(mark.span_cm for mark in it.marks) > SMALLEST_CM]
-        return territories + [_drawing(group, self.choice.rivals, labelled_share) for group in groups]
+        drawings = [_drawing(group, self.choice.rivals, labelled_share) for group in groups]
+        _doubt_weak_labels(drawings)
+        return territories + drawings
 
     def _grouped(self, labelled_share: float) -> tuple[list[Drawing], list[Group]]:
         labels = self.choice.labels
@@ -90,7 +93,7 @@ class _PenInk:
         return list(territories.values()), groups
 
     def _find_untidy_labels(self, unlabelled: list[Mark]) -> bool:
-        """Looks harder at ink that has no label yet, and says whether it found one."""
+        """Looks harder at ink that has no label yet, and says whether anything changed."""
         if not 0 < len(unlabelled) <= MOST_UNTIDY_MARKS:
             return False
         settled = self.choice.labels
@@ -105,11 +108,14 @@ class _PenInk:
                     cut_for[cut.line] = cut
         found = choose_labels(proposed, self.read, settled)
         self.choice = Choice(settled + found.labels, self.choice.rivals + found.rivals)
-        for cut in (cut_for[label.line] for label in found.labels if label.line):
+        # A cut that won no label is made too, if its mark is spare: the bar is then in doubt like any loose stroke.
+        spare = {cut.whole: cut for cut in cut_for.values() if not any(cut.whole in it.claims for it in found.labels)}
+        made = [*(cut_for[label.line] for label in found.labels if label.line), *spare.values()]
+        for cut in made:
             self.marks = [mark for mark in self.marks if mark is not cut.whole] + [*cut.line.marks, *cut.rest]
-        if found.labels:
+        if made:
             self.gaps_cm = gaps_cm(self.marks, FARTHEST_CM)
-        return bool(found.labels)
+        return bool(made or found.labels)
 
 
 def _territory_rings(marks: list[Mark]) -> list[Ring]:
@@ -148,6 +154,17 @@ def _drawing(group: Group, rivals: list[Label], labelled_share: float) -> Drawin
     if label.read and label.read.sure and all(it.read.value == label.read.value for it in others if it.read):
         drawing.power = label.read.value
     return drawing
+
+
+def _doubt_weak_labels(drawings: list[Drawing]) -> None:
+    """If a weak label is no label, it and its drawing are most likely part of the drawing beside them."""
+    for weak in drawings:
+        if weak.label and weak.label.odds < STRONG_ODDS:
+            marks = [*weak.marks, *weak.label.marks]
+            for other in drawings:
+                if other is not weak and shapely.dwithin(joined(marks), joined(other.marks), SAME_DRAWING_CM):
+                    other.maybe_too.update(marks)
+                    weak.maybe_too.update(other.marks)
 
 
 def _without_strays(drawings: list[Drawing]) -> list[Drawing]:

@@ -17,6 +17,7 @@ from vision.pieces import (
     Ints,
     Pieces,
     cut_pieces,
+    faintest_depth,
     ink_depth,
     noise_depth,
     stroke_width_px,
@@ -119,7 +120,8 @@ def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces]:
         view, stroke_px = view.shrunk(scale), stroke_px * scale
         light = whiten(view.picture, view.board)
         depth = ink_depth(light.picture)
-    return view.within(light.board), light, cut_pieces(depth, stroke_px, noise_depth(light.picture, view.board))
+    faintest = faintest_depth(noise_depth(light.picture, light.board), light.white, depth.shape[::-1])
+    return view.within(light.board), light, cut_pieces(depth, stroke_px, faintest)
 
 
 def _strength(pieces: Pieces, absorbances: Floats, light: Whitened) -> Floats:

@@ -31,7 +31,8 @@ LABEL_ODDS = 6.0  # a tidy label with a clear number; its faults are taken from 
 NO_NUMBER_COST = 5.0
 SHORT_LINE_CM = 3.5  # drawings are full of shorter straight strokes
 ENCLOSED_COST = 4.0  # for label ink that lies within a drawing, as a window or an eye does
-ELBOW_ROOM_CM = 1.0  # a line with other ink this near may be a part of that
+ELBOW_ROOM_CM = 1.0  # a line with other ink this near above it may be a part of that
+CROWDED_COST = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +83,9 @@ def labels_on(line: Line, near: dict[Mark, float], gap: Gap, enclosed: dict[Mark
     labels = []
     for reading, seen in (along, boxes), (-along, {mark: -box[[2, 3, 0, 1]] for mark, box in boxes.items()}):
         anchors = _anchors(seen, near, half_cm)
-        above_cm = min((near[mark] for mark, box in seen.items() if box[1] + box[3] < 0), default=np.inf)
-        bare = NO_NUMBER_COST + 2 * (above_cm < ELBOW_ROOM_CM)
-        numbers = [(bare, ()), *_numbers(seen, near, gap, half_cm, enclosed)] if anchors else []
+        above = {mark for mark, box in seen.items() if box[1] + box[3] < 0 and near[mark] < ELBOW_ROOM_CM}
+        numbers = [(NO_NUMBER_COST, ()), *_numbers(seen, near, gap, half_cm, enclosed)] if anchors else []
+        numbers = [(cost + CROWDED_COST * bool(above - set(number)), number) for cost, number in numbers]
         labels += [
             Label(line, middle, reading, number, anchor, odds - number_cost - anchor_cost)
             for number_cost, number in numbers

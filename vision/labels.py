@@ -19,11 +19,12 @@ Reader = Callable[[Sequence[tuple[tuple[Mark, ...], complex]]], list[Reading]]
 
 SAME_WAY_ODDS = 1.5  # a player keeps to one side of the board
 TERRITORY_COST = 4.5  # to say that a circle with a mark in it is a labelled drawing
+TALLEST_LETTER_CM = 4.5
 SURE_ODDS = 2.0
 STRONG_ODDS = 4.0
 RIVAL_ODDS = 1.0  # a reading that loses by less than this leaves doubt
 SHELTER_COST = 3.0  # for a weak label that lies where a strong one's drawing should be
-SHELTER_CM = (4.0, 9.0)  # the least half width and the depth of that place
+SHELTER_CM = (6.5, 9.0)  # the least half width and the depth of that place
 BEAM = 24
 
 
@@ -66,8 +67,10 @@ def choose_labels(proposed: list[Label], read: Reader, settled: Sequence[Label] 
 
 def _trespass_cost(label: Label, territorial: set[Mark]) -> float:
     inside = [mark in territorial for mark in (label.anchor, *label.marks)]
-    # An object may be drawn inside its territory, label and all, but its letters can pass for that too.
-    return 0.6 * TERRITORY_COST if all(inside) and label.anchor.span_cm < 12 else TERRITORY_COST * any(inside)
+    # An object may be drawn inside its territory, label and all, but the letters of a name can pass for that too.
+    if all(inside) and label.line and label.line.length_cm > TALLEST_LETTER_CM and not label.anchor.is_stick:
+        return TERRITORY_COST / 2
+    return TERRITORY_COST * any(inside) + 2 * all(inside)
 
 
 def _with_numbers_read(labels: list[Label], read: Reader) -> list[Label]:
@@ -90,13 +93,15 @@ def _context_odds(label: Label, likely: list[Label]) -> float:
     # With nothing else to go by, the writer more likely stood at the bottom of the picture.
     votes = [(other.odds, other.reading) for other in others] + [(1.0, 1 + 0j)]
     agreed = sum(odds * (2 * max(0, (label.reading / way).real) ** 2 - 1) for odds, way in votes)
-    sheltered = label.odds < STRONG_ODDS and any(_shelters(other, label) for other in others)
+    plain_number = label.read and label.read.number_likelihood > 0.7 and label.read.value > 0
+    telling = plain_number and not all(mark.is_stick for mark in label.number)
+    sheltered = not telling and any(_shelters(other, label) for other in others)
     return SAME_WAY_ODDS * agreed / (sum(odds for odds, _ in votes) + 2) - SHELTER_COST * sheltered
 
 
 def _shelters(strong: Label, weak: Label) -> bool:
     seen = (weak.middle - strong.middle) / strong.reading
-    if strong.odds < STRONG_ODDS or not 0 < seen.imag < 2 * SHELTER_CM[1]:
+    if strong.odds < max(STRONG_ODDS, weak.odds + 1) or not 0 < seen.imag < 2 * SHELTER_CM[1]:
         return False
     left, _, right, bottom = upright_box([strong.anchor], strong.middle, strong.reading)
     beneath = min(left, -SHELTER_CM[0]) < seen.real < max(right, SHELTER_CM[0])

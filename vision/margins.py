@@ -12,11 +12,12 @@ from vision.ink import Ink
 from vision.marks import Mark, joined
 
 # Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
-EDGE_PX = 0.45  # from the pixel grid and noise
-EDGE_BLUR_SHARE = 0.22  # blur widens a thin stroke and shortens its tip
+EDGE_PX = 0.55  # from the pixel grid and noise
+EDGE_BLUR_SHARE = 0.26  # blur widens a thin stroke and shortens its tip
 EDGE_CM = 0.03  # a marker's own edge is this ragged
 GLARE_WIDENING = 0.8  # a reflection that doubles the brightness widens the edge's error by this share
 
+SMALLEST_MAGNET_CM = 1.8
 FAINT_REACH_CM = 0.8  # faint ink of the same pen this near may be a stroke that ran dry
 HIDDEN_REACH_CM = 0.5  # ink this near to glare or a thing may go on under it,
 HIDDEN_RUN_CM = 8.0  # for as far as a drawing is large
@@ -47,9 +48,11 @@ def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board
 
 
 def _at_least(drawing: Drawing) -> BaseGeometry | None:
-    if not drawing.maybe_not:
+    # A solid disc beside a drawing of its colour is a cannonball, or else a magnet.
+    discs = {it for it in drawing.marks if it.span_cm > SMALLEST_MAGNET_CM and it.shape.area > 0.65 * it.span_cm**2}
+    if not drawing.maybe_not and (not discs or len(drawing.marks) == 1):
         return None
-    sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not]
+    sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not | discs]
     return joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
 
 

@@ -149,23 +149,27 @@ def assign_pens(pieces: Pieces, ink: Flags, tints: Tints, weights: Floats, pens:
     scatter = [np.median(np.append(misfit[nearest == pen, pen], [SCATTER] * 5)) for pen in range(len(pens))]
     spread = np.clip(scatter, SCATTER / 2, 2 * SCATTER)
     costs = 1.5 * np.log1p((misfit / spread) ** 2 / 3) + np.log(spread)
-    return _smooth_along_strokes(pieces, ink, costs * weights[:, None])
+    # Compression shifts the colour of whole blocks, so a change between two pens that are alike needs more proof.
+    apart = misfits(np.array([pen.tint for pen in pens]), pens)
+    return _smooth_along_strokes(pieces, ink, costs * weights[:, None], 1 + 1 / np.maximum(0.7, apart) ** 2)
 
 
-def _smooth_along_strokes(pieces: Pieces, ink: Flags, costs: Floats) -> Ints:
+def _smooth_along_strokes(pieces: Pieces, ink: Flags, costs: Floats, reluctance: Floats) -> Ints:
     """Each piece's cheapest pen, given that strokes rarely change pen (min-sum belief propagation)."""
     links = pieces.links[ink[pieces.links].all(axis=1)]
     # In a filled area or a knot each piece has many neighbours, which must not outvote its own colour.
     crowd = np.bincount(links.ravel(), minlength=len(ink))
     hops = _hops(pieces, ink)
     change = np.append(CHANGE_OF_PEN * 2 / np.maximum(2, crowd[links].max(axis=1)), [CHANGE_OVER_GAP] * len(hops))
-    change, links = np.tile(change, 2)[:, None], np.concatenate([links, hops])
+    change, links = np.tile(change, 2)[:, None, None] * (reluctance + reluctance.T) / 2, np.concatenate([links, hops])
     source, target = np.concatenate([links, links[:, ::-1]]).T
+    change = (change * (1 - np.eye(len(reluctance)))).astype(np.float32).transpose(1, 0, 2).copy()
     messages = np.zeros((len(source), costs.shape[1]))
     belief = costs
     for _ in range(SPREADING_ROUNDS):
         sent = belief[source] - np.roll(messages, len(links), axis=0)
-        messages = np.minimum(sent - sent.min(axis=1, keepdims=True), change)
+        sent = (sent - sent.min(axis=1, keepdims=True)).astype(np.float32)
+        messages = (sent.T[:, :, None] + change).min(axis=0)
         belief = costs + np.column_stack([np.bincount(target, column, len(ink)) for column in messages.T])
     return np.asarray(belief.argmin(axis=1))
 

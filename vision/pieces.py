@@ -96,10 +96,19 @@ def noise_depth(whitened: MatLike, board: MatLike) -> float:
     return float(steps[: int(0.7 * len(steps)) + 1].mean()) / 0.67 * 0.75 / WHITE if len(steps) else 0.0
 
 
-def cut_pieces(depth: MatLike, stroke_px: float, noise: float) -> Pieces:
+def faintest_depth(noise: float, white: MatLike, size_px: tuple[int, ...]) -> MatLike:
+    """A uint8 picture of the least depth that is not noise. Whitening a shadow magnifies its noise too."""
+    brightness = white.mean(axis=2)
+    gain = np.clip(np.median(brightness[brightness > 1]) / brightness, 1, 4) if (brightness > 1).any() else brightness
+    return cv2.resize(
+        cv2.convertScaleAbs(np.maximum(FAINTEST_DEPTH, NOISE_SIGMAS * noise * gain), alpha=WHITE), size_px
+    )
+
+
+def cut_pieces(depth: MatLike, stroke_px: float, faintest: MatLike) -> Pieces:
     near = _disc(max(2, round(0.7 * stroke_px)))
     peak = cv2.dilate(depth, near)
-    edge = cv2.max(peak // 2, round(WHITE * max(FAINTEST_DEPTH, NOISE_SIGMAS * noise)))
+    edge = cv2.max(peak // 2, faintest)
     found = cv2.findNonZero(cv2.compare(depth, edge, cv2.CMP_GT))
     x, y = (np.zeros((0, 2), np.int32) if found is None else found.reshape(-1, 2)).T
 
@@ -115,6 +124,8 @@ def cut_pieces(depth: MatLike, stroke_px: float, noise: float) -> Pieces:
     span = 2 * round(stroke_px) + 5
     crisp = cv2.dilate(cv2.morphologyEx(depth, cv2.MORPH_TOPHAT, np.ones((span, span), np.uint8)), near)
     peaks, crisps = (np.bincount(piece, picture[y, x], count - 1) / area / WHITE for picture in (peak, crisp))
+    # Noise that only just clears the floor is not a stroke, however high a shadow has raised that floor.
+    crisps *= peaks > 1.25 * np.bincount(piece, faintest[y, x], count - 1) / area / WHITE
     blur_px = peaks / _steepest(depth, x, y, piece, count - 1)
     return Pieces(depth, edge, stroke_px, x, y, piece, area, peaks, crisps, blur_px, _links(x, y, piece, depth.shape))
 

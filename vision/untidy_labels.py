@@ -111,9 +111,10 @@ def _cut(mark: Mark, tip: complex, far: complex) -> Cut | None:
     band = axis.buffer(half_cm, cap_style="flat").union(shapely.Point(tip.real, tip.imag).buffer(half_cm))
     rest = [Mark(mark.pen, part) for part in shapely.get_parts(mark.shape.difference(band)) if part.area > 0]
     rest = [part for part in rest if part.span_cm > CRUMB_CM and part.stroke_cm > 0.4 * mark.stroke_cm]
-    bar = [part for part in shapely.get_parts(mark.shape.intersection(band)) if part.area > 0]
-    if not rest or not bar:
+    if not rest:
         return None
-    stick = Mark(mark.pen, max(bar, key=lambda part: part.area))
+    stick = Mark(mark.pen, mark.shape.difference(shapely.union_all([part.shape for part in rest])))
+    if stick.shape.is_empty:
+        return None
     line = as_line((stick,), SHORTEST_BAR_CM, stray_cm=half_cm)
     return Cut(mark, line, rest) if line else None

@@ -11,6 +11,8 @@ from inkref.errors import USER_ERRORS
 
 # "print deck" is the function `run` in inkref/cli/print_deck.py.
 COMMANDS = {
+    "demo": "Open the table page on a sample game. It needs no camera or board.",
+    "play": "Open the table page: set up, then play a refereed game.",
     "measure": "List the drawings in a photo, with their sizes and distances.",
     "dispute": "Rule on an attack in a photo, with a picture of why.",
     "look": "Show what the referee sees: the board's corners and the ink by colour.",
