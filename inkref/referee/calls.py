@@ -1,0 +1,107 @@
+"""What every game's referee looks like to a session.
+
+A *call* is anything that goes in the log: a move, a correction, or a note of the referee's own. A *record* is what
+the calls so far add up to. A *sight* is what the camera shows now: all of it, not what has changed. The referee's
+one job is to compare the sight with the record and say what would bring them together, so a resumed game, an undone
+move and a replay need no code of their own.
+
+Calls and taps are frozen dataclasses with a `kind`, which `engine.records` can write and read.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+
+from calibration.model import Calibration
+from vision.photo import Picture
+
+C = TypeVar("C")
+R = TypeVar("R")
+S = TypeVar("S", contravariant=True)
+
+Weight = Literal["move", "correction", "note"]
+BoxCm = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Choice(Generic[C]):
+    id: str
+    text: str
+    calls: tuple[C, ...]
+
+
+@dataclass(frozen=True)
+class Question(Generic[C]):
+    """It goes away when it is answered, or when the board or a tap puts the matter right. It holds no secret."""
+
+    id: str  # the same for as long as the matter is the same
+    text: str
+    choices: tuple[Choice[C], ...] = ()
+    topic: str = ""  # lets a page add to the choices, as with a hand of cards for "card"
+    about: tuple[str, ...] = ()  # ids of things to point at
+    box_cm: BoxCm | None = None  # where to look, for what has no id yet
+    seat: int | None = None  # the one seat that may answer, besides the table; None is anyone
+
+
+@dataclass(frozen=True)
+class Verdict(Generic[C]):
+    """Calls to make, after which the referee is asked again; or, with none, what is left open."""
+
+    calls: tuple[C, ...] = ()
+    otherwise: tuple[Choice[C], ...] = ()  # offered in place of `calls` if the table has undone them
+    questions: tuple[Question[C], ...] = ()
+    hints: tuple[str, ...] = ()  # what the referee is waiting for; nobody has to answer
+
+
+class Referee(Protocol[R, C, S]):
+    """Every method is a pure function. A call or tap that cannot be made raises a `RulesError` or `RequestError`."""
+
+    plan_type: Any  # a dataclass of all that is chosen before play, which a session stores
+    call_type: Any  # the union of the game's calls
+    tap_type: Any  # the union of its taps
+
+    def open(self, plan: Any) -> R: ...
+
+    def enter(self, record: R, call: C) -> tuple[R, tuple[str, ...]]:
+        """The record after a call, and what to announce, which anyone may hear."""
+
+    def judge(self, record: R, sight: S | None) -> Verdict[C]:
+        """`sight` is None with no camera."""
+
+    def tap(self, record: R, sight: S | None, tap: Any, seat: int | None) -> tuple[C, ...]:
+        """`seat` is who tapped, and may act only for itself. None is the table's own screen, which acts for all."""
+
+    def undone(self, earlier: R, latest: R) -> R:
+        """`earlier`, with whatever must outlast an undo."""
+
+    def weigh(self, call: C) -> Weight: ...
+
+    def alike(self, first: C, second: C) -> bool:
+        """Whether two calls are the same but for the camera's noise."""
+
+    def winners(self, record: R) -> tuple[str, ...] | None:
+        """Their names, once the game is over."""
+
+    def view(self, record: R, seat: int | None) -> dict[str, Any]:
+        """The game as JSON values, with nothing that `seat` may not know. None is the screen that everyone sees."""
+
+
+class Look(NamedTuple):
+    sight: Any
+    picture: Picture | None  # what may be stored and shown of the frame behind it: the play area, never the room
+    calibration: Calibration | None = None
+    busy: bool = False  # someone is in the way, so part of the picture is a memory; a replay is told the same
+    pictured: bool = True  # the picture shows all that the sight holds, so it is stored and a replay checks it
+
+
+class Eye(Protocol):
+    """Turns one camera's frames into sights. It keeps what it needs between frames, and does no I/O."""
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the play area cannot be judged now, and what to do."""
+
+    def watch(self, picture: Picture, t: float, still: bool, record: Any) -> Look | None:
+        """Takes every frame, and answers when there is something new. A `still` frame is a photo."""
+
+    def reread(self, picture: Picture, t: float, busy: bool, record: Any) -> Look:
+        """Takes the stored pictures of earlier looks, in order."""

@@ -1,0 +1,47 @@
+"""Which card is being played: one laid in the spot, or failing that a guess from the label."""
+
+from collections.abc import Sequence
+
+from engine.draw.cards import Card, Kind
+from engine.draw.state import State
+from inkref.referee.draw.labels import LINE_SLACK_CM, Parted
+from inkref.referee.draw.notes import Call, CardDropped, CardShown, SpotEmptied
+from inkref.referee.draw.scene import Scene
+
+MOST_GUESSES = 4
+
+
+def read_spot(scene: Scene) -> Sequence[Call]:
+    record, name = scene.record, scene.sight.card
+    state = record.state
+    if not scene.watched or not state.real_cards:
+        return []
+    if len(scene.sight.cards) > 1:
+        scene.hints.append("Several cards are showing. Leave only the one that is being played.")
+    if name is None:
+        return [] if record.spot_emptied else [SpotEmptied()]
+    card = state.setup.cards.get(name)
+    if card is None:
+        scene.hints.append(f"{name} is not in play under these rules. Take another card.")
+        return []
+    # A card that glare hid for a moment has not been played twice.
+    again = record.spot_emptied and _copies_left(state, card) > sum(held.card == name for held in record.held)
+    if name == record.spot and not again:
+        return []
+    undrawn = [] if state.turn.played or scene.patches else record.cards_held(record.seat, Kind.OBJECT)
+    changed_mind = undrawn if card.kind is Kind.OBJECT and not scene.sight.busy else []
+    return [*(CardDropped(held) for held in changed_mind), CardShown(name, in_spot=True)]
+
+
+def guesses(state: State, parted: Parted) -> list[Card]:
+    """The real cards that the label could stand for, the likeliest first. A dealt hand is secret, so has none."""
+    if parted.power is None or parted.range_cm is None or not state.real_cards:
+        return []
+    line_cm = parted.range_cm
+    cards = [card for card in state.setup.cards.values() if card.kind is Kind.OBJECT and _copies_left(state, card)]
+    fitting = [card for card in cards if card.power == parted.power and abs(card.range_cm - line_cm) < LINE_SLACK_CM]
+    return sorted(fitting, key=lambda card: abs(card.range_cm - line_cm))[:MOST_GUESSES]
+
+
+def _copies_left(state: State, card: Card) -> int:
+    return max(card.copies - state.discards.count(card.name), 0)

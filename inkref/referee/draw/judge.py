@@ -1,0 +1,36 @@
+"""Compares a sight with the record, in the order in which a turn goes. The first step that has calls to make wins."""
+
+from collections.abc import Callable, Sequence
+
+from inkref.referee.draw import cards, erasures, inking, repairs, turns
+from inkref.referee.draw.notes import Call
+from inkref.referee.draw.record import Record
+from inkref.referee.draw.scene import Scene
+from inkref.referee.draw.seating import set_up
+from inkref.referee.draw.sight import Sight
+
+Step = Callable[[Scene], Sequence[Call]]
+
+STEPS: tuple[Step, ...] = (
+    repairs.tidy,
+    cards.read_spot,
+    repairs.redraws,
+    erasures.defence,
+    inking.modifier,
+    repairs.trimmings,
+    inking.drawing,
+    erasures.attack,
+    turns.next_player,
+    erasures.missing,
+    turns.stray_ink,
+)
+
+
+def judged(record: Record, sight: Sight | None) -> tuple[Scene, Sequence[Call]]:
+    scene = Scene(record, sight or Sight(), watched=sight is not None)
+    if record.game is None:
+        return scene, set_up(scene)
+    for step in () if record.game.outcome else STEPS:
+        if calls := step(scene):
+            return scene, calls
+    return scene, ()

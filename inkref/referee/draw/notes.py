@@ -1,0 +1,134 @@
+"""What the referee writes in the log besides the engine's moves."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.draw.ink import Ink
+from engine.draw.moves import Move
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    territory: Ink
+    pens: tuple[str, ...] = ()  # none until the camera has seen this player's ink
+
+
+@dataclass(frozen=True)
+class Seated:
+    """Everyone at the table so far, in the order of play."""
+
+    seats: tuple[Seat, ...]
+    kind: Literal["seated"] = "seated"
+
+
+@dataclass(frozen=True)
+class Begun:
+    any_gap: bool = False  # the table lets territories be nearer than `territory_gap_cm`
+    kind: Literal["begun"] = "begun"
+
+
+@dataclass(frozen=True)
+class Renamed:
+    seat: int
+    name: str
+    kind: Literal["renamed"] = "renamed"
+
+
+@dataclass(frozen=True)
+class PenTaken:
+    """A pen that is another player's is only borrowed, for this turn."""
+
+    seat: int
+    pen: str
+    kind: Literal["pen_taken"] = "pen_taken"
+
+
+@dataclass(frozen=True)
+class CardShown:
+    """The card is held until its ink appears. A card in the spot does not say whose it is."""
+
+    card: str
+    seat: int | None = None
+    in_spot: bool = False
+    kind: Literal["card_shown"] = "card_shown"
+
+
+@dataclass(frozen=True)
+class CardDropped:
+    card: str
+    kind: Literal["card_dropped"] = "card_dropped"
+
+
+@dataclass(frozen=True)
+class SpotEmptied:
+    kind: Literal["spot_emptied"] = "spot_emptied"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The label of the object that is being drawn."""
+
+    ink: Ink | None
+    kind: Literal["labelled"] = "labelled"
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """Ink that is no drawing's border: a label, a modifier, or a doodle, which is announced."""
+
+    ink: Ink
+    doodle: bool = False
+    kind: Literal["set_aside"] = "set_aside"
+
+
+@dataclass(frozen=True)
+class Tidied:
+    """Ink that was set aside has been wiped, so new ink may take its place."""
+
+    gone: tuple[int, ...]  # places in the record's list
+    left: Ink | None = None
+    kind: Literal["tidied"] = "tidied"
+
+
+@dataclass(frozen=True)
+class Wiped:
+    """A drawing is off the board but still in the game. Unless `by_accident`, it may yet be this turn's attack."""
+
+    target: str
+    by_accident: bool = False
+    kind: Literal["wiped"] = "wiped"
+
+
+@dataclass(frozen=True)
+class Traced:
+    """The ink by which a drawing is known from now on; it keeps its logged shape (D13). With none, none is missed."""
+
+    target: str
+    ink: Ink | None
+    kind: Literal["traced"] = "traced"
+
+
+@dataclass(frozen=True)
+class Reopened:
+    """The last turn was not over after all."""
+
+    kind: Literal["reopened"] = "reopened"
+
+
+Note = (
+    Seated
+    | Begun
+    | Renamed
+    | PenTaken
+    | CardShown
+    | CardDropped
+    | SpotEmptied
+    | Labelled
+    | SetAside
+    | Tidied
+    | Wiped
+    | Traced
+    | Reopened
+)
+Call = Move | Note

@@ -1,0 +1,79 @@
+"""The Draw! referee, in the shape that a session drives."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import shapely
+
+from engine.draw import moves
+from engine.draw.game import check_deck
+from engine.draw.ring import FEWEST_PLAYERS, check_players
+from engine.reach import Outline
+from engine.step import check_version
+from inkref.referee.calls import Verdict, Weight
+from inkref.referee.draw import notes
+from inkref.referee.draw.enter import enter
+from inkref.referee.draw.judge import judged
+from inkref.referee.draw.notes import Call
+from inkref.referee.draw.plan import Plan
+from inkref.referee.draw.record import Record
+from inkref.referee.draw.sight import Sight
+from inkref.referee.draw.taps import Tap, tapped
+from inkref.referee.draw.view import table_view
+
+SAME_OUTLINE_CM = 0.5  # beyond the errors of two sightings of the same ink, and less than a stroke gained or lost
+
+
+class DrawReferee:
+    plan_type: Any = Plan
+    call_type: Any = Call
+    tap_type: Any = Tap
+
+    def open(self, plan: Plan) -> Record:
+        check_version(plan.rules_version)
+        players = FEWEST_PLAYERS if plan.players is None else plan.players
+        check_players(players)
+        check_deck(plan.deck, plan.options, players)
+        return Record(plan)
+
+    def enter(self, record: Record, call: Call) -> tuple[Record, tuple[str, ...]]:
+        return enter(record, call)
+
+    def judge(self, record: Record, sight: Sight | None) -> Verdict[Call]:
+        scene, calls = judged(record, sight)
+        if calls:
+            return Verdict(tuple(calls), scene.otherwise)
+        return Verdict(questions=tuple(scene.questions), hints=tuple(scene.hints))
+
+    def tap(self, record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> tuple[Call, ...]:
+        return tuple(tapped(record, sight, tap, seat))
+
+    def undone(self, earlier: Record, latest: Record) -> Record:
+        """A card that still lies in the spot is not played again."""
+        return replace(earlier, spot=latest.spot, spot_emptied=latest.spot_emptied)
+
+    def weigh(self, call: Call) -> Weight:
+        if isinstance(call, moves.Correct | moves.AddObject | moves.RemoveObject | notes.Reopened):
+            return "correction"
+        return "move" if isinstance(call, moves.Move | notes.Begun) else "note"
+
+    def alike(self, first: Call, second: Call) -> bool:
+        if type(first) is not type(second):
+            return False
+        return all(_alike(getattr(first, each.name), getattr(second, each.name)) for each in fields(first))
+
+    def winners(self, record: Record) -> tuple[str, ...] | None:
+        outcome = record.game and record.game.outcome
+        return tuple(record.name(seat) for seat in outcome.winners) if outcome else None
+
+    def view(self, record: Record, seat: int | None) -> dict[str, Any]:
+        return table_view(record, seat)
+
+
+def _alike(first: object, second: object) -> bool:
+    if isinstance(first, Outline) and isinstance(second, Outline):
+        return bool(shapely.hausdorff_distance(first.shape.convex_hull, second.shape.convex_hull) < SAME_OUTLINE_CM)
+    return first == second
+
+
+REFEREE = DrawReferee()

@@ -1,0 +1,1 @@
+"""Games as they are played and kept: the log, its folder, the live game and its replay."""

@@ -1,0 +1,184 @@
+"""A session on disk: session.json, log.jsonl, calibration.yaml and frames/. Reading one changes nothing."""
+
+import json
+import os
+import re
+import tempfile
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+import sample_frames
+from calibration.file import load, save
+from calibration.model import Calibration
+from engine.errors import RulesError
+from engine.records import from_record, to_record
+from inkref.errors import RequestError
+from inkref.referee.course import Course, Entry
+from inkref.sessions.errors import SessionError
+from inkref.sessions.games import referee_for
+from inkref.sessions.log import read_log
+from vision.errors import VisionError
+from vision.photo import Picture, open_photo
+
+FORMAT = "inkref-session"
+VERSION = 1
+HEADER, LOG, CALIBRATION, FRAMES = "session.json", "log.jsonl", "calibration.yaml", "frames"
+MOST_HEADER_BYTES = 2**20  # the standard deck takes 15 kB
+FRAME_NAME = re.compile(r"\d{1,9}\.jpg")
+
+
+@dataclass(frozen=True)
+class _Header:
+    format: str
+    version: int
+    game: str
+    started: str
+    plan: dict[str, Any]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Stored:
+    folder: Path
+    game: str
+    plan: Any
+    started: str  # ISO 8601
+    note: str  # for whoever opens it, such as that its frames are rendered
+    entries: tuple[Entry, ...]
+    log_bytes: int  # up to the end of the last whole entry
+
+    def calibration(self) -> Calibration | None:
+        path = self.folder / CALIBRATION
+        return load(path) if path.exists() else None
+
+    def frame_path(self, name: str) -> Path:
+        if not FRAME_NAME.fullmatch(name):
+            raise SessionError(f"{name[:40]!r} is not the name of a frame.")
+        return self.folder / FRAMES / name
+
+    def frame(self, name: str) -> Picture:
+        try:
+            return open_photo(self.frame_path(name))
+        except VisionError:
+            raise SessionError(f"{self.frame_path(name)} is missing or damaged. Restore it from a copy.") from None
+
+    def course(self, entries: int | None = None) -> Course:
+        """The game after that many entries, or all of them."""
+        try:
+            course = Course(referee_for(self.game), self.plan)
+        except (RulesError, RequestError) as error:
+            raise SessionError(f"{self.folder / HEADER} describes a game that cannot be played: {error}") from None
+        for entry in self.entries[:entries]:
+            self.enter(course, entry)
+        return course
+
+    def enter(self, course: Course, entry: Entry) -> None:
+        try:
+            course.enter(entry)
+        except (RulesError, RequestError) as error:
+            raise SessionError(f"Entry {entry.number} of {self.folder / LOG} breaks today's rules: {error}") from None
+
+
+def sessions_home() -> Path:
+    return platformdirs.user_data_path("inkref", appauthor=False) / "sessions"
+
+
+def find_sessions(home: Path) -> list[Path]:
+    """The session folders directly under `home`, the last played first."""
+    logs = [header.with_name(LOG) for header in home.glob(f"[!.]*/{HEADER}")]
+    return [log.parent for log in sorted(filter(Path.is_file, logs), key=lambda log: -log.stat().st_mtime)]
+
+
+def sample_sessions() -> list[Path]:
+    return sorted(find_sessions(Path(sample_frames.__file__).parent))
+
+
+def locate(name: Path) -> Path:
+    """A path as it is if there is one, or else the sample or the saved session of that name."""
+    if name.exists() or len(name.parts) != 1:
+        return name
+    return next((it for it in sample_sessions() + find_sessions(sessions_home()) if it.name == name.name), name)
+
+
+def unused_folder(home: Path, game: str) -> Path:
+    name = f"{datetime.now():%Y-%m-%d-%H%M}-{game}"
+    folders = (home / (f"{name}-{nth}" if nth > 1 else name) for nth in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def create(folder: Path, game: str, plan: Any, calibration: Calibration | None = None, note: str = "") -> None:
+    """The folder appears whole or not at all."""
+    referee_for(game).open(plan)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise SessionError(f"{folder} already exists, so it was left alone. Resume it, or choose another name.")
+    header = _Header(FORMAT, VERSION, game, datetime.now().astimezone().isoformat("T", "seconds"), {}, note)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".inkref-", dir=folder.parent) as scratch:
+            draft = Path(scratch) / "session"
+            (draft / FRAMES).mkdir(parents=True)
+            write_durably(draft / HEADER, json.dumps(to_record(header) | {"plan": to_record(plan)}, indent=1).encode())
+            write_durably(draft / LOG, b"")
+            if calibration is not None:
+                save(calibration, draft / CALIBRATION)
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+        _sync_folder(folder.parent)
+    except OSError as error:
+        raise SessionError(f"Cannot start a session in {folder}: {error.strerror}. Choose another folder.") from None
+
+
+def read(folder: Path) -> Stored:
+    """`folder` may also be the session's header or log, as when one is dragged onto a terminal."""
+    if folder.name in (HEADER, LOG) and folder.is_file():
+        folder = folder.parent
+    fields = _read_header(folder)
+    try:
+        header: _Header = from_record(_Header, fields)
+        referee = referee_for(header.game)
+        plan = from_record(referee.plan_type, header.plan)
+    except RulesError as error:
+        raise SessionError(f"{folder / HEADER} is damaged. {str(error).rstrip('.')}. Restore it from a copy.") from None
+    entries, log_bytes = read_log(folder / LOG, referee.call_type)
+    return Stored(folder, header.game, plan, header.started, header.note, tuple(entries), log_bytes)
+
+
+def write_durably(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes a new name survive a power cut. Windows cannot open a folder, and has no need to."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _read_header(folder: Path) -> dict[str, Any]:
+    path = folder / HEADER
+    if not folder.exists():
+        raise SessionError(f"There is no session {folder}. Check the name.")
+    if not path.is_file():
+        raise SessionError(f"{folder} is not a session. Name a folder that has a {HEADER} in it.")
+    try:
+        fields = json.loads(path.read_bytes()) if path.stat().st_size <= MOST_HEADER_BYTES else None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise SessionError(f"{path} is not an inkref session's, or is damaged. Restore it from a copy.")
+    if isinstance(version := fields.get("version"), int) and version > VERSION:
+        raise SessionError(f"{folder} is a version {version} session, and this inkref reads {VERSION}. Update inkref.")
+    return fields

@@ -1,0 +1,29 @@
+"""The games that a session can hold. Each is imported only when it is played.
+
+inkref/referee/GAME/referee.py has a `REFEREE`, and inkref/referee/GAME/eye.py has `open_eye(plan, calibration)`.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from calibration.model import Calibration
+from inkref.referee.calls import Eye, Referee
+from inkref.sessions.errors import SessionError
+
+GAMES = ("draw", "creatures")
+
+
+def referee_for(game: str) -> Referee[Any, Any, Any]:
+    referee: Referee[Any, Any, Any] = _part(game, "referee").REFEREE
+    return referee
+
+
+def eye_for(game: str, plan: Any, calibration: Calibration | None) -> Eye:
+    eye: Eye = _part(game, "eye").open_eye(plan, calibration)
+    return eye
+
+
+def _part(game: str, name: str) -> Any:
+    if game not in GAMES:
+        raise SessionError(f"This inkref does not know the game {game[:40]!r}. It plays {' and '.join(GAMES)}.")
+    return import_module(f"inkref.referee.{game}.{name}")

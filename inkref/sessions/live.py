@@ -1,0 +1,155 @@
+"""A game being played: a camera's sights and people's taps join one queue, which has one writer.
+
+with LiveGame(folder) as game:                 # after folder.create(), or to resume
+    game.watch(open_source("0"))               # or not: every move can be tapped
+    game.listen(lambda snapshot: ...)
+    game.tap({"kind": "end_turn", "seat": 0}, version=game.snapshot.version).result()
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from calibration.file import save
+from calibration.model import Calibration
+from inkref.errors import USER_ERRORS
+from inkref.referee.calls import Eye
+from inkref.sessions.errors import SessionError
+from inkref.sessions.folder import CALIBRATION
+from inkref.sessions.games import eye_for
+from inkref.sessions.session import Session
+from inkref.sessions.snapshot import Snapshot
+from inkref.sessions.video import VideoRecorder
+from vision.photo import Picture
+from vision.sources.frames import Frame, Source
+
+RETRY_DISK_S = 2.0
+FAULT = "The referee could not follow the camera. Make this move by hand, and please report what the terminal shows."
+
+_log = logging.getLogger(__name__)
+
+
+class LiveGame:
+    """Any thread may use it. Listeners are called on the writer's thread, after the entry is on disk."""
+
+    def __init__(self, folder: Path) -> None:
+        self._session = Session(folder)
+        self.stored = self._session.stored  # the plan, the calibration and the stored frames
+        self.snapshot = self._session.snapshot
+        self.picture: Picture | None = None  # the camera's latest frame, with the room in it: for set-up only
+        self._writer = ThreadPoolExecutor(1, "referee")
+        self._listeners: list[Callable[[Snapshot], None]] = []
+        self._camera: tuple[Source, threading.Thread] | None = None
+        self._camera_trouble: str | None = None
+        self._closed = threading.Event()
+        self._retrier = threading.Thread(target=self._retry_disk, name="disk", daemon=True)
+        self._retrier.start()
+
+    def listen(self, listener: Callable[[Snapshot], None]) -> None:
+        self._listeners.append(listener)
+
+    def tap(self, tap: Any, seat: int | None = None, version: int | None = None) -> Future[Snapshot]:
+        """The future raises what refused the tap, one of `USER_ERRORS`. Pass the `version` that the tapper saw."""
+        return self._queue(lambda: self._session.tap(tap, seat, version))
+
+    def watch(self, source: Source, calibration: Calibration | None = None, video: bool = False) -> None:
+        """Takes over `source`, in place of any other. `calibration` is for a camera that is not the stored one."""
+        stored = self.stored
+        eye = eye_for(stored.game, stored.plan, calibration or stored.calibration())
+        if calibration is not None and not (stored.folder / CALIBRATION).exists():
+            save(calibration, stored.folder / CALIBRATION)
+        self.stop_watching()
+        recorder = VideoRecorder(stored.folder) if video else None
+        thread = threading.Thread(target=self._run_camera, args=(source, eye, recorder), name="camera", daemon=True)
+        self._camera = source, thread
+        thread.start()
+
+    def stop_watching(self) -> None:
+        if self._camera:
+            (source, thread), self._camera = self._camera, None
+            source.close()
+            thread.join()
+            self._camera_trouble = None
+            self._queue(lambda: self._session.see(None)).result()
+
+    def wait_for_source(self) -> None:
+        """Returns when a video or a folder of photos has been read to its end."""
+        if self._camera:
+            self._camera[1].join()
+
+    def close(self) -> None:
+        if not self._closed.is_set():
+            self.stop_watching()
+            self._closed.set()
+            self._retrier.join()
+            self._writer.shutdown()
+            self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _queue(self, job: Callable[[], None]) -> Future[Snapshot]:
+        def run() -> Snapshot:
+            try:
+                job()
+            finally:
+                self._announce()
+            return self.snapshot
+
+        try:
+            return self._writer.submit(run)
+        except RuntimeError:
+            raise SessionError("This game has been closed. Resume it to go on.") from None
+
+    def _announce(self) -> None:
+        now = self._session.snapshot
+        self.snapshot = replace(now, trouble=now.trouble or self._camera_trouble)
+        for listener in self._listeners:
+            try:
+                listener(self.snapshot)
+            except Exception:  # one broken page must not stop the game, or the other pages
+                _log.exception("A listener failed.")
+
+    def _run_camera(self, source: Source, eye: Eye, recorder: VideoRecorder | None) -> None:
+        try:
+            for item in source:
+                self._tell(self._take(item, eye, recorder) if isinstance(item, Frame) else item.message)
+        except (*USER_ERRORS, OSError) as error:
+            self._tell(str(error))
+        finally:
+            if recorder:
+                recorder.close()
+
+    def _take(self, frame: Frame, eye: Eye, recorder: VideoRecorder | None) -> str | None:
+        """Returns the trouble, if there is any. The camera waits for the verdict, so that sights cannot pile up."""
+        self.picture = frame.picture
+        try:
+            if recorder:
+                recorder.add(frame.picture, frame.t)
+            if look := eye.watch(frame.picture, frame.t, frame.still, self.snapshot.record):
+                self._queue(lambda: self._session.see(look)).result()
+            elif self._camera_trouble == FAULT:
+                return FAULT
+        except USER_ERRORS as error:
+            return str(error)
+        except Exception:  # the game goes on by hand, and the next sight may be an easier one
+            _log.exception("A frame could not be judged.")
+            return FAULT
+        return eye.trouble
+
+    def _tell(self, trouble: str | None) -> None:
+        if trouble != self._camera_trouble:
+            self._camera_trouble = trouble
+            self._queue(lambda: None).result()
+
+    def _retry_disk(self) -> None:
+        while not self._closed.wait(RETRY_DISK_S):
+            if self._session.disk_trouble:
+                self._queue(self._session.judge)
