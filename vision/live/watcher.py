@@ -4,17 +4,14 @@ from collections.abc import Callable, Sequence
 
 from calibration.errors import CalibrationError
 from calibration.model import Calibration
-from vision.errors import VisionError
 from vision.live.changes import Changes, Settled
 from vision.live.ink_watch import InkWatch
 from vision.live.steady import LOST, Steady
 from vision.photo import Picture
 from vision.pieces import Floats
-from vision.sources.frames import Frame, Source, Trouble
+from vision.sources.frames import Frame
 
 SEARCH_EVERY_S = 2.0  # for a board that is not yet found, or has been lost
-WARM_UP_S = 1.5  # a camera finds its exposure and focus in this time
-FIRST_PICTURE_WITHIN_S = 10.0
 
 
 class Watcher:
@@ -59,24 +56,3 @@ class Watcher:
             steady.watch_only(changes.calibration.outline_px)
         self.steady, self.settled, self._not_found = steady, settled, None
         return changes
-
-
-def first_picture(source: Source) -> Picture:
-    """The first still moment, with its frames averaged. It does not wait for a source that is in trouble."""
-    steady, first_t, last, trouble = Steady(), None, None, f"{source.name} gave no picture."
-    for item in source:
-        if isinstance(item, Trouble):
-            trouble = item.message
-            if source.live:
-                raise VisionError(trouble)
-            continue
-        first_t, last = item.t if first_t is None else first_t, item
-        if source.live and item.t - first_t < WARM_UP_S:
-            continue
-        if settled := steady.see(item):
-            return settled.picture
-        if item.t - first_t > FIRST_PICTURE_WITHIN_S:
-            break
-    if last is None:
-        raise VisionError(trouble)
-    return last.picture
