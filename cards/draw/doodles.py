@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 from reportlab.graphics import renderPDF
@@ -25,7 +26,7 @@ def doodles() -> dict[str, str]:
 
 def draw_doodle(canvas: Canvas, name: str, left: float, bottom: float, side: float, ink: Color) -> None:
     path, picture = doodles()[name], Drawing(BOX, BOX)
-    pen = {"strokeColor": ink, "strokeWidth": PEN, "strokeLineCap": 1, "strokeLineJoin": 1}
+    pen: dict[str, Any] = {"strokeColor": ink, "strokeWidth": PEN, "strokeLineCap": 1, "strokeLineJoin": 1}
     picture.add(SvgPath(_ROUND.sub("", path), fillColor=None, **pen))
     for letter, numbers in _ROUND.findall(path):
         x, y, *radii = map(float, numbers.split())

@@ -346,59 +346,56 @@ objects:
 modifiers:
   - name: Spikes
     text: Add three spikes.
-    power: 2
+    power: 1
     hit_points: 1
   - name: Angry eyebrows
     text: Two lines. Now it means it.
-    power: 2
+    power: 1
   - name: Crown
     text: Add a crown. It is in charge now.
-    power: 2
+    power: 1
     hit_points: 2
   - name: Moustache
     text: Add a magnificent moustache.
     power: 1
-    range: 3
+    hit_points: 1
   - name: Laser eyes
     text: Add two glowing eyes.
     power: 1
-    range: 3.5
+    range: 1
   - name: Telescope
     text: Add a telescope.
-    range: 6.5
+    range: 3
   - name: Wings
     text: Add a pair of little wings.
-    range: 6
+    range: 2.5
     move: 5
   - name: Fangs
     text: Add two sharp teeth.
-    power: 2
+    power: 1
   - name: Flames
     text: Set it on fire. It likes that.
-    power: 2
+    power: 1
   - name: Antenna
     text: Add an aerial, for better reception.
-    range: 6
+    range: 2.5
     hit_points: 1
   - name: Sunglasses
     text: Add shades. Never look back.
-    power: 1
-    range: 3
+    range: 2.5
     hit_points: 1
   - name: Top hat
     text: Add a top hat. Good day to you.
     power: 1
-    range: 3
+    range: 1
     hit_points: 1
   - name: Roller skates
     text: Add tiny wheels.
-    power: 1
-    range: 2.5
+    range: 2
     move: 5
   - name: Shield
     text: Add a shield with your sign on it.
     power: 1
-    range: 2.5
     hit_points: 3
 
 # Instants are dealt only under the house rule instants. Each adds its power for one attack.

@@ -39,6 +39,6 @@ def run(
     sides = ", on both sides, flipped on the long edge" if backs else ""
     text = (
         f"Wrote {out}: the rules and {printed.cards} cards of {size.width_mm:g} x {size.height_mm:g} mm, on "
-        f"{printed.pages} pages.\nPrint it at 100%{sides}, and check that the bar in the margin is {CHECK_BAR_CM} cm long."
+        f"{printed.pages} pages.\nPrint it at 100%{sides}. The bar in the margin must be {CHECK_BAR_CM} cm long."
     )
     answer(record, text, as_json)

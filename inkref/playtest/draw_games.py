@@ -22,7 +22,7 @@ _BOTS = {Bot.SENSIBLE: sensible_bot, Bot.RANDOM: random_bot}
 
 
 class Boost(StrEnum):
-    """What one seat gets one more of, a point or a cm, on every object. How often it then wins shows what that is worth."""
+    """One seat gets a point or a cm more of this on every object. How often it then wins shows the worth."""
 
     POWER = "power"
     RANGE = "range"
@@ -93,7 +93,7 @@ class DrawTable:
     def spread(self, boost: Boost) -> float:
         """The standard deviation of that number over the objects in play."""
         objects = [card for card in in_play(self.deck, self.options) if card.kind is Kind.OBJECT]
-        return pstdev(getattr(card, boost.field) for card in objects for _ in range(card.copies))
+        return pstdev(float(getattr(card, boost.field)) for card in objects for _ in range(card.copies))
 
 
 def _boosted(setup: Setup, boost: Boost) -> Setup:

@@ -37,7 +37,7 @@ class Report:
     finished: int
     median_rounds: Estimate | None
     games_by_rounds: dict[int, int]
-    wins_by_seat: list[int]  # outright
+    wins_by_seat: list[int]  # a shared win counts for each winner here
     shared_wins: int
     seat_shares: list[Estimate]
     rates: dict[str, Estimate]
@@ -57,7 +57,7 @@ def summarise(results: Sequence[Result]) -> Report:
         finished=len(finished),
         median_rounds=median(rounds) if rounds else None,
         games_by_rounds={int(length): int(n) for length, n in zip(*np.unique(rounds, return_counts=True), strict=True)},
-        wins_by_seat=(wins == 1).sum(axis=0).tolist(),
+        wins_by_seat=(wins > 0).sum(axis=0).tolist(),
         shared_wins=sum(len(result.winners) > 1 for result in finished),
         seat_shares=[share(float(won), len(finished)) for won in wins.sum(axis=0)] if finished else [],
         rates={name: rate(*pairs.T) for name, pairs in counts.items() if pairs[:, 1].any()},
