@@ -18,3 +18,10 @@ def lengths(vectors: Floats) -> Floats:
 
 def cross(a: Floats, b: Floats) -> Floats:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def is_quadrilateral(corners: Points, least_sine: float = 0.05) -> bool:
+    """Whether four corners go clockwise round a convex area."""
+    sides = np.roll(corners, -1, axis=0) - corners
+    following = np.roll(sides, -1, axis=0)
+    return bool((cross(sides, following) > least_sine * lengths(sides) * lengths(following)).all())

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,7 +20,8 @@ TERMS = 12
 LENS_TERMS = slice(8, 12)
 # One standard deviation, over the cameras that people own, of the two radial terms and the lens's centre. The edges
 # overrule these wherever they say anything.
-LENS_SPREAD = np.array([0.2, 0.05, 0.03, 0.03])
+LENS_SPREAD = np.array([0.2, 0.03, 0.02, 0.02])
+TERM_SPREAD = np.concatenate([np.full(8, np.inf), LENS_SPREAD])
 _RADII = np.linspace(0, 1.6, 801)  # the picture's corner is at 1
 
 
@@ -61,6 +63,10 @@ class Mapping:
     def with_homography(self, homography: Floats) -> Mapping:
         return self.with_terms(np.concatenate([homography.ravel()[:8] / homography[2, 2], self.lens]))
 
+    def resized(self, picture_size_px: tuple[int, int]) -> Mapping:
+        """The same view in a larger or smaller copy of the picture."""
+        return Mapping(picture_size_px, self.terms)
+
     def undistort(self, points_px: Points) -> Points:
         """Where a perfect lens would have put these pixels, in half diagonals from the lens's centre."""
         k1, k2 = self.lens[:2]
@@ -83,17 +89,47 @@ class Mapping:
     def to_px(self, units: Points) -> Points:
         return self.distort(project(np.linalg.inv(self.homography).astype(np.float64), units))
 
+    def slopes(self, points_px: Points) -> Floats:
+        """(N, 2, TERMS): how the two board coordinates of each pixel change with each term."""
+        k1, k2 = self.lens[:2]
+        seen = (points_px - self._centre_px()) / self.half_diagonal_px
+        r2 = (seen**2).sum(axis=1, keepdims=True)
+        shrink = 1 + r2 * (k1 + k2 * r2)
+        ideal, homography = seen / shrink, self.homography
+        depth = ideal @ homography[2, :2, None] + 1
+        units = project(homography, ideal)
+        by_ideal = (homography[:2, :2] - units[:, :, None] * homography[2, :2]) / depth[:, None]
+        by_stretch = (by_ideal * ideal[:, None]).sum(axis=2)
+        slopes = np.zeros((len(seen), 2, TERMS))
+        slopes[:, 0, 0:3] = slopes[:, 1, 3:6] = np.column_stack([ideal, np.ones(len(ideal))]) / depth
+        slopes[:, :, 6:8] = -units[:, :, None] * (ideal / depth)[:, None]
+        slopes[:, :, 8] = -by_stretch * r2 / shrink
+        slopes[:, :, 9] = slopes[:, :, 8] * r2
+        slopes[:, :, 10:] = by_stretch[:, :, None] * (ideal * (2 * k1 + 4 * k2 * r2))[:, None]
+        slopes[:, :, 10:] -= by_ideal / shrink[:, None]
+        return slopes
+
     def units_per_px(self, points_px: Points) -> Floats:
         """(N, 2, 2): how each board coordinate (rows) changes with each picture coordinate (columns)."""
-        steps = [self.to_unit(points_px + step) - self.to_unit(points_px - step) for step in np.eye(2) / 2]
-        return np.stack(steps, axis=-1)
+        # Moving a pixel is the same as moving the lens's centre the other way.
+        return -self.slopes(points_px)[:, :, 10:] / self.half_diagonal_px
+
+    @cached_property
+    def corners_px(self) -> Points:
+        return self.to_px(UNIT_SQUARE)
+
+    @property
+    def diagonal_px(self) -> float:
+        """The board's, as it appears."""
+        corners_px = self.corners_px
+        return float(lengths(corners_px[:2] - corners_px[2:]).mean())
 
     def outline_px(self, points_a_side: int = 32) -> Points:
         along = np.linspace(0, 1, points_a_side, endpoint=False)
         return self.to_px(np.concatenate([on_side(side, along) for side in range(4)]))
 
     def _centre_px(self) -> Floats:
-        return (np.array(self.picture_size_px) - 1) / 2 + self.lens[2:] * self.half_diagonal_px
+        return np.asarray(np.subtract(self.picture_size_px, 1) / 2 + self.lens[2:] * self.half_diagonal_px)
 
 
 def on_side(side: int, along: Floats) -> Points:

@@ -10,15 +10,10 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Picture, Points, as_points, lengths
-from calibration.mapping import TERMS, UNIT_SQUARE, Mapping
-from calibration.size import BoardSize
+from calibration.arrays import Floats, Picture, Points, as_points
+from calibration.mapping import Mapping
+from calibration.size import BoardSize, PrintedSize
 
-BOUND_SIGMAS = 3.0
-# The scale error is that of lengths this long, as a share of the board. Shorter ones are ruled by their ink's edges.
-PROBE_SHARE = 0.2
-_PROBES = PROBE_SHARE * np.array([[np.cos(turn), np.sin(turn)] for turn in np.arange(8) * np.pi / 4])
-_STEP = 1e-6
 _GRID_STEP_PX = 8  # the mapping is so smooth that straightening may interpolate it between points this far apart
 
 
@@ -28,62 +23,53 @@ class Calibration:
 
     size: BoardSize
     mapping: Mapping
-    covariance: Floats  # of the mapping's terms, from everything that can misplace an edge or a marker
-    size_error: float = 0.0  # a bound, as a share, on what is wrong with all lengths alike
+    scale_errors: Floats  # (rows, columns), evenly from corner to corner of the board as the picture shows it
     mirrored: bool = False
     method: Literal["edges", "corners", "markers"] = "edges"
     warnings: tuple[str, ...] = ()
     covered_px: tuple[Points, ...] = ()  # polygons that are not board, such as printed markers
+    printed: PrintedSize | None = None  # the markers' own size, when lengths rest on it
 
     @property
     def picture_size_px(self) -> tuple[int, int]:
         """Width and height."""
         return self.mapping.picture_size_px
 
-    @cached_property
+    @property
     def corners_px(self) -> Points:
         """Clockwise from the top left of the picture, mirrored or not."""
-        return self.mapping.to_px(UNIT_SQUARE)
+        return self.mapping.corners_px
 
     @cached_property
     def outline_px(self) -> Points:
         return self.mapping.outline_px()
 
     def to_cm(self, points_px: ArrayLike) -> Points:
-        return self._mirror(self.mapping.to_unit(as_points(points_px))) * self._sides_cm
+        return self._mirror(self.mapping.to_unit(as_points(points_px))) * self.size.sides_cm
 
     def to_px(self, points_cm: ArrayLike) -> Points:
         return self.mapping.to_px(self._units(points_cm))
 
     def cm_per_px(self, points_cm: ArrayLike) -> Floats:
         """How much board a pixel covers at each point, in the direction in which it covers most."""
-        slopes = self.mapping.units_per_px(self.to_px(points_cm)) * self._sides_cm[:, None]
+        slopes = self.mapping.units_per_px(self.to_px(points_cm)) * self.size.sides_cm[:, None]
         return np.asarray(np.linalg.svd(slopes, compute_uv=False)[:, 0], np.float64)
 
     def scale_error(self, points_cm: ArrayLike) -> Floats:
         """A bound, as a share, on the error of a length measured from near each point, in the worst direction."""
-        starts = np.clip(self._units(points_cm), 0, 1)[:, None]
-        ends = starts + _PROBES
-        back_on_board = np.clip(ends, 0, 1) - ends
-        probes_px = self.mapping.to_px(np.stack([starts + back_on_board, ends + back_on_board]))
-
-        def log_lengths(terms: Floats) -> Floats:
-            start, end = self.mapping.with_terms(terms).to_unit(probes_px)
-            return np.log(lengths((end - start) * self._sides_cm))
-
-        moved = np.stack([log_lengths(self.mapping.terms + step) for step in np.eye(TERMS) * _STEP], axis=-1)
-        slopes = (moved - log_lengths(self.mapping.terms)[..., None]) / _STEP
-        variance = ((slopes @ self.covariance) * slopes).sum(axis=-1).max(axis=1, initial=0)
-        return np.asarray(np.hypot(BOUND_SIGMAS * np.sqrt(variance), self.size_error))
+        cells = np.array(self.scale_errors.shape[::-1]) - 1
+        at = np.clip(self._units(points_cm), 0, 1) * cells
+        across, down = (np.maximum(1 - np.abs(at[:, axis, None] - np.arange(cells[axis] + 1)), 0) for axis in (0, 1))
+        return np.asarray(((down @ self.scale_errors) * across).sum(axis=1))
 
     def straighten(self, picture: Picture, px_per_cm: float) -> Picture:
         """The board seen squarely. The centre of pixel (column, row) is at (column + 0.5, row + 0.5) / px_per_cm."""
-        width_px, height_px = (max(1, round(side_cm * px_per_cm)) for side_cm in self._sides_cm)
+        width_px, height_px = (max(1, round(side_cm * px_per_cm)) for side_cm in self.size.sides_cm)
         # One node beyond each end, since resizing repeats the outermost nodes instead of continuing past them.
         xs, ys = ((np.arange(-1, n // _GRID_STEP_PX + 2) + 0.5) * _GRID_STEP_PX for n in (width_px, height_px))
         nodes_px = self.to_px(np.stack(np.meshgrid(xs, ys), axis=-1) / px_per_cm).reshape(len(ys), len(xs), 2)
         # Thin strokes would fall between the samples of a picture much finer than the result.
-        shrink = int(1 / (px_per_cm * self.cm_per_px(self._sides_cm / 2)[0]))
+        shrink = int(1 / (px_per_cm * self.cm_per_px(self.size.sides_cm / 2)[0]))
         if shrink > 1:
             picture = np.asarray(cv2.resize(picture, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA))
             nodes_px = (nodes_px + 0.5) / shrink - 0.5
@@ -96,12 +82,12 @@ class Calibration:
         """The same view with left and right swapped."""
         return replace(self, mirrored=not self.mirrored)
 
-    @property
-    def _sides_cm(self) -> Floats:
-        return np.array([self.size.width_cm, self.size.height_cm], np.float64)
+    def warning(self, sentence: str) -> Calibration:
+        """The same view with one more thing to tell the user."""
+        return replace(self, warnings=(*self.warnings, sentence))
 
     def _units(self, points_cm: ArrayLike) -> Points:
-        return self._mirror(as_points(points_cm) / self._sides_cm)
+        return self._mirror(as_points(points_cm) / self.size.sides_cm)
 
     def _mirror(self, units: Points) -> Points:
         return np.column_stack([1 - units[:, 0], units[:, 1]]) if self.mirrored else units

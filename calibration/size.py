@@ -4,6 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+import numpy as np
+
+from calibration.arrays import Floats
 from calibration.errors import CalibrationError
 
 # From a lap board to a lecture hall's wall. Outside this, a unit was left off or mistyped.
@@ -51,8 +54,20 @@ class BoardSize:
     def __str__(self) -> str:
         return f"{round(self.width_cm, 1):g} x {round(self.height_cm, 1):g} cm"
 
+    @property
+    def sides_cm(self) -> Floats:
+        return np.array([self.width_cm, self.height_cm], np.float64)
+
     def swapped(self) -> "BoardSize":
         return BoardSize(self.height_cm, self.width_cm, self.tolerance_cm)
+
+
+@dataclass(frozen=True)
+class PrintedSize:
+    """The side of a marker's black square as it came out of the printer."""
+
+    side_cm: float
+    error: float  # a bound, as a share
 
 
 def parse_size(text: str, tolerance_cm: float = 0.5) -> BoardSize:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.arrays import Floats
+from calibration.arrays import Floats, Points
+from calibration.mapping import Mapping
 
 MOST_ROUNDS = 12
-SETTLED_PX = 0.005
+SETTLED_PX = 0.02
 LEAST_NOISE_PX = 0.05  # no edge in a compressed picture is known better
 OUTLIER_NOISES = 3.0  # a miss of this many standard deviations counts half
-_STEP = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,19 +23,28 @@ class Solution:
     misses_px: Floats
     noise_px: float  # a robust standard deviation of the misses
     covariance: Floats
-    pull: Floats  # (terms, misses): how the terms would move if each measurement did
+    pull: Floats  # (terms, misses): how the terms would move if each miss grew by a pixel
 
 
-def solve(misses_px: Callable[[Floats], Floats], start: Floats, spread: Floats, alike: float = 1.0) -> Solution:
-    """The terms that make the misses smallest.
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A mapping, and the points on edges that it was fitted to. The solution's first terms are the mapping's."""
+
+    mapping: Mapping
+    solution: Solution
+    points_px: Points
+    px_per_unit: Floats  # (points, 2): how a point's miss grows as it moves along each board coordinate
+
+
+def solve(measure: Callable[[Floats], tuple[Floats, Floats]], start: Floats, spread: Floats, alike: float) -> Solution:
+    """The terms that make the misses smallest. `measure` gives the misses in pixels, and their slopes by each term.
 
     Each term is drawn toward 0 with the standard deviation `spread`, which is infinite for a free one.
     `alike` is how many neighbouring measurements err together, and so count as one.
     """
     terms, stiffness = start.astype(np.float64), spread**-2.0
     for _ in range(MOST_ROUNDS):
-        misses = misses_px(terms)
-        slopes = np.stack([misses_px(terms + step) - misses for step in np.eye(len(terms)) * _STEP], axis=1) / _STEP
+        misses, slopes = measure(terms)
         noise_px = max(1.48 * float(np.median(np.abs(misses))), LEAST_NOISE_PX)
         weights = 1 / (1 + (misses / (OUTLIER_NOISES * noise_px)) ** 2) / (noise_px**2 * alike)
         weighted = slopes.T * weights
@@ -44,4 +53,4 @@ def solve(misses_px: Callable[[Floats], Floats], start: Floats, spread: Floats, 
         terms = terms + move
         if np.abs(slopes @ move).max() < SETTLED_PX:
             break
-    return Solution(terms, misses_px(terms), noise_px, covariance, -covariance @ weighted)
+    return Solution(terms, misses + slopes @ move, noise_px, covariance, -covariance @ weighted)

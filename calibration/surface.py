@@ -1,41 +1,210 @@
-"""Finds the writing surface in a picture."""
+"""Finds the writing surface: guess from long lines, follow each guess to its inner edges, keep what is a board."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
-from calibration.arrays import Picture, Points
-from calibration.edge_fit import EdgeFit, fit_edges
+from calibration.arrays import Floats, Picture, Points, as_points, is_quadrilateral, lengths
+from calibration.edge_fit import ACROSS, LEVEL, fit_edges
+from calibration.edge_traits import LIP_SHARE, Edge
+from calibration.edges import MOST_OPEN, MOSTLY_SEEN, align_with_frame, find_inner_edges
 from calibration.errors import CalibrationError
-from calibration.mapping import UNIT_SQUARE, Mapping
+from calibration.interior import judge_interior, stands_out, without_writing
+from calibration.lines import find_lines
+from calibration.mapping import Mapping
+from calibration.pictures import SHORTEST_SIDE_PX, find_fault, full_size_px, halved_to, shrunk, size_px
+from calibration.quads import Guess, clockwise, guess_boards
+from calibration.solve import Fit
+
+SMALL_PX = 640  # the longer side of the copy in which boards are guessed
+WORKING_PX = 2600  # edges are found in a copy no longer than this; more pixels add only time
+MOST_GUESSES = 60
+MOST_FOLLOWED = 6
+# How far a side may be from its guess, as a share of the board's diagonal.
+GUESS_SLACK = 0.012
+CLICK_SLACK = 0.035
+RIVAL_SCORE = 0.25  # of the best guess's: once a board is found, weaker guesses are not worth following
+APART = 0.1  # two areas that share less than this of either are side by side
+WELL_SEEN = 0.6  # of a side
+SMALL_AREA_SHARE = 0.15  # of the picture; drawn boxes are often this small, so more is asked of such a frame
+MOST_NOISE_SHARE = 0.0006  # of the diagonal; edges that miss the best fit by more are not one flat rectangle's
+WIDEST_RAMP_SHARE = 0.007  # of the diagonal; under more blur, a frame's inside cannot be told from its outside
+MOST_BEND = 0.6  # k1; stronger than any lens, so the sides themselves are curved
+NO_BOARD = (
+    "No whole board is in view. Move the camera back until all four edges show, give the corners with --corners, "
+    "or use markers (inkref print markers)."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    fit: EdgeFit
+    fit: Fit
+    doubts_px: Floats  # top, right, bottom, left: how far the whole edge may be from where the surface really ends
+    frameless: bool
 
     @property
     def corners_px(self) -> Points:
-        return self.fit.mapping.to_px(UNIT_SQUARE)
+        """Clockwise from the top left."""
+        return self.fit.mapping.corners_px
 
     @property
     def outline_px(self) -> Points:
         return self.fit.mapping.outline_px()
 
 
-def find_surface(picture: Picture, rough_corners_px: Points | None = None) -> Surface:
-    grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (0, 0), 1.2)
-    walls = cv2.dilate(cv2.Canny(grey, 8, 20), np.ones((3, 3), np.uint8))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(255 - walls, connectivity=4)
-    for label in np.argsort(-stats[:, 4])[:4]:
-        x, y, w, h, area = stats[label]
-        if label and x and y and x + w < grey.shape[1] and y + h < grey.shape[0] and area > 0.1 * grey.size:
-            mask = cv2.dilate((labels == label).astype(np.uint8), np.ones((5, 5), np.uint8))
-            rim = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[::8, 0] * 1.0
-            corners = rim[np.argmax(rim @ (UNIT_SQUARE - 0.5).T, axis=0)]
-            start = Mapping.through((grey.shape[1], grey.shape[0]), corners)
-            u, v = start.to_unit(rim).T
-            sides = np.argmin([v, 1 - u, 1 - v, u], axis=0)
-            return Surface(fit_edges(start, [rim[sides == side] for side in range(4)]))
-    raise CalibrationError("No whole board is in view. Move the camera back until all four edges show.")
+@dataclass(frozen=True, eq=False)
+class _Found:
+    surface: Surface
+    written_on: bool
+    edges: list[Edge]
+    guess: Guess
+
+
+def find_surface(picture: Picture, rough_corners_px: ArrayLike | None = None) -> Surface:
+    """The writing surface inside the frame. With rough corners, it is the one that they point to."""
+    if rough_corners_px is None:
+        surfaces = find_surfaces(picture)
+        if not surfaces:
+            raise CalibrationError(find_fault(picture) or NO_BOARD)
+        return surfaces[0]
+    surface = refine_corners(picture, check_corners(rough_corners_px, picture))
+    if surface is None:
+        raise CalibrationError(
+            find_fault(picture)
+            or "There are not four straight edges near those corners. Check them against the picture."
+        )
+    return surface
+
+
+def find_surfaces(picture: Picture) -> list[Surface]:
+    """Everything in view that passes for a whiteboard, the likeliest first."""
+    if min(size_px(picture)) < SHORTEST_SIDE_PX:
+        return []
+    working = halved_to(picture, WORKING_PX)
+    small = shrunk(working, SMALL_PX)
+    wiped = without_writing(small)
+    found: list[_Found] = []
+    guesses = islice(guess_boards(find_lines(small)), MOST_GUESSES)
+    promising = (guess for guess in guesses if all(_worth_following(guess, other, wiped) for other in found))
+    judged = ((guess, judge_interior(small, wiped, guess.mapping)) for guess in promising)
+    for guess, interior in islice((pair for pair in judged if pair[1].board_like), MOST_FOLLOWED):
+        followed = _follow(picture, working, small, guess.mapping, GUESS_SLACK)
+        if followed is None or not _is_frame(followed[1], guess):
+            continue
+        new = _Found(followed[0], interior.written_on, followed[1], guess)
+        around = [other for other in found if _shared_area(new.surface.corners_px, other.surface.corners_px) > APART]
+        if all(_hangs_on(new, other) for other in around):
+            found = [other for other in found if other not in around] + [new]
+    # A projector's screen is a pale rectangle too, but nobody has written on it.
+    return [one.surface for one in sorted(found, key=lambda one: not one.written_on)]
+
+
+def refine_corners(picture: Picture, corners_px: Points) -> Surface | None:
+    """The surface whose edges run near these clockwise corners, or None if they are not all there."""
+    working = halved_to(picture, WORKING_PX)
+    small = shrunk(working, SMALL_PX)
+    guess = Mapping.through(size_px(picture), corners_px).resized(size_px(small))
+    followed = _follow(picture, working, small, guess, CLICK_SLACK, strokes_too=True)
+    if followed is None:
+        return None
+    surface, edges = followed
+    strayed = lengths(surface.corners_px - corners_px).max() > 2.5 * CLICK_SLACK * surface.fit.mapping.diagonal_px
+    writing = any(edge.seen_share < MOSTLY_SEEN and edge.same_beyond and (edge.wobbly or edge.stroke) for edge in edges)
+    return None if strayed or writing else surface
+
+
+def check_corners(corners_px: ArrayLike, picture: Picture) -> Points:
+    """The corners clockwise from the top left, if they can be a board's in this picture."""
+    corners, picture_px = as_points(corners_px), np.array(size_px(picture))
+    if len(corners) != 4 or not (np.abs(corners / picture_px - 0.5) < 0.6).all():
+        raise CalibrationError(
+            "The corners must be four points in the picture, which is {} x {} pixels. Check them.".format(*picture_px)
+        )
+    corners = clockwise(corners)
+    shortest_px = lengths(np.roll(corners, -1, axis=0) - corners).min()
+    if shortest_px < 0.05 * picture_px.max() or not is_quadrilateral(corners, least_sine=0.3):
+        raise CalibrationError(
+            "Those corners do not go round a board. Give the four corners of its surface, in pixels."
+        )
+    return corners
+
+
+def _follow(
+    picture: Picture, working: Picture, small: Picture, guess: Mapping, slack_share: float, strokes_too: bool = False
+) -> tuple[Surface, list[Edge]] | None:
+    aligned = align_with_frame(small, guess, slack_share)
+    if aligned is None or not _is_lens(aligned):
+        return None
+    edges = find_inner_edges(working, aligned.resized(size_px(working)), strokes_too=strokes_too)
+    if edges is None:
+        return None
+    if min(edge.ramp_px for edge in edges) > WIDEST_RAMP_SHARE * aligned.resized(size_px(working)).diagonal_px + 2:
+        return None
+    fit = fit_edges(aligned.resized(size_px(picture)), [full_size_px(e.points_px, working, picture) for e in edges])
+    if not _is_lens(fit.mapping) or fit.solution.noise_px > MOST_NOISE_SHARE * fit.mapping.diagonal_px + 0.2:
+        return None
+    frames_px = np.array([edge.frame_px for edge in edges])
+    doubts_px = np.array([edge.doubt_px for edge in edges])
+    # Where one side shows a single line and the others a whole pale frame, that line may be the frame's outside.
+    if (frames_px > 0).sum() >= 2 and any(edge.pale for edge in edges if edge.frame_px):
+        doubts_px[[edge.bare for edge in edges]] += np.median(frames_px[frames_px > 0])
+    # Whoever measured up to a drawn line may have measured to either side of it.
+    doubts_px[[edge.stroke for edge in edges]] += LIP_SHARE * aligned.resized(size_px(working)).diagonal_px
+    return Surface(fit, doubts_px * picture.shape[1] / working.shape[1], not frames_px.any()), edges
+
+
+def _is_lens(mapping: Mapping) -> bool:
+    return bool(np.abs(mapping.lens).max() < MOST_BEND and mapping.diagonal_px < 4 * mapping.half_diagonal_px)
+
+
+def _is_frame(edges: list[Edge], guess: Guess) -> bool:
+    """Tells a frame from thick pen lines, rows of writing and shadows, which can close round an area too."""
+    same_beyond = sum(edge.same_beyond for edge in edges)
+    area_px = cv2.contourArea(guess.mapping.corners_px.astype(np.float32))
+    if area_px < SMALL_AREA_SHARE * np.prod(guess.mapping.picture_size_px):
+        return (
+            all(edge.seen_share > WELL_SEEN and edge.frame_px and not edge.wobbly for edge in edges) and same_beyond < 3
+        )
+    if guess.cut_short and any(edge.same_beyond or not edge.frame_px for edge in edges):
+        return False
+    for edge in edges:
+        weak = not edge.frame_px or (edge.wobbly and edge.same_beyond) or edge.open_share > MOST_OPEN
+        if weak and edge.seen_share < WELL_SEEN:
+            return False
+    if sum(edge.wobbly and edge.seen_share < WELL_SEEN for edge in edges) > 1:
+        return False
+    return same_beyond < 3 or not any(edge.wobbly for edge in edges)
+
+
+def _worth_following(guess: Guess, found: _Found, wiped: Picture) -> bool:
+    """Once a board is found, only one beside it or one well within it can change the answer."""
+    mine, theirs = guess.mapping.corners_px, found.guess.mapping.corners_px
+    if _shared_area(mine, theirs) < APART:
+        return _shared_area(theirs, mine) < APART and not guess.cut_short
+    if guess.score < RIVAL_SCORE * found.guess.score or _shared_area(mine, theirs) < 0.9:
+        return False
+    frameless = [side for side, edge in enumerate(found.edges) if not edge.frame_px]
+    if not frameless:
+        return _shared_area(theirs, mine) < 0.95 and not guess.cut_short and stands_out(wiped, guess.mapping)
+    # A guess that keeps one of the frameless sides can do no better.
+    on_sides = np.abs(found.guess.mapping.to_unit(mine)[:, ACROSS] - LEVEL) < 2 * GUESS_SLACK
+    return bool((on_sides.sum(axis=0)[frameless] < 2).all())
+
+
+def _hangs_on(inner: _Found, outer: _Found) -> bool:
+    """A framed board hangs on a door or a wall panel, whereas paper or a drawing lies on a board."""
+    framed = all(edge.frame_px and edge.seen_share > WELL_SEEN and not edge.same_beyond for edge in inner.edges)
+    if all(edge.frame_px for edge in outer.edges) and any(edge.wobbly for edge in inner.edges):
+        return False
+    within = _shared_area(inner.surface.corners_px, outer.surface.corners_px) > 0.98
+    smaller = _shared_area(outer.surface.corners_px, inner.surface.corners_px) < 0.98
+    return framed and within and smaller and inner.written_on >= outer.written_on
+
+
+def _shared_area(corners_px: Points, other_px: Points) -> float:
+    """The share of the first quadrilateral that lies in the second."""
+    first, second = corners_px.astype(np.float32), other_px.astype(np.float32)
+    return float(cv2.intersectConvexConvex(first, second)[0] / cv2.contourArea(first))

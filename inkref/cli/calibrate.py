@@ -1,0 +1,72 @@
+"""`inkref calibrate`: find the board once, and save it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from calibration.file import save
+from calibration.model import Calibration
+from inkref.cli.board_options import (
+    CornersOption,
+    MarkerBarOption,
+    MarkerDistanceOption,
+    MirrorOption,
+    SizeOption,
+    ToleranceOption,
+    board_finder,
+)
+from inkref.cli.output import JsonOption, Record, for_each_photo
+from vision.photo import open_photo
+
+EXAMPLE_LENGTH_CM = 30
+FOUND_BY = {"edges": "by its edges", "corners": "from the corners given", "markers": "between the markers"}
+
+
+def run(
+    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="A photo from the camera, where it will stay.")],
+    size: SizeOption = None,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to save it.")] = Path(
+        "calibration.yaml"
+    ),
+    size_tolerance: ToleranceOption = None,
+    corners: CornersOption = None,
+    mirror: MirrorOption = False,
+    marker_bar: MarkerBarOption = None,
+    marker_distance: MarkerDistanceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the board once, and save it for --calibration FILE in other commands."""
+    find_board = board_finder(size, size_tolerance, corners, mirror, None, marker_bar, marker_distance)
+
+    def job(photo: Path) -> tuple[Record, str]:
+        calibration = find_board(open_photo(photo))
+        save(calibration, out)
+        return _report(calibration, out)
+
+    for_each_photo([source], job, as_json)
+
+
+def _report(calibration: Calibration, out: Path) -> tuple[Record, str]:
+    corners_cm = calibration.to_cm(calibration.corners_px)
+    coarsest_cm_per_px = float(calibration.cm_per_px(corners_cm).max())
+    usual, worst = float(np.median(calibration.scale_errors)), float(calibration.scale_errors.max())
+    record = {
+        "calibration": str(out),
+        "method": calibration.method,
+        "size_cm": calibration.size.sides_cm.round(2).tolist(),
+        "corners_px": calibration.corners_px.round(1).tolist(),
+        "mirrored": calibration.mirrored,
+        "cm_per_px": round(coarsest_cm_per_px, 4),
+        "scale_error": round(worst, 5),
+        "warnings": list(calibration.warnings),
+    }
+    lines = [
+        f"Found a surface of {calibration.size} {FOUND_BY[calibration.method]}, and saved it in {out}.",
+        f"A pixel covers up to {10 * coarsest_cm_per_px:.1f} mm. The calibration is good to "
+        f"{10 * EXAMPLE_LENGTH_CM * usual:.1f} mm in {EXAMPLE_LENGTH_CM} cm, "
+        f"and {10 * EXAMPLE_LENGTH_CM * worst:.1f} mm at the worst spot.",
+        *calibration.warnings,
+    ]
+    return record, "\n".join(lines)
