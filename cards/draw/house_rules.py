@@ -69,7 +69,6 @@ def _idle(options: Options) -> dict[str, str]:
     territories = "a victory of last_territory or first_territory"
     needs = {
         "grid_cell_cm": (options.grid, "grid"),
-        "last_stand": (options.victory == Victory.FIRST_TERRITORY, "a victory of first_territory"),
         "round_limit": (options.refill, "refill"),
         "territory_power": (options.territories_fall, territories),
         "territory_hit_points": (options.territories_fall and options.hit_points, f"hit_points and {territories}"),

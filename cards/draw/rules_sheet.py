@@ -119,11 +119,10 @@ def _attacking(options: Options) -> Section:
 def _winning(options: Options) -> Section:
     points = f" and {options.territory_hit_points} hit points" if options.hit_points else ""
     territory = f"A territory has <b>power {options.territory_power}</b>{points}, and is attacked like an object."
-    loser = "Its owner still gets their turn." if options.last_stand else "Its owner is out."
     goal = {
         Victory.LAST_OBJECT: "Lose your last object and you are out. The last player in wins.",
         Victory.LAST_TERRITORY: f"{territory} Lose yours and you are out. The last player in wins.",
-        Victory.FIRST_TERRITORY: f"{territory} When one is erased, finish the round. {loser} <b>Whoever took a "
+        Victory.FIRST_TERRITORY: f"{territory} Lose yours and you are out. The others finish the round. <b>Whoever took a "
         "territory wins.</b> If several did, the one with the most power on the board wins.",
     }[options.victory]
     stop = "Once the pile is empty and a whole round passes with no card played and nothing erased"

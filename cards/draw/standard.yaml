@@ -8,8 +8,8 @@ objects:
   - name: Cannon
     text: A barrel on a wheel. Point it at a friend.
     power: 3
-    range: 6
-    size: 5.5
+    range: 6.5
+    size: 6
     hit_points: 6
     move: 3
   - name: Castle
@@ -30,7 +30,7 @@ objects:
     text: A stick figure with a bow.
     power: 3
     range: 6.5
-    size: 5
+    size: 6
     hit_points: 5
     move: 6
   - name: Knight
@@ -42,16 +42,16 @@ objects:
     move: 6
   - name: Catapult
     text: A big spoon on wheels.
-    power: 2
+    power: 3
     range: 6.5
-    size: 7.5
-    hit_points: 5
+    size: 6
+    hit_points: 6
     move: 3
   - name: Wizard
     text: Mostly hat. The rest is beard.
     power: 3
-    range: 6
-    size: 5.5
+    range: 6.5
+    size: 6
     hit_points: 5
     move: 5
   - name: Tank
@@ -70,16 +70,16 @@ objects:
     move: 4
   - name: UFO
     text: A saucer with a dome. It comes in peace.
-    power: 2
-    range: 6.5
-    size: 7.5
-    hit_points: 3
+    power: 3
+    range: 6
+    size: 6.5
+    hit_points: 4
     move: 10
   - name: Rocket
     text: Pointy end towards the enemy.
     power: 3
     range: 6.5
-    size: 5
+    size: 6
     hit_points: 4
     move: 10
   - name: Shark
@@ -92,21 +92,21 @@ objects:
   - name: Octopus
     text: Eight arms. Nobody will count.
     power: 3
-    range: 4.5
+    range: 5.5
     size: 7
     hit_points: 5
     move: 5
   - name: Ghost
     text: A bedsheet with a grudge.
     power: 3
-    range: 5
+    range: 6
     size: 6.5
     hit_points: 4
     move: 9
   - name: Snowman
     text: Three circles, armed with snowballs.
     power: 3
-    range: 5
+    range: 6
     size: 6.5
     hit_points: 6
     move: 2
@@ -127,35 +127,35 @@ objects:
   - name: Tornado
     text: Scribble, and taper off.
     power: 3
-    range: 4
+    range: 5
     size: 7.5
     hit_points: 4
     move: 10
   - name: Storm cloud
     text: Fluffy on top, lightning below.
-    power: 2
-    range: 6.5
-    size: 8
-    hit_points: 3
+    power: 3
+    range: 5.5
+    size: 7
+    hit_points: 4
     move: 8
   - name: Pirate ship
     text: A hull, a mast and a sail.
     power: 3
-    range: 4.5
+    range: 5.5
     size: 7
     hit_points: 4
     move: 7
   - name: Submarine
     text: A cucumber with a periscope.
     power: 3
-    range: 4.5
+    range: 5.5
     size: 7
     hit_points: 5
     move: 6
   - name: Snake
     text: One wiggle and a tongue.
     power: 3
-    range: 3.5
+    range: 4.5
     size: 8
     hit_points: 4
     move: 7
@@ -176,7 +176,7 @@ objects:
   - name: Angry goose
     text: A long neck and no fear at all.
     power: 5
-    range: 1.5
+    range: 1
     size: 4.5
     hit_points: 6
     move: 7
@@ -189,10 +189,10 @@ objects:
     move: 7
   - name: Giraffe
     text: Nine parts neck.
-    power: 2
-    range: 6
+    power: 3
+    range: 4.5
     size: 8
-    hit_points: 4
+    hit_points: 5
     move: 6
   - name: Crab
     text: Two claws. Attacks sideways.
@@ -212,13 +212,13 @@ objects:
     text: A zigzag with a nose.
     power: 5
     range: 1.5
-    size: 4.5
+    size: 4
     hit_points: 7
     move: 4
   - name: Whale
     text: A huge blob with a fountain.
     power: 3
-    range: 3.5
+    range: 4.5
     size: 8
     hit_points: 5
     move: 4
@@ -239,106 +239,106 @@ objects:
   - name: Bomb
     text: A ball with a short temper.
     power: 5
-    range: 2
+    range: 1.5
     size: 4
     hit_points: 8
     move: 3
   - name: Lighthouse
     text: A striped tower with a hard stare.
-    power: 2
-    range: 6.5
-    size: 8
-    hit_points: 6
+    power: 3
+    range: 6
+    size: 6.5
+    hit_points: 7
     move: 0
   - name: Windmill
     text: A hut with a big X on it.
     power: 3
-    range: 4.5
+    range: 5.5
     size: 7
     hit_points: 7
     move: 0
   - name: Toaster
     text: Fires two slices, without warning.
     power: 3
-    range: 6
-    size: 5.5
+    range: 6.5
+    size: 6
     hit_points: 6
     move: 2
   - name: Teapot
     text: Short, stout and boiling.
     power: 3
-    range: 5.5
-    size: 6
+    range: 6
+    size: 6.5
     hit_points: 6
     move: 3
   - name: Rubber duck
     text: It has seen things.
     power: 3
-    range: 5.5
-    size: 6
+    range: 6
+    size: 6.5
     hit_points: 5
     move: 6
   - name: Mushroom
     text: A spotty cap, full of spores.
-    power: 3
-    range: 5.5
-    size: 6
-    hit_points: 7
+    power: 4
+    range: 3.5
+    size: 5
+    hit_points: 8
     move: 0
   - name: Evil tree
     text: A cloud on a trunk. Add eyebrows.
     power: 3
-    range: 4
+    range: 5
     size: 7.5
     hit_points: 7
     move: 0
   - name: Banana
     text: It comes back when you throw it.
     power: 3
-    range: 5
-    size: 6.5
+    range: 5.5
+    size: 7
     hit_points: 5
     move: 6
   - name: Pizza slice
     text: A triangle, served far too hot.
-    power: 3
-    range: 5
-    size: 6.5
-    hit_points: 5
+    power: 4
+    range: 3
+    size: 5.5
+    hit_points: 6
     move: 4
   - name: Hot-air balloon
     text: A bulb and a basket of rocks.
-    power: 2
-    range: 6
-    size: 8
-    hit_points: 3
+    power: 3
+    range: 5
+    size: 7.5
+    hit_points: 4
     move: 9
   - name: Runaway train
     text: Boxes, wheels and no brakes.
-    power: 3
-    range: 3.5
-    size: 8
-    hit_points: 4
+    power: 4
+    range: 1.5
+    size: 7
+    hit_points: 5
     move: 9
   - name: Giant eye
     text: It sees you. All the way over there.
-    power: 2
+    power: 3
     range: 6.5
-    size: 7.5
-    hit_points: 5
+    size: 6
+    hit_points: 6
     move: 3
   - name: Skull
     text: Two holes and a grin.
     power: 5
-    range: 1.5
+    range: 1
     size: 4.5
     hit_points: 7
     move: 4
   - name: Jellyfish
     text: An umbrella with stinging noodles.
     power: 3
-    range: 4.5
-    size: 7
+    range: 5
+    size: 7.5
     hit_points: 5
     move: 4
 
@@ -361,8 +361,7 @@ modifiers:
     hit_points: 1
   - name: Laser eyes
     text: Add two glowing eyes.
-    power: 1
-    range: 1
+    range: 3
   - name: Telescope
     text: Add a telescope.
     range: 3
@@ -387,7 +386,6 @@ modifiers:
   - name: Top hat
     text: Add a top hat. Good day to you.
     power: 1
-    range: 1
     hit_points: 1
   - name: Roller skates
     text: Add tiny wheels.

@@ -90,7 +90,6 @@ def check_deck(deck: tuple[Card, ...], options: Options, players: int) -> None:
         raise Refusal("D1", f"The deck is too small: {players} players need at least {needs}. Add cards or copies.")
     lacks = {
         "instants": None if any(card.instant for card in cards) else "has no instants",
-        "modifiers_per_turn": None if any(card.kind is Kind.MODIFIER for card in cards) else "has no modifiers",
         "movement": None if any(card.move_cm for card in cards) else "gives nothing a move distance",
         "hit_points": next((f"gives {card.name} no hit points" for card in objects if card.hit_points < 1), None),
     }

@@ -43,9 +43,8 @@ class Options:
     hit_points: bool = False
     movement: bool = False
     victory: Victory = Victory.LAST_OBJECT
-    last_stand: bool = False  # with `first_territory`: whoever loses theirs still plays out the round
-    territory_power: int = 7
-    territory_hit_points: int = 14
+    territory_power: int = 6
+    territory_hit_points: int = 12
 
     def __post_init__(self) -> None:
         for name, (least, most) in LIMITS.items():
@@ -71,8 +70,6 @@ class Options:
 
 PRESETS = {
     "classic": Options(),
-    "revised": Options(
-        victory=Victory.FIRST_TERRITORY, last_stand=True, territory_gap_cm="auto", modifiers_per_turn=1, refill=True
-    ),
+    "revised": Options(victory=Victory.FIRST_TERRITORY, territory_gap_cm="auto", modifiers_per_turn=1, refill=True),
 }
 DEFAULT_PRESET = "revised"

@@ -57,7 +57,7 @@ def check_clear(draft: DrawDraft, drawing: Drawing) -> None:
 def check_connected(draft: DrawDraft, drawing: Drawing) -> None:
     state = draft.state
     own = [other for other in state.drawings if other.owner == drawing.owner and other.id != drawing.id]
-    if state.setup.options.placement == Placement.ANYWHERE or not own:
+    if state.setup.options.placement == Placement.ANYWHERE:
         return
     for other in own:
         if not drawing.surely_beyond(other, CONNECTED_CM + ROUNDING_CM):

@@ -51,13 +51,11 @@ def update(draft: DrawDraft, drawing: Drawing) -> None:
 
 def count_losses(draft: DrawDraft, lost: list[Drawing]) -> None:
     """Puts out whoever has just lost their territory or, in the classic game, their last object."""
-    state, options = draft.state, draft.state.setup.options
-    if options.territories_fall:
+    state = draft.state
+    if state.setup.options.territories_fall:
         fallen = {drawing.owner for drawing in lost if drawing.territory}
         if fallen and state.turn.seat not in state.conquerors:
             draft.change(conquerors=(*state.conquerors, state.turn.seat))
-        if options.last_stand and options.victory == Victory.FIRST_TERRITORY:
-            fallen = {drawing.owner for drawing in lost} - {drawing.owner for drawing in state.drawings}
     else:
         fallen = {drawing.owner for drawing in lost if not state.objects(drawing.owner)}
     if fallen:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.draw.options import Placement
 from engine.draw.placement import CONNECTED_CM
-from engine.draw.state import Drawing, State
+from engine.draw.state import Drawing, State, territory_id
 from engine.reach import Outline
 
 Array = NDArray[np.float64]
@@ -51,8 +51,8 @@ def worth_erasing(state: State, seat: int, target: Drawing) -> float:
         return WORTH_OF_TERRITORY
     if not state.setup.options.territories_fall:
         return target.power + 1 + WORTH_OF_RELIEF * (len(state.objects(target.owner)) == 1)
-    homes = (each for each in state.drawings if each.territory and each.owner == seat)
-    return target.power + 1 + WORTH_OF_RELIEF * any(not target.surely_beyond(home, target.range_cm) for home in homes)
+    home = state.drawing(territory_id(seat))
+    return target.power + 1 + WORTH_OF_RELIEF * (not target.surely_beyond(home, target.range_cm))
 
 
 class Battlefield:

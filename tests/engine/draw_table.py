@@ -22,7 +22,7 @@ DECK = (
     Card("Charge", Kind.ATTACK, 3, copies=2),
     Card("Duck", Kind.DEFENCE, 2, copies=2),
 )
-HOMES = ((10, 30), (80, 30), (45, 52))  # each a ring 10 cm across
+HOMES = ((10, 30), (80, 30), (45, 52), (45, 8))  # each a ring 10 cm across
 
 
 def square(left, top, side=2, **errors):
@@ -35,7 +35,7 @@ def ring(x, y, radius=5):
 
 def setup(players=2, seed=None, deck=DECK, **options):
     homes = tuple(ring(*home) for home in HOMES[:players])
-    return Setup(("Red", "Blue", "Green")[:players], (90, 60), homes, deck, Options(**options), seed)
+    return Setup(("Red", "Blue", "Green", "Black")[:players], (90, 60), homes, deck, Options(**options), seed)
 
 
 class Table:

@@ -119,9 +119,9 @@ def test_movement_replaces_the_play_and_keeps_modifiers():
 
 
 def siege(players, victory, **options):
-    """Red can take Blue's territory, and Blue can take Red's with more power on the board."""
+    """Red can take Blue's territory."""
     table = Table(players, victory=victory, territory_power=4, **options)
-    return table.put("red", 0, "Castle", 71).put("blue", 1, "Castle", 16).put("spare", 1, "Archer", 60, 5)
+    return table.put("red", 0, "Castle", 71).put("spare", 1, "Archer", 60, 5)
 
 
 def test_victory_last_territory_only_losing_it_puts_you_out():
@@ -138,19 +138,17 @@ def test_victory_first_territory_finishes_the_round_and_the_taker_wins():
     assert table.pass_turns(1).state.outcome == Outcome((0,), Ending.TERRITORY_TAKEN)
 
 
-def test_last_stand_gives_the_fallen_their_turn_and_power_breaks_the_tie():
-    table = siege(2, Victory.FIRST_TERRITORY, last_stand=True).play(Attack(0, "territory-1"))
-    fallen = table.state
-    assert table.pass_turns(1).state.outcome == Outcome((0,), Ending.TERRITORY_TAKEN)
-    table.state = fallen
-    assert table.play(Attack(1, "territory-0")).state.outcome == Outcome((1,), Ending.TERRITORY_TAKEN)
+def test_victory_first_territory_most_power_breaks_a_tie_between_takers():
+    table = Table(4, victory=Victory.FIRST_TERRITORY, territory_power=4).put("red", 0, "Castle", 71)
+    table.put("green", 2, "Castle", 44, 14).put("spare", 2, "Archer", 60, 5)
+    table.play(Attack(0, "territory-1"), Attack(2, "territory-3"))
+    assert table.state.outcome == Outcome((2,), Ending.TERRITORY_TAKEN)
 
 
 @pytest.mark.parametrize(
     ("how", "reason"),
     [
         ({"instants": True, "deck": DECK[:5]}, "no instants"),
-        ({"modifiers_per_turn": 1, "deck": DECK[:3]}, "no modifiers"),
         ({"movement": True, "deck": DECK[1:2]}, "move distance"),
         ({"hit_points": True, "deck": (replace(DECK[0], hit_points=0),)}, "Cannon no hit points"),
         ({"grid": True, "grid_cell_cm": 10}, "every range is one cell"),

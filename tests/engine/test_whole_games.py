@@ -37,9 +37,7 @@ SECRET = 987654321000  # a seed that can be looked for in a record
 @cache
 def draw_game(seed):
     dice = Random(seed)
-    switches = {
-        name: dice.random() < 0.5 for name in ("instants", "grid", "refill", "hit_points", "movement", "last_stand")
-    }
+    switches = {name: dice.random() < 0.5 for name in ("instants", "grid", "refill", "hit_points", "movement")}
     options = Options(
         placement=dice.choice([Placement.CONNECTED] * 3 + [Placement.ANYWHERE]),
         size_spread=dice.choice([0, 0.5, 1]),

@@ -1,0 +1,134 @@
+import re
+
+import pytest
+
+from cards.draw.deck import STANDARD_DECK, load_deck
+from cards.draw.doodles import doodles
+from cards.draw.house_rules import load_creature_rules, load_rules
+from cards.errors import CardsError
+from engine.draw.cards import Card, Kind
+from engine.draw.game import check_deck
+from engine.draw.options import PRESETS, Options, Victory
+
+CLEAN = """\
+version: 1
+objects:
+  - name: Café
+    power: 3
+    range: 7.5
+    size: 6
+    hit_points: 4
+defences:
+  - name: No
+    power: 2
+"""
+CARDS = (Card("Café", Kind.OBJECT, 3, 7.5, 6, hit_points=4), Card("No", Kind.DEFENCE, 2))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "mine.yaml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def test_the_standard_deck_serves_every_house_rule_and_has_a_picture_for_each_card():
+    deck = load_deck()
+    assert len([card for card in deck.cards if not card.instant]) >= 60
+    assert {card.kind for card in deck.cards} == set(Kind)
+    assert set(deck.doodles.values()) == set(doodles())
+    check_deck(deck.cards, Options(instants=True, grid=True, hit_points=True, movement=True, modifiers_per_turn=1), 6)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("é", "e\u0301"),
+        re.sub(r"\w+:", lambda key: key[0].upper(), CLEAN),
+        CLEAN.replace("hit_points", "Hit Points").replace("range", "range_cm").replace("defences", "defenses"),
+        *(CLEAN.replace("7.5", length) for length in ("7,5", "75 mm", "75MM", "'7,5 cm'", "7.5\u00a0cm", "0.075 m")),
+        CLEAN.replace("power: 3", "power: +3.0\n    move:"),
+        "objects: [{name: Café, power: 3, range: 7,5 cm, size: 6, hit_points: 4}]\ndefences: [{name: No, power: 2}]",
+    ],
+)
+def test_a_deck_loads_the_same_however_it_was_typed_or_saved(saved, content):
+    assert load_deck(saved(content)).cards == CARDS
+
+
+def test_cards_can_share_fields_by_alias(saved):
+    deck = load_deck(saved("objects:\n- &gun {name: A, power: 3, range: 5, size: 6}\n- {<<: *gun, name: B, power: 4}"))
+    assert deck.cards[1] == Card("B", Kind.OBJECT, 4, 5, 6)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("7.5", "far", "line 5, card 'Café', range: 'far' is not a length"),
+        ("7.5", "-1", "card 'Café', range: -1 cm is out of range"),
+        ("7.5", ".nan", "is not a length"),
+        ("power: 3", "power: 2.5", "card 'Café', power: '2.5' is not a whole number"),
+        ("power: 3", "powr: 3", "card 'Café', powr: there is no such field. Did you mean power?"),
+        ("power: 3", "power: 3\n    Power: 4", "power: this is given twice"),
+        ("    size: 6\n", "", "card 'Café': size is missing"),
+        ("name: Café", "text: x", "card 1 of objects: it has no name"),
+        ("name: No", "name: CAFÉ", "another card has this name"),
+        ("name: No", "name: " + "x" * 33, "room for 32"),
+        ("version: 1", "version: 2", "version 2 deck"),
+        ("    size", "\tsize", "Indent with spaces"),
+        ("power: 3", "power: !!python/object/apply:os.getcwd []", "must be a single value"),
+        (CLEAN, "", "is empty"),
+        (CLEAN, "name: Nothing", "no objects"),
+        (CLEAN, "[" * 5000, "8 levels"),
+        (CLEAN, "a: &a x\nb: [" + "*a, " * 501 + "]", "500 aliases"),
+        (CLEAN, "objects: [&a {<<: *a}]", "merge of its own"),
+        (CLEAN, "#" * 300_000, "over 256 KB"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_a_bad_deck_names_the_file_card_and_field(saved, old, new, message):
+    with pytest.raises(CardsError, match=r"mine\.yaml.*" + re.escape(message)):
+        load_deck(saved(CLEAN.replace(old, new)))
+
+
+def test_another_encoding_is_refused_rather_than_misread(saved):
+    with pytest.raises(CardsError, match="UTF-8"):
+        load_deck(saved(CLEAN.encode("cp1252")))
+
+
+def test_a_deck_has_a_limit_that_counts_copies(saved):
+    with pytest.raises(CardsError, match="at most 500"):
+        load_deck(saved(STANDARD_DECK.read_text().replace("    size:", "    copies: 20\n    size:")))
+
+
+def test_house_rules_change_a_preset(saved):
+    text = (
+        "\ufeffPreset: Classic\r\nVictory: Last Territory\r\nterritory gap: 325 mm\r\nsize_spread: 0,5\r\nREFILL: Yes"
+    )
+    wanted = Options(victory=Victory.LAST_TERRITORY, territory_gap_cm=32.5, size_spread=0.5, refill=True)
+    assert load_rules(saved(text)) == wanted
+    assert load_rules() == load_rules(" Revised") == load_rules(saved("version: 1")) == PRESETS["revised"]
+    assert load_rules(saved("territory_gap_cm: off")).territory_gap_cm is None
+    assert load_creature_rules(saved("regrow: on\nlayout: Angle")).layout == "angle"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("instants: maybe", "line 1, instants: 'maybe' is neither yes nor no"),
+        ("victory: mine", "not one of last_object"),
+        ("instant: yes", "Did you mean instants?"),
+        ("preset: classic\nterritory_power: 9", "line 2, territory_power: this does nothing without a victory"),
+        ("placement: anywhere\nterritory_gap_cm: 30", "protects nobody"),
+        ("version: 3", "version 3 house-rule file"),
+    ],
+)
+def test_bad_house_rules_name_the_file_and_field(saved, text, message):
+    with pytest.raises(CardsError, match=r"mine\.yaml.*" + re.escape(message)):
+        load_rules(saved(text))
