@@ -1,5 +1,7 @@
 """Gives each drawing the errors that its measurements carry, from their causes."""
 
+from itertools import compress
+
 import cv2
 import numpy as np
 import shapely
@@ -47,6 +49,20 @@ def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board
     ]
 
 
+def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeometry]) -> None:
+    """A line or a number may go on where the pen ran dry or something hides it, and then it says less than it should."""
+    label = drawing.label
+    if label is None:
+        return
+    unseen = shapely.GeometryCollection([*hidden, *(mark.shape for mark in faint if mark.pen == drawing.pen)])
+    if label.line:
+        ends = shapely.MultiPoint([(end.real, end.imag) for end in (label.line.start, label.line.end)])
+        if shapely.dwithin(ends, unseen, HIDDEN_REACH_CM):
+            drawing.range_cm = None
+    if label.number and shapely.dwithin(joined(label.number), unseen, HIDDEN_REACH_CM):
+        drawing.power = None
+
+
 def _at_least(drawing: Drawing) -> BaseGeometry | None:
     # A solid disc beside a drawing of its colour is a cannonball, or else a magnet.
     discs = {it for it in drawing.marks if it.span_cm > SMALLEST_MAGNET_CM and it.shape.area > 0.65 * it.span_cm**2}
@@ -60,7 +76,11 @@ def _at_most(
     drawing: Drawing, shape: BaseGeometry, faint: list[Mark], hidden: list[BaseGeometry]
 ) -> BaseGeometry | None:
     extra = sorted((mark.shape for mark in drawing.maybe_too), key=lambda it: it.bounds)
-    extra += [it.shape for it in faint if it.pen == drawing.pen and shapely.dwithin(it.shape, shape, FAINT_REACH_CM)]
+    dry, reached = [mark.shape for mark in faint if mark.pen == drawing.pen], [shape]
+    while reached and dry:
+        near = shapely.dwithin(dry, shapely.GeometryCollection(reached), FAINT_REACH_CM)
+        reached, dry = list(compress(dry, near)), list(compress(dry, ~near))
+        extra += reached
     for area in hidden:
         if shapely.dwithin(area, shape, HIDDEN_REACH_CM):
             extra.append(area.intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))

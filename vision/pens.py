@@ -1,4 +1,4 @@
-"""Finds which pens were used on a board, and gives each piece of stroke to one of them."""
+"""Finds which pens were used on a board, from where the tints of its ink gather."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.colour_names import free_name, name_hues
-from vision.pieces import Flags, Floats, Ints, Pieces
+from vision.pieces import Floats, Ints
 from vision.tints import FINE_SATURATION, Tints, evened, hue_deg
 
 # Distances below are between evened tints, where one pen's pieces scatter by about 0.25.
@@ -30,11 +30,6 @@ BLACK_SATURATION = 0.105  # farther than this from where black is expected, a he
 BROWN_SATURATION = 0.42  # orange ink is pale and pure, brown is dark and dull
 BROWN_DEPTH = 0.5
 
-CHANGE_OF_PEN = 4.5  # what it costs to say that a stroke changes pen; a clearly wrong piece costs about 4
-CHANGE_OVER_GAP = 1.2
-HOP_STROKES = 10
-SPREADING_ROUNDS = 12
-
 
 @dataclass(frozen=True)
 class Pen:
@@ -55,10 +50,13 @@ class Heap:
         return LEAST_SATURATION + 0.25 * max(0, self.depth - 0.5)
 
 
-def find_pens(tints: Tints, weights: Floats, depths: Floats, cast: complex) -> list[Pen]:
-    """Pens from the pieces' tints. `weights` count whole pieces, and `cast` is the blank board's own tint."""
+def find_pens(tints: Tints, steadied: Tints, weights: Floats, depths: Floats, cast: complex) -> list[Pen]:
+    """Pens from the pieces' own tints and from those `steadied` along their strokes.
+
+    `weights` count whole pieces, and `cast` is the blank board's own tint.
+    """
     least = max(FEWEST_PIECES / 2, FEWEST_SHARE * float(weights.sum()))
-    heaps = _heaps(tints, weights, depths, least) or _heaps(tints, weights, depths, 1e-3)[:1]
+    heaps = _heaps(steadied, weights, depths, least) or _heaps(steadied, weights, depths, 1e-3)[:1]
     black = _black(heaps, cast)
     colours = _add_colours([], heaps, black, cast, PENS_APART)
     # A pen with little ink can hide in the skirt of another's heap. It shows once that heap is set aside.
@@ -67,6 +65,24 @@ def find_pens(tints: Tints, weights: Floats, depths: Floats, cast: complex) -> l
     black = _black(heaps + more, cast)
     colours = _add_colours([], colours + heaps, black, cast, PENS_APART)
     return _pens(black, _add_colours(colours, more, black, cast, STRAY_PENS_APART)[:MOST_PENS])
+
+
+def refitted(pens: list[Pen], pen_of: Ints, tints: Tints, weights: Floats, depths: Floats) -> list[Pen]:
+    """The pens that were given any pieces, with their hues taken from all of those, and named again."""
+    black, colours = None, []
+    grey = next((pen.tint for pen in pens if pen.name == "black"), 0j)
+    for index in np.unique(pen_of):
+        pen, own = pens[index], pen_of == index
+        depth = float(np.median(depths[own]))
+        if pen.name == "black":
+            black = Heap(pen.tint, depth)
+        else:
+            # The pieces that kept most of their colour say most about the hue, and crossings should say little.
+            seen = tints[own] - grey
+            trust = weights[own] * np.cos(np.angle(seen / (pen.tint - grey)) / 2) ** 4
+            hue = np.exp(1j * np.angle((seen * trust).sum()))
+            colours.append(Heap(complex(grey + hue * abs(pen.tint - grey)), depth))
+    return _pens(black, colours)
 
 
 def with_new_pens(known: list[Pen], found: list[Pen]) -> list[Pen]:
@@ -139,53 +155,6 @@ def misfits(tints: Tints, pens: list[Pen]) -> Floats:
     turned = seen * np.conj(usual) / np.maximum(reach, 1e-9)
     radial = np.where(turned.real < reach, 0.7, 0.4) * (turned.real - reach)
     return np.asarray(np.where(reach < 1e-6, np.abs(seen), np.hypot(radial, turned.imag)))
-
-
-def assign_pens(pieces: Pieces, ink: Flags, tints: Tints, weights: Floats, pens: list[Pen]) -> Ints:
-    """The pen of each piece, as an index into `pens`."""
-    misfit = misfits(tints, pens)
-    nearest = np.where(ink, misfit.argmin(axis=1), -1)
-    # Black is usually far steadier than a colour, so a slight tint already speaks against it.
-    scatter = [np.median(np.append(misfit[nearest == pen, pen], [SCATTER] * 5)) for pen in range(len(pens))]
-    spread = np.clip(scatter, SCATTER / 2, 2 * SCATTER)
-    costs = 1.5 * np.log1p((misfit / spread) ** 2 / 3) + np.log(spread)
-    # Compression shifts the colour of whole blocks, so a change between two pens that are alike needs more proof.
-    apart = misfits(np.array([pen.tint for pen in pens]), pens)
-    return _smooth_along_strokes(pieces, ink, costs * weights[:, None], 1 + 1 / np.maximum(0.7, apart) ** 2)
-
-
-def _smooth_along_strokes(pieces: Pieces, ink: Flags, costs: Floats, reluctance: Floats) -> Ints:
-    """Each piece's cheapest pen, given that strokes rarely change pen (min-sum belief propagation)."""
-    links = pieces.links[ink[pieces.links].all(axis=1)]
-    # In a filled area or a knot each piece has many neighbours, which must not outvote its own colour.
-    crowd = np.bincount(links.ravel(), minlength=len(ink))
-    hops = _hops(pieces, ink)
-    change = np.append(CHANGE_OF_PEN * 2 / np.maximum(2, crowd[links].max(axis=1)), [CHANGE_OVER_GAP] * len(hops))
-    change, links = np.tile(change, 2)[:, None, None] * (reluctance + reluctance.T) / 2, np.concatenate([links, hops])
-    source, target = np.concatenate([links, links[:, ::-1]]).T
-    change = (change * (1 - np.eye(len(reluctance)))).astype(np.float32).transpose(1, 0, 2).copy()
-    messages = np.zeros((len(source), costs.shape[1]))
-    belief = costs
-    for _ in range(SPREADING_ROUNDS):
-        sent = belief[source] - np.roll(messages, len(links), axis=0)
-        sent = (sent - sent.min(axis=1, keepdims=True)).astype(np.float32)
-        messages = (sent.T[:, :, None] + change).min(axis=0)
-        belief = costs + np.column_stack([np.bincount(target, column, len(ink)) for column in messages.T])
-    return np.asarray(belief.argmin(axis=1))
-
-
-def _hops(pieces: Pieces, ink: Flags) -> Ints:
-    """Pairs of pieces on separate strokes that lie near each other, as the parts of one drawing do."""
-    chosen = np.flatnonzero(ink)
-    stroke = pieces.groups(ink)
-    cells = np.column_stack([pieces.mean(pieces.x), pieces.mean(pieces.y)])[chosen] / (HOP_STROKES * pieces.stroke_px)
-    hops = []
-    for shift in 0, 0.5:
-        cell = (cells + shift).astype(np.int64) @ (1, 1 << 20)
-        order = np.lexsort((stroke[chosen], cell))
-        a, b = chosen[order[:-1]], chosen[order[1:]]
-        hops.append(np.column_stack([a, b])[(np.diff(cell[order]) == 0) & (stroke[a] != stroke[b])])
-    return np.concatenate(hops)
 
 
 def _is_grey(heap: Heap, cast: complex) -> bool:

@@ -11,7 +11,7 @@ from calibration.model import Calibration
 from engine.reach import Length, Outline
 from vision.drawings import Drawing, sort_marks
 from vision.ink import Ink
-from vision.margins import outline_drawings
+from vision.margins import hidden_areas, outline_drawings, unread_if_obscured
 from vision.marks import Mark, joined, trace_marks
 from vision.numbers import Reading, read_numbers
 from vision.patches import cut_patch
@@ -59,10 +59,12 @@ def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighti
     if not drawings:
         return []
     drawings.sort(key=lambda it: (it.pen, it.is_territory, min(mark.shape.bounds for mark in it.marks)))
-    outlines = outline_drawings(drawings, trace_marks(ink, ink.faint_map, board), ink, board)
+    faint, hidden = trace_marks(ink, ink.faint_map, board), hidden_areas(ink, board)
+    outlines = outline_drawings(drawings, faint, ink, board)
     counts: Counter[str] = Counter()
     sightings = []
     for drawing, outline in zip(drawings, outlines, strict=True):
+        unread_if_obscured(drawing, faint, hidden)
         counts[drawing.pen] += 1
         sightings.append(_sighting(f"{drawing.pen}-{counts[drawing.pen]}", drawing, outline))
     return sightings

@@ -12,6 +12,7 @@ WHITE = 200  # the level of blank board in a whitened picture, leaving room abov
 THUMBNAIL_PX = 400
 STROKE_SPAN_PX = 9  # wider than any stroke, narrow enough to follow the edge of a shadow
 FILL_SPAN_PX = 61  # wider than any filled-in drawing
+STREAK_SPAN_PX = 25
 GLARE_SPAN_PX = 121  # wider than a lamp's reflection, narrower than the lit side of a shadow
 
 FILL_DEPTH = 0.28  # filled ink takes at least this share of the light in some channel
@@ -26,6 +27,7 @@ class Whitened:
     picture: MatLike  # uint8 colour, WHITE where the board is blank
     white: MatLike  # thumbnail: the colour of the blank board, float32
     glare: MatLike  # thumbnail: brightness as a multiple of what it would be with no reflection
+    streaks: MatLike  # thumbnail: the same for small reflections only, against the board just round them
     covered: MatLike  # thumbnail: 1 where someone or something large is in front of the board
     board: MatLike  # the board's mask, less what is covered
     washed_out: MatLike  # thumbnail: 1 where a reflection saturates the camera, so that ink may be hidden
@@ -52,12 +54,13 @@ def whiten(picture: MatLike, board: MatLike) -> Whitened:
     brightness = white.mean(axis=2)
     unlit = cv2.morphologyEx(np.where(inside, brightness, 255), cv2.MORPH_OPEN, _square(GLARE_SPAN_PX))
     glare = np.maximum(brightness / np.maximum(unlit, 1), 1)
+    streaks = brightness / np.maximum(cv2.medianBlur(cv2.convertScaleAbs(brightness), STREAK_SPAN_PX), 1)
     washed_out = ((white.min(axis=2) >= CLIPPED_LEVEL) & (glare > 1.05)).astype(np.uint8)
 
     full = cv2.resize(cv2.convertScaleAbs(white), (width, height), interpolation=cv2.INTER_LINEAR)
     whitened = cv2.divide(picture, full, scale=WHITE)
     whitened = cv2.copyTo(whitened, board, np.full_like(whitened, WHITE))
-    return Whitened(whitened, white, glare, covered, board, washed_out)
+    return Whitened(whitened, white, glare, streaks, covered, board, washed_out)
 
 
 def _thumbnail(picture: MatLike) -> MatLike:
