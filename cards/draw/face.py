@@ -11,8 +11,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from cards.draw.deck import Deck
 from cards.draw.doodles import doodles, draw_doodle
+from cards.draw.forms import plain
 from cards.draw.lettering import BOLD, Lettering
 from cards.draw.tags import BITS, tag_bits
+from cards.errors import CardsError
 from engine.draw.cards import Card, Kind
 
 WIDTH, HEIGHT = 88.9, 63.5
@@ -154,6 +156,8 @@ class Painter:
 
     def _picture(self, card: Card) -> None:
         name, dice = self.deck.doodles[card.name], zlib.crc32(card.name.encode())
+        if name not in doodles() and name != plain(card.name):
+            raise CardsError(f"There is no doodle called {name!r}. Name a card of the standard deck, or leave it out.")
         if self.colour:
             angles = np.linspace(0, 2 * math.pi, 90)
             radii = 13.2 + 0.9 * np.sin(3 * angles + dice) + 0.6 * np.sin(5 * angles + dice // 7)

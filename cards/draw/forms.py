@@ -4,6 +4,7 @@ So `no` can be a card's name, `010` is ten and `7,5` is a length, and no tag in 
 """
 
 import difflib
+import json
 import re
 import unicodedata
 from collections.abc import Collection
@@ -158,8 +159,9 @@ def read_form(path: Path, what: str, version: int) -> dict[str, Field]:
     if len(data) > MOST_BYTES:
         raise CardsError(f"{path} is over {MOST_BYTES // 1024} KB, which is the limit for a {what}.")
     try:
-        root = _Loader(data).get_single_node()
-    except yaml.reader.ReaderError:
+        # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
+        root = _Loader(data.decode(json.detect_encoding(data)).replace("\u00a0", " ")).get_single_node()
+    except (UnicodeDecodeError, yaml.reader.ReaderError):
         raise CardsError(f"{path} is not plain text in UTF-8. Save it again with that encoding.") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""

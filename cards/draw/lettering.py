@@ -21,6 +21,7 @@ from cards.errors import CardsError
 
 PLAIN, BOLD = "Vera", "VeraBd"
 EM_PX = 128  # over 600 dpi for a card's name
+BOLD_PX = 2  # a font that is found has one weight, so its strokes are thickened
 
 # By the first word of a letter's Unicode name. For other scripts, Noto's font is named after that word.
 _NOTO = dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH"), "Noto Sans CJK")
@@ -47,10 +48,11 @@ class Lettering:
             canvas.setFont(font, size)
             canvas.drawString(x, y, text)
             return
-        left, top, right, bottom = other.getbbox(text, anchor="ls")
+        weight_px = BOLD_PX if font == BOLD else 0
+        left, top, right, bottom = other.getbbox(text, anchor="ls", stroke_width=weight_px)
         colour = (round(255 * ink.red), round(255 * ink.green), round(255 * ink.blue))
         picture = Image.new("RGBA", (int(right - left) + 1, int(bottom - top) + 1), (*colour, 0))
-        ImageDraw.Draw(picture).text((-left, -top), text, colour, other, anchor="ls")
+        ImageDraw.Draw(picture).text((-left, -top), text, colour, other, anchor="ls", stroke_width=weight_px)
         per_px = size / EM_PX
         box = x + left * per_px, y - (bottom + 1) * per_px, picture.width * per_px, picture.height * per_px
         canvas.drawImage(ImageReader(picture), *box, mask="auto")

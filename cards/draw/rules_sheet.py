@@ -70,9 +70,8 @@ def _setting_up(options: Options) -> Section:
     if isinstance(gap_cm, int | float):
         apart = f", with {gap_cm:g} cm between neighbours"
     else:
-        apart = (
-            f", with about {BEST_GAP_CM[2]:g} cm between neighbours ({BEST_GAP_CM[3]:g} cm for three), room allowing"
-        )
+        two, three, more = (f"{BEST_GAP_CM[players]:g}" for players in (2, 3, 4))
+        apart = f". Given room, leave {two} cm between them for two players, {three} for three, {more} for more"
     aside = "" if options.instants else "Leave any instant cards out. "
     return "Set up", [
         f"Each player draws a circle about {TERRITORY_ACROSS_CM:g} cm across and signs it. That is your "
@@ -122,8 +121,8 @@ def _winning(options: Options) -> Section:
     goal = {
         Victory.LAST_OBJECT: "Lose your last object and you are out. The last player in wins.",
         Victory.LAST_TERRITORY: f"{territory} Lose yours and you are out. The last player in wins.",
-        Victory.FIRST_TERRITORY: f"{territory} Lose yours and you are out. The others finish the round. <b>Whoever took a "
-        "territory wins.</b> If several did, the one with the most power on the board wins.",
+        Victory.FIRST_TERRITORY: f"{territory} Lose yours and you are out. The others finish the round. "
+        "<b>Whoever took a territory wins.</b> If several did, the one with the most power on the board wins.",
     }[options.victory]
     stop = "Once the pile is empty and a whole round passes with no card played and nothing erased"
     stop = f"If nobody has won after {options.round_limit} rounds" if options.refill else stop

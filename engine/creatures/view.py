@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from engine.creatures.events import CardsTaken, Event, PartPlayed
-from engine.creatures.state import Creature, FaceDown, State
+from engine.creatures.state import MOST_DECKS, SEATS_PER_DECK, Creature, FaceDown, State
 from engine.step import Step, changed
+
+_UNSEEN = {seat: FaceDown(None, seat) for seat in (None, *range(SEATS_PER_DECK * MOST_DECKS))}
 
 
 def view(state: State, seat: int | None, events: Iterable[Event] = ()) -> Step[State, Event]:
@@ -24,7 +26,7 @@ def view(state: State, seat: int | None, events: Iterable[Event] = ()) -> Step[S
 
 
 def _creature(creature: Creature, seat: int | None) -> Creature:
-    return tuple([FaceDown(None, laid.played_by) if laid and laid.played_by != seat else laid for laid in creature])
+    return tuple([_UNSEEN[laid.played_by] if laid and laid.played_by != seat else laid for laid in creature])
 
 
 def _event(event: Event, seat: int | None) -> Event:

@@ -7,7 +7,7 @@ from itertools import combinations
 import shapely
 
 from engine.draw.options import Options
-from engine.draw.placement import ground, on_board
+from engine.draw.placement import ROUNDING_CM, ground, on_board
 from engine.draw.state import Setup
 from engine.draw.words import cm
 from engine.errors import Refusal
@@ -42,7 +42,7 @@ def propose_ring(board_cm: tuple[float, float], players: int, options: Options) 
     middle = [(max(axis) + min(axis)) / 2 for axis in zip(*corners, strict=True)]
     room_cm = [side_cm - TERRITORY_ACROSS_CM - 2 * EDGE_ROOM_CM for side_cm in board_cm]
     widest_cm = min(room / max(span, 1e-9) for room, span in zip(room_cm, spans, strict=True)) - TERRITORY_ACROSS_CM
-    widest_cm = math.floor(max(widest_cm, 0.0))
+    widest_cm = math.floor(max(widest_cm, 0.0) + ROUNDING_CM)
     wanted = options.territory_gap_cm
     gap_cm = wanted if isinstance(wanted, int | float) else max(min(BEST_GAP_CM[players], widest_cm), LEAST_AUTO_GAP_CM)
     if gap_cm > widest_cm:

@@ -13,6 +13,7 @@ KEPT_RANK, GIVEN_RANK = 9.5, 4.5
 GUESS_SPREAD = 6.0
 GOOD_ODDS, FAIR_ODDS = 0.6, 0.4  # battle at good odds, and at fair ones when no card would do much
 USEFUL_GAIN = 2.0  # in ranks
+WAVER = 0.5  # in ranks: breaks ties, so that no seat is picked on for its place in the order
 WORTH_OF_GROWING = 4.0  # in ranks, for filling an empty part on top of its card's rank
 
 _PLACES = {suit: tuple(PARTS.index(part) for part in parts) for suit, parts in PARTS_OF_SUIT.items()}
@@ -47,6 +48,7 @@ def sensible_bot(seen: State, dice: Random) -> Move:
 
 def _best_play(seen: State, seat: int, ranks: list[list[float]], dice: Random) -> tuple[float, PlayPart | None]:
     most, best = float("-inf"), None
+    harm = (len(ranks) - 1) ** -0.5  # harm to one of several opponents helps the others too
     owners = [seat] if seen.regrowing else range(len(ranks))
     for card in filter(None, seen.hands[seat]):
         rank = RANK[card]
@@ -55,10 +57,9 @@ def _best_play(seen: State, seat: int, ranks: list[list[float]], dice: Random) -
                 there = ranks[owner][place]
                 if owner == seat:
                     gain = rank - there + (0 if there else WORTH_OF_GROWING)
-                else:  # harm to one of several opponents helps the others as much; a gift of a part saves a turn
-                    gain = (there - rank) / (len(ranks) - 1) ** 0.5 if there else GIVEN_RANK - rank - 1
-                gain += dice.random() / 2
-                if gain > most:
+                else:  # a part given to an opponent who has none saves them a turn
+                    gain = (there - rank) * harm if there else GIVEN_RANK - rank - 1
+                if gain + WAVER > most and (gain := gain + WAVER * dice.random()) > most:
                     most, best = gain, (owner, PARTS[place], card)
     return most, PlayPart(seat, *best) if best else None
 

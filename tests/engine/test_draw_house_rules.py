@@ -159,3 +159,7 @@ def test_victory_first_territory_most_power_breaks_a_tie_between_takers():
 def test_a_mix_that_makes_no_sense_is_refused_with_the_reason(how, reason):
     with pytest.raises(RulesError, match=reason):
         start(setup(**how))
+
+
+def test_territory_gap_cm_may_fill_the_board_exactly():
+    assert propose_ring((90, 60), 4, Options(territory_gap_cm=36)).gap_cm == 36

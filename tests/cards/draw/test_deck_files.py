@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +50,7 @@ def test_the_standard_deck_serves_every_house_rule_and_has_a_picture_for_each_ca
         CLEAN,
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace(" ", "\u00a0"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("é", "e\u0301"),
         re.sub(r"\w+:", lambda key: key[0].upper(), CLEAN),
@@ -132,3 +134,11 @@ def test_house_rules_change_a_preset(saved):
 def test_bad_house_rules_name_the_file_and_field(saved, text, message):
     with pytest.raises(CardsError, match=r"mine\.yaml.*" + re.escape(message)):
         load_rules(saved(text))
+
+
+def test_the_examples_in_the_docs_load(saved):
+    page = (Path(__file__).parents[3] / "docs" / "decks.md").read_text(encoding="utf-8")
+    deck, rules = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    cards, options = load_deck(saved(deck)).cards, load_rules(saved(rules))
+    check_deck(cards, options, 2)
+    assert (cards[0].range_cm, options.territory_power) == (4.5, 5)

@@ -10,6 +10,7 @@ from calibration.marker_design import MARKERS, pattern
 from calibration.markers import find_markers
 from cards.draw.deck import Deck, load_deck
 from cards.draw.face import MARGIN, RANGE_RULER_Y, SIZE_RULER_Y
+from cards.draw.forms import plain
 from cards.draw.lettering import Lettering
 from cards.draw.printing import CHECK_BAR_FROM_BLOCK_MM, Paper, print_deck
 from cards.draw.tags import TagReader, tag_bits
@@ -29,7 +30,7 @@ def standard_faces():
 
 
 def deck_of(*cards):
-    words = {card.name: card.name.casefold() for card in cards}
+    words = {card.name: plain(card.name) for card in cards}
     return Deck("Mine", cards, words, words)
 
 
@@ -77,6 +78,11 @@ def test_longer_rulers_get_bigger_cards_at_the_same_scale(range_cm, size_cm, gri
 def test_a_ruler_too_long_for_any_card_is_refused():
     with pytest.raises(CardsError, match=r"'Giant' do not fit.*13 cm"):
         print_deck(deck_of(thing("Ant"), thing("Giant", 14)), Options())
+
+
+def test_a_misspelt_doodle_is_refused():
+    with pytest.raises(CardsError, match=r"'Gun'.*no doodle called 'canon'"):
+        print_deck(replace(deck_of(thing("Gun")), doodles={"Gun": "canon"}), Options())
 
 
 def test_size_spread_changes_the_printed_rulers():
@@ -129,9 +135,9 @@ def test_every_tag_is_read_under_perspective_blur_and_noise(tag_px, blur_px):
 
 def test_a_mirrored_card_is_read_and_placed():
     face = np.pad(standard_faces()[5], 20, constant_values=255)
-    (plain,), (mirrored,) = (TagReader(DECK).find(picture) for picture in (face, face[:, ::-1].copy()))
-    assert plain.name == mirrored.name == DECK.cards[5].name
-    assert mirrored.card_px * [-1, 1] + [face.shape[1] - 1, 0] == pytest.approx(plain.card_px, abs=3)
+    (upright,), (mirrored,) = (TagReader(DECK).find(picture) for picture in (face, face[:, ::-1].copy()))
+    assert upright.name == mirrored.name == DECK.cards[5].name
+    assert mirrored.card_px * [-1, 1] + [face.shape[1] - 1, 0] == pytest.approx(upright.card_px, abs=3)
 
 
 def test_printed_cards_stay_themselves_when_the_deck_is_edited(tmp_path):
