@@ -1,0 +1,1 @@
+"""The Creature Battles referee. Start at `referee`."""

@@ -1,0 +1,148 @@
+"""Adds one call to the record, and says what to announce."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.creatures import events, moves
+from engine.creatures.cards import PARTS, Shown, parse_card
+from engine.creatures.game import play, start
+from engine.creatures.narrate import narrate
+from engine.creatures.state import Setup, State
+from engine.errors import Refusal
+from engine.step import check_seat, put
+from inkref.errors import RequestError
+from inkref.referee.creatures import notes
+from inkref.referee.creatures.areas import ROUND_THE_TABLE, check_areas, propose_areas
+from inkref.referee.creatures.plan import Plan
+from inkref.referee.creatures.record import Answers, Fought, Record
+
+LONGEST_NAME = 24
+
+Entered = tuple[Record, tuple[str, ...]]
+
+
+def opened(plan: Plan) -> Record:
+    follow_turns = plan.follow_turns or plan.seed is not None
+    state = start(Setup(plan.names, plan.options, plan.seed, follow_turns, plan.rules_version)).state
+    _check_names(plan.names)
+    if not 0 < len(plan.deck.strip()) <= LONGEST_NAME or not plan.deck.isprintable():
+        raise RequestError(f"A deck's name is 1 to {LONGEST_NAME} characters, on one line.")
+    areas = plan.areas or propose_areas(ROUND_THE_TABLE[len(plan.names)])
+    check_areas(areas, plan.spot, plan.names)
+    return Record(state, areas, plan.spot, ((),) * (len(areas) + 1))
+
+
+def enter(record: Record, call: notes.Call) -> Entered:
+    match call:
+        case notes.Renamed(seat, name):
+            return _rename(record, seat, name)
+        case notes.SetAreas(areas, spot):
+            check_areas(areas, spot, record.names)
+            said = (
+                "Lay both creatures in the battle spot to battle." if spot and not record.spot else "The areas are set."
+            )
+            return replace(record, areas=areas, spot=spot, piles=(), answers=Answers()), (said,)
+        case notes.SpotDeclined():
+            return replace(record, spot_declined=True), ()
+        case notes.Piles(places):
+            return replace(record, piles=places), ()
+        case notes.Named() | notes.Arranged() | notes.Brought() | notes.Withdrawn():
+            return replace(record, answers=_answered(record, call)), ()
+        case notes.Seen(places):
+            return replace(record, last=record.last and replace(record.last, places=places)), ()
+        case notes.Spent(zones, cards):
+            return _spend(record, zones, cards), ()
+        case notes.Cleared(zone):
+            return replace(record, spent=tuple(() if z == zone else each for z, each in enumerate(record.spent))), ()
+        case notes.Resettled():
+            return _resettle(record, call)
+        case _:
+            return _move(record, call)
+
+
+def _move(record: Record, move: moves.Move) -> Entered:
+    state, happened = play(record.state, move)
+    after = replace(record, state=state)
+    if isinstance(move, moves.Battle):
+        result = next(event for event in happened if isinstance(event, events.BattleFought))
+        before = None if state.setup.follow_turns else record.state
+        after = replace(after, last=Fought(record.battles + 1, move, result, before, record.answers.named))
+        after = _spend(after, (*result.seats, record.spot_zone), result.shown[0] + result.shown[1])
+    elif isinstance(move, moves.CorrectVictories) and record.last:
+        after = replace(after, last=replace(record.last, before=None))
+    return after, _told(state, happened)
+
+
+def _told(state: State, happened: Sequence[events.Event]) -> tuple[str, ...]:
+    said = []
+    for event in happened:
+        if not isinstance(event, events.CardsTaken):  # every play takes one
+            said.append(narrate(state, event))
+        if isinstance(event, events.PartPlayed) and not event.replaced and state.complete(event.owner):
+            said.append(f"{state.setup.names[event.owner]}'s creature is complete.")
+        if isinstance(event, events.BattleFought):
+            said.append(_part_by_part(state, event))
+    return tuple(said)
+
+
+def _part_by_part(state: State, battle: events.BattleFought) -> str:
+    takers = ("nobody" if side is None else state.setup.names[battle.seats[side]] for side in battle.verdict.parts)
+    text = "The " + ", ".join(f"{part} to {taker}" for part, taker in zip(PARTS, takers, strict=True)) + "."
+    if battle.winner is None:
+        return text
+    won = state.victories[battle.winner]
+    return f"{text} {state.setup.names[battle.winner]} has {won} {'victory' if won == 1 else 'victories'}."
+
+
+def _spend(record: Record, zones: tuple[int, ...], cards: tuple[str, ...]) -> Record:
+    spent = tuple(cards if zone in zones else each for zone, each in enumerate(record.spent))
+    return replace(record, spent=spent, answers=Answers())
+
+
+def _answered(record: Record, note: notes.Named | notes.Arranged | notes.Brought | notes.Withdrawn) -> Answers:
+    answers = record.answers
+    match note:
+        case notes.Named():
+            check_seat(note.seat, record.names)
+            return replace(answers, named=(*answers.named, replace(note, card=parse_card(note.card))))
+        case notes.Arranged():
+            return replace(answers, arranged=(*answers.arranged, note))
+        case notes.Brought(seats):
+            for seat in seats:
+                check_seat(seat, record.names)
+            return replace(answers, brought=seats)
+        case _:
+            return Answers()
+
+
+def _resettle(record: Record, call: notes.Resettled) -> Entered:
+    last = record.last
+    if last is None or last.before is None or call.seat not in last.result.seats:
+        raise RequestError("There is no battle of that player's to correct. Undo, or correct the victories.")
+    side, place = last.result.seats.index(call.seat), PARTS.index(call.part)
+    head, body, feet = put(last.result.shown[side], place, call.card)
+    creature: Shown = head, body, feet
+    first, second = put(last.result.shown, side, creature)
+    move = replace(last.move, shown=(first, second))
+    state, happened = play(replace(last.before, setup=record.state.setup), move)
+    result = next(event for event in happened if isinstance(event, events.BattleFought))
+    named = notes.Named(call.seat, call.card, last.places[side][place] if last.places else None)
+    last = replace(last, move=move, result=result, named=(*last.named, named))
+    spent = tuple(cards and (*cards, call.card) for cards in record.spent)
+    after = replace(record, state=replace(state, creatures=record.state.creatures), last=last, spent=spent)
+    return after, (f"{record.names[call.seat]}'s {call.part} was {call.card}.", *_told(state, happened))
+
+
+def _rename(record: Record, seat: int, name: str) -> Entered:
+    check_seat(seat, record.names)
+    names = put(record.names, seat, name)
+    _check_names(names)
+    state = replace(record.state, setup=replace(record.state.setup, names=names))
+    return replace(record, state=state), (f"{record.names[seat]} is now {name}.",)
+
+
+def _check_names(names: Sequence[str]) -> None:
+    if not all(0 < len(name) <= LONGEST_NAME and name.isprintable() and name.strip() for name in names):
+        raise Refusal("C1", f"A name is 1 to {LONGEST_NAME} characters, on one line.")
+    if len({name.strip().casefold() for name in names}) < len(names):
+        raise Refusal("C1", "Two players have the same name. Add an initial to one.")

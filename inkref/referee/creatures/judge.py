@@ -1,0 +1,60 @@
+"""Compares the cards on the table with the record."""
+
+from statistics import median
+
+from inkref.referee.calls import Choice, Question, Verdict
+from inkref.referee.creatures import notes
+from inkref.referee.creatures.areas import propose_spot
+from inkref.referee.creatures.battles import rule
+from inkref.referee.creatures.building import follow
+from inkref.referee.creatures.notes import Call
+from inkref.referee.creatures.record import Answers, Record
+from inkref.referee.creatures.sight import Sight, cards_in, on_show, turned_over
+
+
+def judge(record: Record, sight: Sight) -> Verdict[Call]:
+    if not record.watched:
+        return Verdict()
+    shown = on_show(record, sight)
+    if notes_due := _forgotten(record, sight, bool(shown)):
+        return Verdict(notes_due)
+    verdicts = [rule(record, sight, shown)] if shown else []
+    verdicts += [follow(record, sight, seat) for seat in range(len(record.areas)) if seat not in shown]
+    verdicts.append(_too_far(record, sight))
+    if sum(map(len, turned_over(record, sight).values())) > 6:
+        verdicts.append(Verdict(hints=("More than two creatures are face up. Turn down all but the two that battle.",)))
+    return next((verdict for verdict in verdicts if verdict.calls), None) or Verdict(
+        questions=tuple(question for verdict in verdicts for question in verdict.questions),
+        hints=tuple(hint for verdict in verdicts for hint in verdict.hints),
+    )
+
+
+def _forgotten(record: Record, sight: Sight, battle_on_show: bool) -> tuple[Call, ...]:
+    """What the record holds about cards that are no longer there."""
+    calls: list[Call] = []
+    piles = tuple(pile for pile in record.piles if any(sight.lies_at(card, pile) for card in sight.cards))
+    if piles != record.piles:
+        calls.append(notes.Piles(piles))
+    if not battle_on_show and record.answers != Answers():
+        calls.append(notes.Withdrawn())
+    spot = record.spot_zone
+    if record.spot and record.spent[spot] and sum(card.face_up for card in cards_in(record, sight, spot)) <= 1:
+        calls.append(notes.Cleared(spot))
+    return tuple(calls)
+
+
+def _too_far(record: Record, sight: Sight) -> Verdict[Call]:
+    if record.spot or record.spot_declined:
+        return Verdict()
+    seats = range(len(record.areas))
+    heights_px = [
+        median(card.height_px for card in cards) for seat in seats if (cards := cards_in(record, sight, seat))
+    ]
+    if not heights_px or min(heights_px) >= sight.readable_px:
+        return Verdict()
+    text = "The camera is too far from some cards to read them well. Move it closer"
+    choices: list[Choice[Call]] = [Choice("no", "Play on as it is", (notes.SpotDeclined(),))]
+    if spot := propose_spot(record.areas):
+        text += ", or lay each battle out in one spot, at the bottom of its picture"
+        choices.insert(0, Choice("spot", "Use a battle spot", (notes.SetAreas(record.areas, spot),)))
+    return Verdict(questions=(Question("too-far", f"{text}.", tuple(choices), "spot"),))

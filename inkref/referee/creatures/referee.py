@@ -1,0 +1,53 @@
+"""The Creature Battles referee, in the shape that a session drives."""
+
+from typing import Any
+
+from engine.creatures import moves
+from inkref.referee.calls import Verdict, Weight
+from inkref.referee.creatures import notes
+from inkref.referee.creatures.enter import enter, opened
+from inkref.referee.creatures.judge import judge
+from inkref.referee.creatures.notes import Call
+from inkref.referee.creatures.plan import Plan
+from inkref.referee.creatures.record import Record
+from inkref.referee.creatures.sight import Sight
+from inkref.referee.creatures.taps import Tap, tapped
+from inkref.referee.creatures.view import table_view
+
+
+class CreatureReferee:
+    plan_type: Any = Plan
+    call_type: Any = Call
+    tap_type: Any = Tap
+
+    def open(self, plan: Plan) -> Record:
+        return opened(plan)
+
+    def enter(self, record: Record, call: Call) -> tuple[Record, tuple[str, ...]]:
+        return enter(record, call)
+
+    def judge(self, record: Record, sight: Sight | None) -> Verdict[Call]:
+        return judge(record, sight) if sight else Verdict()
+
+    def tap(self, record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> tuple[Call, ...]:
+        return tapped(record, sight, tap, seat)
+
+    def undone(self, earlier: Record, latest: Record) -> Record:
+        return earlier
+
+    def weigh(self, call: Call) -> Weight:
+        if isinstance(call, moves.CorrectPart | moves.CorrectVictories | notes.Resettled):
+            return "correction"
+        return "move" if isinstance(call, moves.Move) else "note"
+
+    def alike(self, first: Call, second: Call) -> bool:
+        return first == second
+
+    def winners(self, record: Record) -> tuple[str, ...] | None:
+        return None if record.state.winner is None else (record.names[record.state.winner],)
+
+    def view(self, record: Record, seat: int | None) -> dict[str, Any]:
+        return table_view(record, seat)
+
+
+REFEREE = CreatureReferee()
