@@ -11,7 +11,7 @@ from engine.reach import Call
 from inkref.disputes import Ruling, Shot, length_text
 from inkref.measuring import Measurement
 from inkref.palette import Colour, pen_colour
-from vision.photo import Picture
+from vision.photo import Layer, Picture
 from vision.sightings import Sighting
 
 BOARD_PX = 1400  # the longer side
@@ -40,6 +40,7 @@ def ruling_picture(measurement: Measurement, ruling: Ruling) -> Picture:
     sheet = _Sheet(measurement)
     for shot in ruling.shots:
         sheet.reach(shot)
+    involved: dict[str, tuple[int | None, float | None]]
     involved = {shot.attacker.id: (shot.power, shot.range.cm) for shot in ruling.shots}
     involved[ruling.target.id] = (ruling.target_power, None)
     for sighting in measurement.objects:
@@ -48,7 +49,8 @@ def ruling_picture(measurement: Measurement, ruling: Ruling) -> Picture:
     for shot in ruling.shots:
         sheet.distance(shot)
     for sighting in sorted(measurement.objects, key=lambda it: it.id not in involved):
-        sheet.name(sighting, *involved.get(sighting.id, (None, None)), muted=sighting.id not in involved)
+        power, range_cm = involved.get(sighting.id, (None, None))
+        sheet.name(sighting, power, range_cm, muted=sighting.id not in involved)
     return sheet.finished([*ruling.sentences, *measurement.warnings])
 
 
@@ -140,12 +142,12 @@ class _Sheet:
         cv2.rectangle(self.picture, (x0, y0), (x1, y1), colour, -1)
         cv2.putText(self.picture, text, (x0 + 7, y1 - 7), PAPER, self.font, TEXT_PX, WEIGHT)
 
-    def _paths(self, shape: BaseGeometry) -> list[cv2.typing.MatLike]:
+    def _paths(self, shape: BaseGeometry) -> list[Layer]:
         lines = shapely.get_parts(shape.boundary if shape.area else shape)
         return [self._fixed_px(shapely.get_coordinates(line)) for line in lines]
 
-    def _fixed_px(self, points_cm: object) -> cv2.typing.MatLike:
-        return np.rint((np.asarray(points_cm) * self.px_per_cm - 0.5) * 2**_SUBPIXEL_BITS).astype(np.int32)
+    def _fixed_px(self, points_cm: object) -> Layer:
+        return np.asarray(np.rint((np.asarray(points_cm) * self.px_per_cm - 0.5) * 2**_SUBPIXEL_BITS), np.int32)
 
     def _stroke(self, shape: BaseGeometry, colour: Colour, width_px: int) -> None:
         cv2.polylines(self.picture, self._paths(shape), False, colour, width_px, cv2.LINE_AA, _SUBPIXEL_BITS)

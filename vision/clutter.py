@@ -2,8 +2,8 @@
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
+from vision.photo import Layer
 from vision.pieces import Flags, Pieces
 from vision.tints import Tints
 from vision.view import View
@@ -27,7 +27,7 @@ GUESSED_FRAME_BAND = 0.035
 BAND_STEP_PX = 4
 
 
-def find_things(pieces: Pieces, dark: Flags, tints: Tints, view: View) -> tuple[Flags, MatLike]:
+def find_things(pieces: Pieces, dark: Flags, tints: Tints, view: View) -> tuple[Flags, Layer]:
     """The pieces that belong to things, and a mask of the board that those things hide."""
     mask = pieces.mask(dark)
     hidden = np.zeros_like(mask)
@@ -36,13 +36,13 @@ def find_things(pieces: Pieces, dark: Flags, tints: Tints, view: View) -> tuple[
     covered = pieces.mean(hidden[pieces.y, pieces.x])
     group = pieces.groups(dark)
 
-    def share_of_group(per_piece: MatLike | Flags) -> MatLike:
-        return (np.bincount(group, per_piece * pieces.area_px) / np.bincount(group, pieces.area_px).clip(1))[group]
+    def share_of_group(per_piece: Layer) -> Layer:
+        shares = np.bincount(group, per_piece * pieces.area_px) / np.bincount(group, pieces.area_px).clip(1)
+        return np.asarray(shares[group])
 
     step = BAND_STEP_PX
-    inward_px = (
-        step * cv2.distanceTransform(view.board[::step, ::step], cv2.DIST_L2, 3)[pieces.y // step, pieces.x // step]
-    )
+    inward = cv2.distanceTransform(view.board[::step, ::step], cv2.DIST_L2, 3)[pieces.y // step, pieces.x // step]
+    inward_px = step * np.minimum(inward, max(mask.shape))  # with no edge in view, it is the largest float
     band_px = (FRAME_BAND if view.framed else GUESSED_FRAME_BAND) * max(mask.shape)
     at_edge = share_of_group(pieces.mean(inward_px <= (1 if view.framed else 2) * step)) > 0
     on_frame = at_edge & (share_of_group(pieces.mean(inward_px <= band_px)) > 0.75)
@@ -50,7 +50,7 @@ def find_things(pieces: Pieces, dark: Flags, tints: Tints, view: View) -> tuple[
     return (covered > 0.5) | (share_of_group(covered) > 0.4) | on_frame, hidden
 
 
-def _mark_tags(hidden: MatLike, dark: MatLike, pieces: Pieces) -> None:
+def _mark_tags(hidden: Layer, dark: Layer, pieces: Pieces) -> None:
     """Printed squares: deep black over much of a perfect outline."""
     for contour in cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         _, sides, _ = cv2.minAreaRect(contour)
@@ -61,7 +61,7 @@ def _mark_tags(hidden: MatLike, dark: MatLike, pieces: Pieces) -> None:
                 cv2.drawContours(hidden, [contour], -1, (1,), -1)
 
 
-def _mark_solids(hidden: MatLike, dark: MatLike, pieces: Pieces, tints: Tints, view: View) -> None:
+def _mark_solids(hidden: Layer, dark: Layer, pieces: Pieces, tints: Tints, view: View) -> None:
     side = int(SOLID_STROKES * pieces.stroke_px) | 1
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
     cores = cv2.findContours(cv2.erode(dark, disc), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -87,11 +87,11 @@ def _mark_solids(hidden: MatLike, dark: MatLike, pieces: Pieces, tints: Tints, v
             hidden[window] |= _grown(thing, 2)
 
 
-def _grown(mask: MatLike, by_px: int) -> MatLike:
+def _grown(mask: Layer, by_px: int) -> Layer:
     return cv2.dilate(mask, np.ones((2 * by_px + 1,) * 2, np.uint8))
 
 
-def _machine_made(solid: MatLike, whole: MatLike, depth: MatLike) -> MatLike | None:
+def _machine_made(solid: Layer, whole: Layer, depth: Layer) -> Layer | None:
     """The outline of the thing that `solid` is part of, where `whole` is all the dark that it touches."""
     hull = cv2.convexHull(cv2.findNonZero(whole))
     length, width = sorted(cv2.minAreaRect(hull)[1], reverse=True)
@@ -108,7 +108,7 @@ def _machine_made(solid: MatLike, whole: MatLike, depth: MatLike) -> MatLike | N
     return solid if even and _fit(solid) > MACHINE_MADE_FIT else None
 
 
-def _fit(shape: MatLike) -> float:
+def _fit(shape: Layer) -> float:
     """The shape's overlap with the nearest perfect rectangle or ellipse."""
     contour = max(cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
     length, width = cv2.minAreaRect(contour)[1]
@@ -119,7 +119,7 @@ def _fit(shape: MatLike) -> float:
 
 
 def _has_company(
-    solid: MatLike, thing: MatLike, corner: tuple[int, int], dark: MatLike, pieces: Pieces, tints: Tints
+    solid: Layer, thing: Layer, corner: tuple[int, int], dark: Layer, pieces: Pieces, tints: Tints
 ) -> bool:
     """A filled wheel, head or cannonball has strokes of its own colour beside it, and a magnet seldom does."""
     x, y = pieces.x - corner[0], pieces.y - corner[1]

@@ -2,8 +2,8 @@
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
+from vision.photo import Layer
 from vision.pieces import Floats
 
 THUMBNAIL_PX = 480
@@ -13,7 +13,7 @@ NEAREST_MIDDLE = 0.45  # an edge nearer to the middle than this share of the way
 MOST_LINES = 200
 
 
-def board_in_view(picture: MatLike) -> MatLike:
+def board_in_view(picture: Layer) -> Layer:
     """A uint8 mask, 255 on this side of every edge that looks like the frame."""
     height, width = picture.shape[:2]
     scale = min(1, THUMBNAIL_PX / max(height, width))
@@ -41,7 +41,7 @@ def board_in_view(picture: MatLike) -> MatLike:
 _HALF_PLANE = [(-1.5, -THUMBNAIL_PX), (-1.5, THUMBNAIL_PX), (THUMBNAIL_PX, THUMBNAIL_PX), (THUMBNAIL_PX, -THUMBNAIL_PX)]
 
 
-def _is_frame(levels: MatLike, edges: MatLike, points: Floats, outward: Floats) -> bool:
+def _is_frame(levels: Layer, edges: Layer, points: Floats, outward: Floats) -> bool:
     inward_steps = 8
     at = np.rint(points + np.arange(-inward_steps, 13)[:, None, None] * outward).astype(int)
     x, y = np.moveaxis(np.clip(at, 0, np.array(edges.shape[::-1]) - 1), -1, 0)

@@ -60,7 +60,7 @@ class _Search:
         self.hulls = [np.concatenate([mark.hull for mark in part]) for part in self.parts]
         to_parts = np.array([gaps_cm[part].min(axis=0) for part in members])
         gaps = np.array([to_parts[:, part].min(axis=1) for part in members])
-        outlines = shapely.convex_hull([shapely.multipoints(hull) for hull in self.hulls])
+        outlines = shapely.convex_hull([shapely.MultiPoint(hull) for hull in self.hulls])
         enclosed = shapely.contains(outlines[:, None], shapely.centroid(outlines))
         self.gaps_cm = np.minimum(np.where(enclosed | enclosed.T, ENCLOSED_SHARE * gaps, gaps), 10)
         self.cost = cache(self._cost)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from vision.clutter import find_things
 from vision.frame_in_view import board_in_view
 from vision.pens import Pen, find_pens, refitted, with_new_pens
-from vision.photo import Picture
+from vision.photo import Layer, Picture
 from vision.pieces import (
     Floats,
     Ints,
@@ -38,12 +37,12 @@ class Ink:
     view: View
     pens: tuple[str, ...]
     palette: tuple[Pen, ...]  # those pens' tints, and the known pens'
-    pen_map: MatLike  # uint8: 0 for no ink, otherwise 1 + an index into `pens`
-    faint_map: MatLike  # the same for marks that may be a drying pen or a ghost
-    hidden: MatLike  # non-zero where glare or a thing may hide ink
-    depth: MatLike  # uint8: how much light is missing, WHITE for all of it
-    edge: MatLike  # the depth at which a stroke ends
-    glare: MatLike  # a thumbnail: brightness as a multiple of what it would be with no reflection
+    pen_map: Layer  # uint8: 0 for no ink, otherwise 1 + an index into `pens`
+    faint_map: Layer  # the same for marks that may be a drying pen or a ghost
+    hidden: Layer  # non-zero where glare or a thing may hide ink
+    depth: Layer  # uint8: how much light is missing, WHITE for all of it
+    edge: Layer  # the depth at which a stroke ends
+    glare: Layer  # a thumbnail: brightness as a multiple of what it would be with no reflection
     stroke_px: float
     blur_px: float  # the width of an ink edge
 
@@ -84,7 +83,7 @@ def find_ink(
     number = np.array([names.index(pen.name) + 1 if pen.name in names else 0 for pen in pens] or [0])[pen_of]
 
     size = view.board.shape[::-1]
-    hidden |= cv2.resize(light.washed_out | light.covered, size, interpolation=cv2.INTER_NEAREST)
+    hidden[cv2.resize(np.maximum(light.washed_out, light.covered), size, interpolation=cv2.INTER_NEAREST) > 0] = 1
     return Ink(
         view=view,
         pens=names,
@@ -120,7 +119,7 @@ def _cast(light: Whitened) -> complex:
     return complex(tint_of(absorbance(colour / colour.max()) + 1))
 
 
-def _paint(pieces: Pieces, number: Ints) -> MatLike:
+def _paint(pieces: Pieces, number: Ints) -> Layer:
     painted = np.zeros(pieces.depth.shape, np.uint8)
     painted[pieces.y, pieces.x] = number[pieces.piece]
     return painted

@@ -130,7 +130,7 @@ def _numbers(
 
 def number_shapes(
     marks: list[Mark], boxes: dict[Mark, Floats], gap: Gap
-) -> list[tuple[float, tuple[Mark, ...], tuple[float, ...]]]:
+) -> list[tuple[float, tuple[Mark, ...], tuple[float, float, float, float]]]:
     """The sets of `marks` that have the shape of a number, each with its cost and its box."""
     sides = {mark: boxes[mark].tolist() for mark in marks}
     gaps = {(a, b): gap(a, b) for a in marks for b in marks}

@@ -10,11 +10,11 @@ import contourpy
 import cv2
 import numpy as np
 import shapely
-from cv2.typing import MatLike
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
 from vision.ink import Ink
+from vision.photo import Layer
 from vision.pieces import Floats
 
 OUTLINE_TOLERANCE_PX = 0.15
@@ -30,7 +30,7 @@ class Mark:
     @cached_property
     def points(self) -> Floats:
         """Spread along the outline, with no long gap."""
-        return shapely.get_coordinates(shapely.segmentize(self.shape, POINT_SPACING_CM))
+        return shapely.get_coordinates(shapely.segmentize(self.shape.boundary, POINT_SPACING_CM))
 
     @cached_property
     def hull(self) -> Floats:
@@ -53,8 +53,10 @@ class Mark:
 
 
 def joined(marks: Iterable[Mark]) -> BaseGeometry:
-    """Marks never overlap, so they can be gathered without the cost of a union."""
-    return shapely.MultiPolygon(list(shapely.get_parts([mark.shape for mark in marks])))
+    """Marks seldom touch, so they can mostly be gathered without the cost of a union."""
+    parts = list(shapely.get_parts([mark.shape for mark in marks]))
+    gathered = shapely.MultiPolygon(parts)
+    return gathered if gathered.is_valid else shapely.union_all(shapely.make_valid(parts))
 
 
 def gaps_cm(marks: Sequence[Mark], farthest_cm: float) -> Floats:
@@ -70,11 +72,11 @@ def gaps_cm(marks: Sequence[Mark], farthest_cm: float) -> Floats:
     return np.where(gaps <= farthest_cm, gaps, np.inf)
 
 
-def trace_marks(ink: Ink, pen_map: MatLike, board: Calibration) -> list[Mark]:
+def trace_marks(ink: Ink, pen_map: Layer, board: Calibration) -> list[Mark]:
     """The marks of `pen_map`, which is one of `ink`'s maps."""
     pens, shapes = [], []
     reach_px = round(CROSSING_STROKES * ink.stroke_px)
-    inked = cv2.compare(pen_map, 0, cv2.CMP_GT)
+    inked = (pen_map > 0).view(np.uint8)
     for outline in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if cv2.contourArea(outline, oriented=True) > 0:
             continue  # the edge of a hole
@@ -90,19 +92,20 @@ def trace_marks(ink: Ink, pen_map: MatLike, board: Calibration) -> list[Mark]:
             for part in [own] if len(numbers) == 1 else _through_crossings(own, blob, reach_px):
                 pens.append(ink.pens[number - 1])
                 shapes.append(_outline(part, excess, left, top))
-    in_px = shapely.simplify(np.array(shapes, object), OUTLINE_TOLERANCE_PX, preserve_topology=False)
-    in_px = np.where(shapely.is_empty(in_px), shapes, in_px)  # a speck may be smaller than the tolerance
-    in_cm = shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))) if shapes else []
+    traced = np.array(shapes, object)
+    in_px = shapely.simplify(traced, OUTLINE_TOLERANCE_PX, preserve_topology=False)
+    in_px = np.where(shapely.is_empty(in_px), traced, in_px)  # a speck may be smaller than the tolerance
+    in_cm = shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))) if shapes else traced
     return [Mark(pen, shape) for pen, shape in zip(pens, in_cm, strict=True)]
 
 
-def _through_crossings(own: MatLike, blob: MatLike, reach_px: int) -> list[MatLike]:
+def _through_crossings(own: Layer, blob: Layer, reach_px: int) -> list[Layer]:
     grown = cv2.dilate(own.astype(np.uint8), np.ones((2 * reach_px + 1,) * 2, np.uint8)) & blob
     _, labels = cv2.connectedComponents(grown)
     return [own & (labels == label) for label in np.unique(labels[own])]
 
 
-def _outline(own: MatLike, excess: MatLike, left: int, top: int) -> BaseGeometry:
+def _outline(own: Layer, excess: Layer, left: int, top: int) -> BaseGeometry:
     """Where the depth crosses the stroke's edge level, between the pixels of `own` and those round them."""
     height, width = own.shape
     field = np.full((height + 2, width + 2), -1e3)

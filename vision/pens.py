@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.colour_names import free_name, name_hues
-from vision.pieces import Floats, Ints
+from vision.pieces import Floats, Ints, weighted_quantile
 from vision.tints import FINE_SATURATION, Tints, evened, hue_deg
 
 # Distances below are between evened tints, where one pen's pieces scatter by about 0.25.
@@ -81,7 +81,8 @@ def refitted(pens: list[Pen], pen_of: Ints, tints: Tints, weights: Floats, depth
             seen = tints[own] - grey
             trust = weights[own] * np.cos(np.angle(seen / (pen.tint - grey)) / 2) ** 4
             hue = np.exp(1j * np.angle((seen * trust).sum()))
-            colours.append(Heap(complex(grey + hue * abs(pen.tint - grey)), depth))
+            saturation = max(abs(pen.tint - grey), weighted_quantile((seen / hue).real, trust + 1e-9, 0.6))
+            colours.append(Heap(complex(grey + hue * saturation), depth))
     return _pens(black, colours)
 
 
@@ -177,8 +178,8 @@ def _heaps(tints: Tints, weights: Floats, depths: Floats, least: float) -> list[
         if all(density[tuple(path)].min() < VALLEY * density[tuple(summit)] for path in paths):
             kept.append(summit)
     heaps = []
-    for summit in kept:
-        spot = complex(*(bins[summit] + MAP_STEP / 2))
+    for cell in kept:
+        spot = complex(*(bins[cell] + MAP_STEP / 2))
         depth = np.average(depths, weights=weights * np.exp(-((np.abs(even - spot) / SCATTER) ** 2)) + 1e-12)
         heaps.append(Heap(spot / abs(spot) * FINE_SATURATION * float(np.sinh(abs(spot))), float(depth)))
     return heaps

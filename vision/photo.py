@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from vision.errors import VisionError
 
 Picture = NDArray[np.uint8]  # (height, width, 3), in OpenCV's blue, green, red order
+Layer = NDArray[Any]  # any array laid out like a picture: a mask, a map of depths, a thumbnail
 
 MOST_PIXELS = 100_000_000
 FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF"]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
+from vision.photo import Layer
 from vision.white import WHITE
 
 Floats = NDArray[np.floating]
@@ -26,8 +26,8 @@ PIECE_STROKES = 3  # the side of a piece, in stroke widths
 class Pieces:
     """Depth is the share of the board's light that is missing: 0 for blank board, 1 for perfect black."""
 
-    depth: MatLike  # uint8 picture, WHITE for a depth of 1
-    edge: MatLike  # uint8 picture: the depth at which a stroke ends here, half of its own
+    depth: Layer  # uint8 picture, WHITE for a depth of 1
+    edge: Layer  # uint8 picture: the depth at which a stroke ends here, half of its own
     stroke_px: float
     # One entry for each dark pixel:
     x: Ints
@@ -40,7 +40,7 @@ class Pieces:
     blur_px: Floats  # its depth over its steepest slope
     links: Ints  # (n, 2): pieces that touch
 
-    def mean(self, per_pixel: Floats | Ints) -> Floats:
+    def mean(self, per_pixel: Layer) -> Floats:
         return np.bincount(self.piece, per_pixel, len(self.area_px)) / self.area_px
 
     def groups(self, among: Flags, alike: Ints | None = None) -> Ints:
@@ -49,7 +49,7 @@ class Pieces:
         follow = among[a] & among[b] & (True if alike is None else alike[a] == alike[b])
         return connected(len(among), a[follow], b[follow])
 
-    def mask(self, chosen: Flags) -> MatLike:
+    def mask(self, chosen: Flags) -> Layer:
         mask = np.zeros(self.depth.shape, np.uint8)
         mask[self.y, self.x] = chosen[self.piece]
         return mask
@@ -72,7 +72,7 @@ def weighted_quantile(values: Floats, weights: Floats, share: float) -> float:
     return float(values[order][np.searchsorted(total, share * total[-1])])
 
 
-def ink_depth(whitened: MatLike) -> MatLike:
+def ink_depth(whitened: Layer) -> Layer:
     """Mostly brightness, which cameras keep sharp, with enough of the deepest channel that orange counts."""
     blue, green, red = cv2.split(whitened)
     level = cv2.addWeighted(cv2.cvtColor(whitened, cv2.COLOR_BGR2GRAY), 0.7, cv2.min(cv2.min(blue, green), red), 0.3, 0)
@@ -80,15 +80,17 @@ def ink_depth(whitened: MatLike) -> MatLike:
     return cv2.subtract(np.full_like(level, WHITE), level)
 
 
-def stroke_width_px(depth: MatLike) -> float:
+def stroke_width_px(depth: Layer) -> float:
     """The usual width of the clearer strokes, from their runs along rows and columns."""
-    clear = cv2.compare(depth, cv2.max(cv2.dilate(depth, np.ones((15, 15), np.uint8)) // 2, WHITE // 8), cv2.CMP_GT)
-    runs = [np.diff(np.flatnonzero(np.diff(lines.ravel(), prepend=0)))[::2] for lines in (clear[::5], clear[:, ::5].T)]
+    clear = depth > np.maximum(cv2.dilate(depth, np.ones((15, 15), np.uint8)) // 2, WHITE // 8)
+    runs = [
+        np.diff(np.flatnonzero(np.diff(lines.ravel(), prepend=False)))[::2] for lines in (clear[::5], clear[:, ::5].T)
+    ]
     widths = np.concatenate(runs)
     return float(max(2, 0.85 * widths[widths <= np.quantile(widths, 0.7)].mean())) if len(widths) > 10 else 3.0
 
 
-def noise_depth(whitened: MatLike, board: MatLike) -> float:
+def noise_depth(whitened: Layer, board: Layer) -> float:
     """The standard deviation of blank board's depth, from the smaller steps between pixels, which ink leaves alone."""
     level = cv2.cvtColor(whitened[::7], cv2.COLOR_BGR2GRAY).astype(np.float32)
     steps = np.sort(np.abs(level[:, 3:] - level[:, :-3])[board[::7, 3:] > 0])
@@ -96,21 +98,21 @@ def noise_depth(whitened: MatLike, board: MatLike) -> float:
     return float(steps[: int(0.7 * len(steps)) + 1].mean()) / 0.67 * 0.75 / WHITE if len(steps) else 0.0
 
 
-def faintest_depth(noise: float, white: MatLike, size_px: tuple[int, ...]) -> MatLike:
+def faintest_depth(noise: float, white: Layer, size_px: tuple[int, ...]) -> Layer:
     """A uint8 picture of the least depth that is not noise. Whitening a shadow magnifies its noise too."""
     brightness = white.mean(axis=2)
-    gain = np.clip(np.median(brightness[brightness > 1]) / brightness, 1, 4) if (brightness > 1).any() else brightness
-    return cv2.resize(
-        cv2.convertScaleAbs(np.maximum(FAINTEST_DEPTH, NOISE_SIGMAS * noise * gain), alpha=WHITE), size_px
-    )
+    lit = brightness[brightness > 1]
+    gain = np.clip((np.median(lit) if len(lit) else 1) / brightness, 1, 4)
+    faintest = cv2.convertScaleAbs(np.maximum(FAINTEST_DEPTH, NOISE_SIGMAS * noise * gain), alpha=WHITE)
+    return np.asarray(cv2.resize(faintest, size_px))
 
 
-def cut_pieces(depth: MatLike, stroke_px: float, faintest: MatLike) -> Pieces:
+def cut_pieces(depth: Layer, stroke_px: float, faintest: Layer) -> Pieces:
     near = _disc(max(2, round(0.7 * stroke_px)))
     peak = cv2.dilate(depth, near)
     edge = cv2.max(peak // 2, faintest)
     found = cv2.findNonZero(cv2.compare(depth, edge, cv2.CMP_GT))
-    x, y = (np.zeros((0, 2), np.int32) if found is None else found.reshape(-1, 2)).T
+    x, y = (np.zeros((0, 2), np.int32) if found is None else np.asarray(found, np.int32).reshape(-1, 2)).T
 
     # Spreading the pixels out, with an empty row and column after each cell, makes each piece its own component.
     side = max(9, round(PIECE_STROKES * stroke_px))
@@ -118,7 +120,7 @@ def cut_pieces(depth: MatLike, stroke_px: float, faintest: MatLike) -> Pieces:
     spread = np.zeros((height + height // side + 1, width + width // side + 1), np.uint8)
     spread[y + y // side, x + x // side] = 1
     count, labels = cv2.connectedComponents(spread)
-    piece = labels[y + y // side, x + x // side] - 1
+    piece: Layer = labels[y + y // side, x + x // side] - 1
     area = np.bincount(piece, minlength=count - 1).astype(float)
 
     span = 2 * round(stroke_px) + 5
@@ -130,7 +132,7 @@ def cut_pieces(depth: MatLike, stroke_px: float, faintest: MatLike) -> Pieces:
     return Pieces(depth, edge, stroke_px, x, y, piece, area, peaks, crisps, blur_px, _links(x, y, piece, depth.shape))
 
 
-def _steepest(depth: MatLike, x: Ints, y: Ints, piece: Ints, count: int) -> Floats:
+def _steepest(depth: Layer, x: Ints, y: Ints, piece: Ints, count: int) -> Floats:
     padded = cv2.copyMakeBorder(depth, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
     across = padded[y + 1, x + 2].astype(float) - padded[y + 1, x]
     down = padded[y + 2, x + 1].astype(float) - padded[y, x + 1]
@@ -139,7 +141,7 @@ def _steepest(depth: MatLike, x: Ints, y: Ints, piece: Ints, count: int) -> Floa
     return steepest
 
 
-def _disc(radius_px: int) -> MatLike:
+def _disc(radius_px: int) -> Layer:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius_px + 1, 2 * radius_px + 1))
 
 

@@ -42,7 +42,7 @@ def find_lines(marks: list[Mark], gaps_cm: Floats) -> list[Line]:
             for other in np.flatnonzero(gaps_cm[run].min(axis=0) < WIDEST_BREAK_CM):
                 longer = None if other in run else as_line((*shorter.marks, marks[other]), shorter.length_cm + 0.1)
                 if longer:
-                    run, line = [*run, other], longer
+                    run, line = [*run, int(other)], longer
                     break
     return lines
 

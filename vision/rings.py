@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from vision.marks import Mark
-from vision.pieces import Flags, Floats
+from vision.photo import Layer
+from vision.pieces import Floats, Ints
 
 SMALLEST_CM = 6.0  # across; a name does not fit in less
 LARGEST_CM = 45.0
@@ -65,7 +66,7 @@ def _likeliest_circle(points: Floats) -> tuple[complex, float] | None:
     return (complex(centres[best]), float(radii[best])) if cover[best].mean() > 0.3 else None
 
 
-def _sector(offsets: Floats) -> Flags:
+def _sector(offsets: Layer) -> Ints:
     return np.asarray((np.angle(offsets) / (2 * np.pi) * SECTORS // 1).astype(int) % SECTORS)
 
 
@@ -93,17 +94,18 @@ def _follow(centre: complex, radius_cm: float, marks: list[Mark]) -> Ring | None
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
     path = centre + _waves(angles) @ terms * np.exp(1j * angles)
     disc = shapely.Polygon(np.column_stack([path.real, path.imag]))
-    circle, cut_from, touching = [], [], []
+    circle, cut_from = [], []
+    touching: list[Mark] = []
     for mark, own in zip(near, np.split(on, np.cumsum([len(mark.points) for mark in near])[:-1]), strict=True):
         if own.mean() > 0.97:
-            parts, rest = mark, []
+            circle.append(mark)
         elif own.sum() > 0.2 * on.sum():
             parts, rest = _cut(mark, disc.exterior.buffer(band_cm, quad_segs=2))
+            circle.append(parts)
+            touching += rest
         else:
             continue
         cut_from.append(mark)
-        circle.append(parts)
-        touching += rest
     if not circle or len(touching) > MOST_TOUCHES:
         return None
     return Ring(disc, tuple(circle), tuple(cut_from), tuple(touching))

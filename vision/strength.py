@@ -37,7 +37,7 @@ def piece_strengths(pieces: Pieces, absorbances: Floats, light: Whitened) -> Flo
     filled &= sharpest[fill] > 0.7
     strength = np.where(filled, pieces.peak, pieces.crisp * sharp) * colourful * np.minimum(glare, 1.4)
     between_streaks = (light.streaks[at] > 1.1) & (1 - (1 - pieces.peak) * light.streaks[at] < LEAST_SURE_STRENGTH)
-    return np.where(between_streaks, np.minimum(strength, 1.2 * WEAK_STRENGTH), strength)
+    return np.asarray(np.where(between_streaks, np.minimum(strength, 1.2 * WEAK_STRENGTH), strength))
 
 
 def follow_strokes(pieces: Pieces, strength: Floats) -> tuple[Flags, Flags]:

@@ -18,6 +18,7 @@ CHANGE_MID_STROKE = 22.0
 CHANGE_OVER_GAP = 1.2
 WASHED_OUT = 1.0  # to say that a coloured stroke looks black here
 DEPTH_SCATTER = 0.35  # of the logarithm of one pen's depth
+THIN_STROKE_PX = 3.5  # wider strokes keep their colour
 PALE_COST = 0.4  # to say that a stroke much paler than the other black ones is black
 VIVID = 1.3  # a tint this far from black cannot be put down to noise
 LEAST_ADVANTAGE = 1.0  # a pen whose pieces suit it less than this much better than another pen is that pen
@@ -43,7 +44,7 @@ class Strokes:
     def pens(self, pens: list[Pen], given: int = 0) -> Ints:
         """The pen of each piece, as an index into `pens`. The first `given` pens are known to be real."""
         per_piece = _costs(self._pieces, self._ink, self._tints, pens) * self._weights[:, None]
-        costs = np.column_stack([np.bincount(self._run, column) for column in per_piece.T])
+        costs = np.column_stack([np.bincount(self._run, column) for column in per_piece.T]).astype(float)
         doubted = [index for index in range(given, len(pens)) if pens[index].name != "black"]
         while True:
             chosen = _cheapest(costs, self._links, self._change)
@@ -70,7 +71,7 @@ def _costs(pieces: Pieces, ink: Flags, tints: Tints, pens: list[Pen]) -> Floats:
     for black in (index for index, pen in enumerate(pens) if pen.name == "black" and (nearest == index).any()):
         # Washing out takes the colour and leaves the depth, so only a stroke paler than black's can have suffered it.
         paler = np.clip((np.quantile(depth[nearest == black], 0.7) - depth) / DEPTH_SCATTER, 0, 1) ** 2
-        washed = costs[:, black] + WASHED_OUT + (1 - paler) * 3
+        washed = costs[:, black] + WASHED_OUT + (1 - paler) * 3 + 2 * max(0, pieces.stroke_px - THIN_STROKE_PX)
         costs = np.minimum(costs, washed[:, None] + 0.15 * misfit)
         costs[:, black] += PALE_COST * paler + 5 * np.maximum(0, misfit[:, black] - VIVID)
     return costs

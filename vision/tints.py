@@ -5,9 +5,9 @@ Tints are complex numbers: the angle is the hue, the size is the saturation, and
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
+from vision.photo import Layer
 from vision.pieces import Flags, Floats, Ints, Pieces
 from vision.white import WHITE
 
@@ -23,7 +23,7 @@ def absorbance(share_of_white: Floats) -> Floats:
     return -np.log(np.clip(share_of_white, DARKEST_SHARE, 1.1))
 
 
-def piece_absorbances(whitened: MatLike, pieces: Pieces) -> Floats:
+def piece_absorbances(whitened: Layer, pieces: Pieces) -> Floats:
     """(pieces, 3). Cameras smear colour further than brightness, so both are smeared alike before they are compared."""
     taken = absorbance(cv2.GaussianBlur(whitened, (5, 5), 1.2)[pieces.y, pieces.x] / np.float32(WHITE))
     return np.column_stack([pieces.mean(channel) for channel in taken.T])
@@ -39,7 +39,8 @@ def tint_of(absorbances: Floats) -> Tints:
 def along_strokes(absorbances: Floats, pieces: Pieces, ink: Flags) -> Tints:
     """Each piece's tint, steadied by its neighbours along the stroke."""
     a, b = pieces.links[ink[pieces.links].all(axis=1)].T
-    total, area = absorbances * pieces.area_px[:, None], pieces.area_px
+    area = pieces.area_px
+    total: Floats = absorbances * area[:, None]
     for _ in range(STEADYING_ROUNDS):
         total, area = _with_neighbours(total, a, b), _with_neighbours(area, a, b)
     return tint_of(total / area[:, None])

@@ -7,6 +7,7 @@ import shapely
 
 from vision.label_places import ENCLOSED_COST, NUMBER_FROM_LINE_CM, Label, enclosed_shares, number_shapes, upright_box
 from vision.marks import Mark
+from vision.photo import Layer
 from vision.pieces import Floats
 from vision.range_lines import SHAKE_CM, Line, as_line
 
@@ -76,7 +77,7 @@ def cuts(mark: Mark) -> list[Cut]:
     return found
 
 
-def _far_ends(spots: Floats, tip: complex, stroke_cm: float) -> list[complex]:
+def _far_ends(spots: Layer, tip: complex, stroke_cm: float) -> list[complex]:
     """Follows a stroke from its tip: where it first meets other ink, and where it stops being straight."""
     near = spots[np.abs(spots - tip) < TIP_CM]
     middle = near.mean()

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
-from vision.photo import Picture
+from vision.photo import Layer, Picture
 from vision.pieces import Floats
 
 LONGEST_SIDE_PX = 2400  # half a millimetre a pixel on a 120 cm board; more only costs time
@@ -18,23 +17,23 @@ FRAME_BLUR_SHARE = 0.003  # the strip along the frame that its blur and shadow d
 
 @dataclass(frozen=True)
 class View:
-    picture: MatLike
-    board: MatLike  # uint8: 255 on the writing surface
+    picture: Layer
+    board: Layer  # uint8: 255 on the writing surface
     window: tuple[int, int, int, int]  # left, top, width and height in the photo
     photo_size_px: tuple[int, int]
     framed: bool  # the board's outline is known, rather than guessed from what is in view
 
     @property
     def photo_px_per_px(self) -> Floats:
-        return np.divide(self.window[2:], self.board.shape[::-1])
+        return np.array([self.window[2] / self.board.shape[1], self.window[3] / self.board.shape[0]])
 
-    def to_photo(self, points_px: Floats) -> Floats:
+    def to_photo(self, points_px: Layer) -> Floats:
         return (points_px + 0.5) * self.photo_px_per_px - 0.5 + self.window[:2]
 
     def from_photo(self, points_px: Floats) -> Floats:
         return np.asarray((points_px - self.window[:2] + 0.5) / self.photo_px_per_px - 0.5)
 
-    def on_photo(self, numbers: MatLike) -> MatLike:
+    def on_photo(self, numbers: Layer) -> Layer:
         """A map of whole numbers, such as pens, laid out in the photo's own pixels."""
         left, top, width, height = self.window
         whole = np.zeros(self.photo_size_px[::-1], np.uint8)
@@ -43,12 +42,12 @@ class View:
         )
         return whole
 
-    def within(self, board: MatLike) -> View:
+    def within(self, board: Layer) -> View:
         return replace(self, board=self.board & board)
 
     def shrunk(self, scale: float) -> View:
         picture, board = (_shrink(layer, scale) for layer in (self.picture, self.board))
-        return replace(self, picture=picture, board=cv2.compare(board, 255, cv2.CMP_EQ))
+        return replace(self, picture=picture, board=board // 255 * 255)
 
 
 def cut_view(photo: Picture, outline_px: Floats | None, ignore_px: Sequence[Floats]) -> View:
@@ -71,5 +70,5 @@ def cut_view(photo: Picture, outline_px: Floats | None, ignore_px: Sequence[Floa
     return view
 
 
-def _shrink(picture: MatLike, scale: float) -> MatLike:
+def _shrink(picture: Layer, scale: float) -> Layer:
     return picture if scale >= 1 else cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

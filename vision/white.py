@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
+
+from vision.photo import Layer
 
 WHITE = 200  # the level of blank board in a whitened picture, leaving room above for noise and halos
 
@@ -24,16 +25,16 @@ CLIPPED_LEVEL = 250
 
 @dataclass(frozen=True)
 class Whitened:
-    picture: MatLike  # uint8 colour, WHITE where the board is blank
-    white: MatLike  # thumbnail: the colour of the blank board, float32
-    glare: MatLike  # thumbnail: brightness as a multiple of what it would be with no reflection
-    streaks: MatLike  # thumbnail: the same for small reflections only, against the board just round them
-    covered: MatLike  # thumbnail: 1 where someone or something large is in front of the board
-    board: MatLike  # the board's mask, less what is covered
-    washed_out: MatLike  # thumbnail: 1 where a reflection saturates the camera, so that ink may be hidden
+    picture: Layer  # uint8 colour, WHITE where the board is blank
+    white: Layer  # thumbnail: the colour of the blank board, float32
+    glare: Layer  # thumbnail: brightness as a multiple of what it would be with no reflection
+    streaks: Layer  # thumbnail: the same for small reflections only, against the board just round them
+    covered: Layer  # thumbnail: 1 where someone or something large is in front of the board
+    board: Layer  # the board's mask, less what is covered
+    washed_out: Layer  # thumbnail: 1 where a reflection saturates the camera, so that ink may be hidden
 
 
-def whiten(picture: MatLike, board: MatLike) -> Whitened:
+def whiten(picture: Layer, board: Layer) -> Whitened:
     """`board` is a uint8 mask, non-zero on the writing surface."""
     height, width = picture.shape[:2]
     small = _thumbnail(picture)
@@ -49,7 +50,7 @@ def whiten(picture: MatLike, board: MatLike) -> Whitened:
     covered = _covered(white, inside)
     if covered.any():
         inside &= 1 - covered
-        board = board & cv2.compare(cv2.resize(covered * 255, (width, height)), 0, cv2.CMP_EQ)
+        board = board & (cv2.resize(covered * 255, (width, height)) == 0) * np.uint8(255)
 
     brightness = white.mean(axis=2)
     unlit = cv2.morphologyEx(np.where(inside, brightness, 255), cv2.MORPH_OPEN, _square(GLARE_SPAN_PX))
@@ -63,28 +64,28 @@ def whiten(picture: MatLike, board: MatLike) -> Whitened:
     return Whitened(whitened, white, glare, streaks, covered, board, washed_out)
 
 
-def _thumbnail(picture: MatLike) -> MatLike:
+def _thumbnail(picture: Layer) -> Layer:
     height, width = picture.shape[:2]
     scale = min(1, THUMBNAIL_PX / max(height, width))
     size = (max(1, round(width * scale)), max(1, round(height * scale)))
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
-def _square(side_px: int) -> MatLike:
+def _square(side_px: int) -> Layer:
     return np.ones((side_px, side_px), np.uint8)
 
 
-def _close(picture: MatLike, span_px: int) -> MatLike:
+def _close(picture: Layer, span_px: int) -> Layer:
     return cv2.morphologyEx(picture, cv2.MORPH_CLOSE, _square(span_px))
 
 
-def _depth(picture: MatLike, white: MatLike) -> MatLike:
+def _depth(picture: Layer, white: Layer) -> Layer:
     """The share of light missing, in the channel that misses most."""
     blue, green, red = cv2.split(cv2.divide(picture, white, dtype=cv2.CV_32F))
-    return np.nan_to_num(1 - np.minimum(np.minimum(blue, green), red))
+    return np.asarray(np.nan_to_num(1 - np.minimum(np.minimum(blue, green), red)))
 
 
-def _fills(small: MatLike, white: MatLike, inside: MatLike) -> MatLike:
+def _fills(small: Layer, white: Layer, inside: Layer) -> Layer:
     """Areas too wide for a stroke. They have sharp edges, which shadows and the gaps between reflections lack."""
     depth = _depth(small, white) * inside
     dark = (depth > FILL_DEPTH).astype(np.uint8)
@@ -95,10 +96,10 @@ def _fills(small: MatLike, white: MatLike, inside: MatLike) -> MatLike:
     sharp = np.bincount(labels[rim], step[rim], count) > FILL_EDGE_SHARPNESS * np.bincount(
         labels[rim], deepest[rim], count
     )
-    return cv2.dilate(sharp[labels].astype(np.uint8), _square(5))
+    return cv2.dilate(sharp[labels.astype(int)].astype(np.uint8), _square(5))
 
 
-def _covered(white: MatLike, inside: MatLike) -> MatLike:
+def _covered(white: Layer, inside: Layer) -> Layer:
     """Where the supposed white is too dark or too colourful to be the board in any light."""
     if not inside.any():
         return inside
@@ -109,9 +110,10 @@ def _covered(white: MatLike, inside: MatLike) -> MatLike:
     return cv2.dilate(cv2.morphologyEx(odd.astype(np.uint8), cv2.MORPH_OPEN, _square(3)), _square(7))
 
 
-def _average_blank(small: MatLike, ceiling: MatLike, inside: MatLike) -> MatLike:
+def _average_blank(small: Layer, ceiling: Layer, inside: Layer) -> Layer:
     """A closing rides on the peaks of the noise. The mean of the nearby blank pixels has no such bias."""
     blank = ((_depth(small, ceiling) < 0.035) & (inside > 0)).astype(np.float32)
     weight = cv2.merge([blank + 0.02 * inside + 1e-6] * 3).astype(np.float32)
     levels = np.where(blank[..., None] > 0, small, ceiling).astype(np.float32)
-    return np.maximum(cv2.GaussianBlur(levels * weight, (7, 7), 1.1) / cv2.GaussianBlur(weight, (7, 7), 1.1), 1)
+    total, count = (cv2.GaussianBlur(layer, (7, 7), 1.1) for layer in (levels * weight, weight))
+    return np.asarray(np.maximum(total / count, 1))

@@ -16,7 +16,7 @@ from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.palette import pen_colour
 from vision.ink import find_ink
-from vision.photo import Picture, open_photo
+from vision.photo import Layer, Picture, open_photo
 from vision.quality import check_picture
 
 EDGE_COLOUR = (200, 0, 200)
@@ -72,7 +72,7 @@ def run(
     for_each_photo(photos, look, as_json)
 
 
-def _overlay(picture: Picture, pen_map: cv2.typing.MatLike, colours: Picture, surface: Surface | None) -> Picture:
+def _overlay(picture: Picture, pen_map: Layer, colours: Picture, surface: Surface | None) -> Picture:
     """The photo faded, with the ink that was found painted over it."""
     overlay = np.asarray(cv2.convertScaleAbs(picture, alpha=0.45, beta=135), np.uint8)
     inked = np.nonzero(pen_map)
