@@ -12,7 +12,7 @@ from tools.render.inking import Image
 from tools.render.sketch import turning
 
 WHITE_SHIRT = (244, 245, 245)  # the very colour of the rendered board
-FAR_CM = 130  # an arm or a body goes on out of any picture
+FAR_CM = 300  # an arm or a body goes on out of any picture
 
 Part = tuple[shapely.Geometry, Colour]
 

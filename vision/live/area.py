@@ -10,10 +10,11 @@ from cv2.typing import MatLike
 
 from vision.errors import VisionError
 from vision.live.masks import filled, grown, shrunk
-from vision.pieces import Floats
+from vision.pieces import Floats, Ints
 
 SURROUND_SHARE = 0.035  # of the area's side: takes in a board's frame
 PICTURE_EDGE_PX = 3
+GATE_PX = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +23,11 @@ class Area:
 
     inside: MatLike
     zone: MatLike  # the area and its surround
-    rim: MatLike  # the innermost strip of the surround, where a board has its frame
     doorway: MatLike  # the surround, and the picture's own edge where the area runs up to it
     side_px: int
+    # The doorway is cut across into gates, numbered in order round the area.
+    gate_pixels: Ints  # flat indices
+    gates: Ints  # the gate of each
 
     @classmethod
     def of(cls, shape: tuple[int, ...], outline_px: Floats | None, scale: float) -> Area:
@@ -36,4 +39,17 @@ class Area:
         zone, near = grown(inside, SURROUND_SHARE * side_px), grown(inside, 1)
         edge = np.full_like(inside, 255)
         edge[PICTURE_EDGE_PX:-PICTURE_EDGE_PX, PICTURE_EDGE_PX:-PICTURE_EDGE_PX] = 0
-        return cls(inside, zone, grown(inside, 3) & ~inside, zone & (~near | edge), side_px)
+        doorway = zone & (~near | edge)
+        pixels = np.flatnonzero(doorway | (near & ~shrunk(inside, 1)))
+        return cls(inside, zone, doorway, side_px, pixels, _along_the_edge(inside).take(pixels) // GATE_PX)
+
+
+def _along_the_edge(inside: MatLike) -> Ints:
+    """For each pixel, how far round the area's edge the nearest point of that edge is."""
+    x, y = max(cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0].T
+    off_edge = np.ones_like(inside)
+    off_edge[y, x] = 0
+    _, nearest = cv2.distanceTransformWithLabels(off_edge, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
+    along = np.zeros(len(x) + 1, int)
+    along[nearest[y, x]] = np.arange(len(x))
+    return along.take(nearest)

@@ -30,6 +30,7 @@ class Comparison:
 
     light: MatLike  # float32 colour: how many times brighter the light is now
     residue: MatLike  # float32 colour, signed: the difference that light does not explain
+    edges: MatLike  # the contrast of that residue
     changed: MatLike  # mask
     hinted: MatLike  # mask: changed, or slightly different over some width
     contrast_before: MatLike
@@ -42,7 +43,7 @@ def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
     light = _light(then, seen, zone, _same_detail(grey_before, grey_now))
     expected = np.minimum(then * light, 255)
     residue = (seen - expected) / (cv2.max(seen, expected) + DARK_LEVEL)
-    contrast_before, contrast_now = contrast(grey_before), contrast(grey_now)
+    contrast_before, contrast_now = _contrast(grey_before), _contrast(grey_now)
     allowance = SHIVER_SHARE * cv2.min(contrast_before, contrast_now)
     sharp, broad = _largest(residue), _largest(cv2.blur(residue, (3, 3)))
     inside = zone[::4, ::4] > 0
@@ -50,10 +51,11 @@ def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
     sharp_noise, broad_noise = (float(np.quantile(it[::4, ::4][inside], 0.25)) / 0.7 for it in (sharp, broad))
     changed = mask_of(sharp - allowance > max(CHANGE, NOISE_MEDIANS * sharp_noise)) & zone
     hinted = mask_of(broad - allowance > max(HINT, NOISE_MEDIANS * broad_noise)) & zone
-    return Comparison(light, residue, changed, changed | hinted, contrast_before, contrast_now)
+    edges = _contrast(cv2.cvtColor(residue, cv2.COLOR_BGR2GRAY))
+    return Comparison(light, residue, edges, changed, changed | hinted, contrast_before, contrast_now)
 
 
-def contrast(levels: MatLike) -> MatLike:
+def _contrast(levels: MatLike) -> MatLike:
     return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _NEIGHBOURS)
 
 
@@ -81,10 +83,12 @@ def _light(then: MatLike, seen: MatLike, zone: MatLike, same: MatLike) -> MatLik
     inside = _cells(zone) > 0
     # A plain shirt before a plain board has an even gain too, so detail that still shows has the first say.
     witnesses = same & inside if (same & inside).sum() >= 8 else inside
-    light = np.broadcast_to(np.median(gains[witnesses], axis=0), gains.shape).astype(np.float32)
+    usual = np.median(gains[witnesses], axis=0)
+    light = np.broadcast_to(usual, gains.shape).astype(np.float32)
     for _ in range(LIGHT_ROUNDS):
         agreeing = cv2.merge([((_largest(gains - light) < LIGHT_STEP) & inside).astype(np.float32)] * 3)
         weight = cv2.GaussianBlur(agreeing, (0, 0), 2) + 0.01
         light = cv2.blur(light, (3, 3))
         light += cv2.GaussianBlur((gains - light) * agreeing, (0, 0), 2) / weight
+    light[cv2.dilate(inside.astype(np.uint8), _NEIGHBOURS) == 0] = usual
     return cv2.resize(np.exp(light), then.shape[1::-1], interpolation=cv2.INTER_LINEAR)

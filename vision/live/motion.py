@@ -37,7 +37,7 @@ class Motion:
         if not cv2.hasNonZero(self._differing(cells, self._rest, LEAST_STEP)):
             return
         # A camera's exposure and white balance wander, and that is no movement.
-        now, then = (np.float32(it[::5, ::5][self._zone[::5, ::5] > 0]) + 1 for it in (cells, self._rest))
+        now, then = (np.float32(it[::7, ::7][self._zone[::7, ::7] > 0]) + 1 for it in (cells, self._rest))
         gain = np.median(now / then, axis=0)
         noise = float(np.median(np.abs(now - then * gain)))
         rest = cv2.transform(self._rest, np.diag(gain))

@@ -10,27 +10,27 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.live.area import Area
-from vision.live.comparison import CHANGE, DETAIL, Comparison, contrast
+from vision.live.comparison import CHANGE, Comparison
+from vision.live.doorway import WRIST_SHARE, Doorway
 from vision.live.masks import blobs, grown, mask_of, outlines, shrunk, without_holes
 from vision.photo import Picture
 
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
 HAND_SHARE = 0.025
-WRIST_SHARE = 0.035
 FOLD_SHARE = 0.03  # the radius of a notch in someone's outline that is still taken to be them
 
 GONE_SHARE = 0.6  # of an outline that was an edge before and is none now: whoever it was has left
 LIGHT_TINT = 0.14  # a shadow or a lamp changes one colour more than another by less than this
+DEEPEST_SHADE = 0.6  # no shadow in a lit room takes more of the light
 SURFACE_LIKENESS = 0.16  # a sleeve this near to the surface's colour may be invisible in front of it
 
 
-def find_people(seen: Comparison, now: Picture, area: Area) -> MatLike:
+def find_people(seen: Comparison, doorway: Doorway, now: Picture, area: Area) -> MatLike:
     """A mask of everyone who is over the area."""
     different = shrunk(grown(seen.hinted, 1), 1)
     finger_px, hand_px = FINGER_SHARE * area.side_px / 2, HAND_SHARE * area.side_px / 2
     thick = grown(shrunk(different, finger_px), finger_px)
-    edges = contrast(cv2.cvtColor(seen.residue, cv2.COLOR_BGR2GRAY))
     people, left = np.zeros_like(different), np.zeros_like(different)
     for blob in blobs(different, thick & area.doorway):
         over = cv2.hasNonZero(shrunk(blob & area.inside, finger_px))
@@ -39,9 +39,9 @@ def find_people(seen: Comparison, now: Picture, area: Area) -> MatLike:
             continue
         if over and _has_left(blob & thick, seen, area):
             left |= blob
-        elif not _is_light(blob, edges, seen, area):
+        elif not _is_light(blob, seen, doorway):
             people |= blob
-    people |= _unseen_reach(seen.changed & ~left, seen, now, area)
+    people |= _unseen_reach(doorway.crossed & ~grown(left, 2), seen, now, area)
     if not cv2.hasNonZero(people):
         return people
     fold_px = FOLD_SHARE * area.side_px
@@ -54,40 +54,29 @@ def _has_left(body: MatLike, seen: Comparison, area: Area) -> bool:
     return bool(outline.any() and np.mean(before > 2 * now + CHANGE) > GONE_SHARE)
 
 
-def _is_light(blob: MatLike, edges: MatLike, seen: Comparison, area: Area) -> bool:
-    if np.quantile(np.ptp(seen.residue[blob > 0][::3], axis=1), 0.75) > LIGHT_TINT:
+def _is_light(blob: MatLike, seen: Comparison, doorway: Doorway) -> bool:
+    if cv2.hasNonZero(blob & doorway.crossed):
         return False
-    crossing = (blob & area.doorway) > 0
-    crossing |= (grown(blob, 1) & area.rim) > 0
-    before, now, edge = seen.contrast_before[crossing], seen.contrast_now[crossing], edges[crossing]
-    detail = before > DETAIL
-    covered = int((detail & (now < 0.5 * before)).sum())
-    showing = int((detail & (edge < 0.3 * before)).sum())
-    wrist_px = WRIST_SHARE * area.side_px
-    if covered > wrist_px / 2:
+    blue, green, red = residue = seen.residue[::2, ::2][blob[::2, ::2] > 0].T
+    tint = np.maximum(np.abs(blue - green), np.abs(red - green))
+    if np.quantile(tint, 0.75) > LIGHT_TINT or np.quantile(residue[1], 0.25) < -DEEPEST_SHADE:
         return False
     # Where there was no detail to go by, only a soft edge tells a shadow from a grey sleeve.
-    return showing > wrist_px or int((~detail & (edge > CHANGE)).sum()) < 4
+    return cv2.countNonZero(blob & doorway.plain & mask_of(seen.edges > CHANGE)) < 4
 
 
-def _unseen_reach(changed: MatLike, seen: Comparison, now: Picture, area: Area) -> MatLike:
+def _unseen_reach(crossed: MatLike, seen: Comparison, now: Picture, area: Area) -> MatLike:
     """A sleeve of the surface's own colour shows only where it crosses the frame. It may reach to any change."""
-    reach, wrist_px = np.zeros_like(changed), round(WRIST_SHARE * area.side_px)
-    covered = mask_of((seen.contrast_before > DETAIL) & (seen.contrast_now < 0.5 * seen.contrast_before))
-    covered &= grown(changed, 1) & area.rim
-    if cv2.countNonZero(covered) < wrist_px / 2:
-        return reach
-    surface = shrunk(area.inside, 2) & ~grown(seen.hinted, 1)
-    for outline in outlines(grown(covered, 2)):
+    reach, near_px = np.zeros_like(crossed), round(WRIST_SHARE * area.side_px)
+    for outline in outlines(crossed):
         x, y, width, height = cv2.boundingRect(outline)
-        if max(width, height) < wrist_px:
+        window = np.s_[max(0, y - near_px) : y + height + near_px, max(0, x - near_px) : x + width + near_px]
+        surface = shrunk(area.inside[window], 2) & ~seen.changed[window]
+        sleeve, beside = now[window][(crossed[window] & seen.hinted[window]) > 0], now[window][surface > 0]
+        if min(len(sleeve), len(beside)) < near_px:
             continue
-        window = np.s_[max(0, y - wrist_px) : y + height + wrist_px, max(0, x - wrist_px) : x + width + wrist_px]
-        sleeve, beside = now[window][covered[window] > 0], now[window][surface[window] > 0]
-        if len(beside) < wrist_px:
-            continue  # all round it the board is plainly covered, so whoever is there has been seen
         if np.abs(np.log((np.median(sleeve, axis=0) + 1) / (np.median(beside, axis=0) + 1))).max() < SURFACE_LIKENESS:
-            spots = np.concatenate([outline, *outlines(changed & area.inside)])
+            spots = np.concatenate([outline, *outlines(seen.changed & area.inside)])
             cv2.fillConvexPoly(reach, cv2.convexHull(spots), (255,))
     return reach
 

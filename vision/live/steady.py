@@ -15,6 +15,7 @@ from vision.live.alignment import carried, enlarged, match_views
 from vision.live.area import Area
 from vision.live.changes import BoxPx, Settled
 from vision.live.comparison import DETAIL, Comparison, compare
+from vision.live.doorway import Doorway, inspect_doorway
 from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
 from vision.live.motion import Motion
 from vision.live.people import find_people, round_the_area
@@ -24,6 +25,7 @@ from vision.sources.frames import FRAME_GAP_S, Frame
 
 SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
 JUDGE_EVERY_S = 0.45  # while something moves
+RECHECK_S = 1.0  # while nothing moves and the picture is poor
 START_WITHIN_S = 3.0  # a room is never quite still
 HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
 FOCUS_WAIT_S = 3.0  # autofocus has found its mark by now, or never will
@@ -80,20 +82,18 @@ class Steady:
         if not self._started:
             calm = np.mean(self._motion.since(frame.t - SETTLE_S) > 0) < START_MOVING_SHARE
             return self._start(frame.t) if calm or frame.t - self._judged_t > START_WITHIN_S else None
-        unfinished = self.trouble or self._soft_since is not None or self._judged_t < self._motion.last_t + HOVER_S
-        due = frame.t - self._judged_t >= JUDGE_EVERY_S and (self.busy or (unfinished and self._waiting))
-        if due or (was_busy and not self.busy) or self._light_has_drifted(frame):
+        if (was_busy and not self.busy) or self._is_due(frame):
             return self._judge(frame, self._motion.since(frame.t - SETTLE_S), self._motion.since(frame.t - HOVER_S))
         return None
 
-    @property
-    def _waiting(self) -> bool:
-        return bool(self.blocked_px or self.trouble or self._soft_since is not None)
-
-    def _light_has_drifted(self, frame: Frame) -> bool:
-        """An even change of light moves nothing, so it is looked for apart."""
-        if frame.t - self._judged_t < JUDGE_EVERY_S:
+    def _is_due(self, frame: Frame) -> bool:
+        since_s = frame.t - self._judged_t
+        if since_s < JUDGE_EVERY_S:
             return False
+        hovering = bool(self.blocked_px) and self._judged_t < self._motion.last_t + HOVER_S
+        if self.busy or hovering or (since_s > RECHECK_S and (self.trouble or self._soft_since is not None)):
+            return True
+        # An even change of light moves nothing, so it is looked for apart.
         return bool(abs(np.log(_level(frame.picture) / self._judged_level)) > NEW_LIGHT)
 
     def _begin(self, frame: Frame) -> None:
@@ -130,7 +130,8 @@ class Steady:
             knock, area, seen = self._after_knock(now, seen)
             if knock is not None and self.busy and self._is_swaying(now, frame.t):
                 return self._cannot_see(self.trouble)
-        if trouble := self._fault(frame, seen, area, moving):
+        doorway = inspect_doorway(seen, area)
+        if trouble := self._fault(frame, seen, doorway, area, moving):
             if frame.still and trouble == LOST:
                 self._begin(frame)  # a photo from somewhere else
                 self._recent.append(frame)
@@ -140,12 +141,13 @@ class Steady:
         if self._soft_since is not None and frame.t - self._soft_since < FOCUS_WAIT_S and not frame.still:
             return None
 
-        blocked = _blocked(seen, find_people(seen, now, area), moving, lately, area)
+        blocked = _blocked(seen, find_people(seen, doorway, now, area), moving, lately, area)
         self.blocked_px = self._polygons(blocked & area.inside)
         changed = seen.changed & area.inside & ~blocked
         clear = not self.blocked_px
         relit = np.abs(np.log(seen.light[::8, ::8][area.inside[::8, ::8] > 0])).max() > NEW_LIGHT
-        worth_it = cv2.countNonZero(changed) >= FEWEST_CHANGED_PX or (clear and (relit or self._told_of_blocks))
+        stale = relit or self._told_of_blocks or self._soft_since is not None
+        worth_it = cv2.countNonZero(changed) >= FEWEST_CHANGED_PX or (stale and clear and not self.busy)
         if not worth_it and knock is None and not frame.still:
             return None
         if knock is None:
@@ -172,7 +174,7 @@ class Steady:
         match = match_views(thumbnail(earlier.picture), now, self._area.zone) if earlier.t < t else None
         return match is None or match.shift_px > KNOCK_PX
 
-    def _fault(self, frame: Frame, seen: Comparison, area: Area, moving: MatLike) -> str | None:
+    def _fault(self, frame: Frame, seen: Comparison, doorway: Doorway, area: Area, moving: MatLike) -> str | None:
         # Lost focus softens all the old detail, where a person or an eraser takes some of it away altogether.
         detail = (seen.contrast_before > 2 * DETAIL) & ((area.zone & ~moving) > 0)
         kept = seen.contrast_now[detail] / seen.contrast_before[detail]
@@ -182,7 +184,7 @@ class Steady:
         self._soft_since = (frame.t if self._soft_since is None else self._soft_since) if soft else None
         if soft and sharpness < BLURRED:
             return OUT_OF_FOCUS if sharpness > BLURRED / 3 else LOST
-        if framed and not soft and _changed_detail(seen, area.rim) > LOST_SHARE:
+        if framed and not soft and doorway.crossed_share > LOST_SHARE:
             return LOST
         return None
 
