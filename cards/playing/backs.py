@@ -19,6 +19,8 @@ VIEW_PX = 150  # the silhouette is drawn in a square of this side, in which a ca
 CARD_PX = 60
 LEAST_CONTRAST = 14.0  # between back and table, in 8-bit Lab
 ONE_CARD_FILL = 0.95  # a silhouette that fills this much of the four-sided figure around it is one card
+LEAST_SOLIDITY = 0.85  # of its hull that a fan fills; an ornament is more ragged
+LEAST_FAN_AREA = 0.9  # in cards; less is the pattern inside one card's border
 INSIDE = 0.975  # of a tile that must lie within the silhouette
 LEAST_NEW_SHARE = 0.07  # of a tile that must be silhouette not yet covered
 EXPLAINED = 0.93  # of the silhouette that tiles must cover, or it is not made of cards
@@ -62,7 +64,7 @@ def _fan(pyramid: Pyramid, corners_px: Floats, faces_px: list[Floats]) -> list[F
 
 
 def _silhouette(view: Mask) -> Mask | None:
-    """The patch coloured like the view's middle, unless it is faint or plainly one card."""
+    """The patch coloured like the view's middle, unless it is faint or plainly not a fan."""
     colours = cv2.cvtColor(cv2.GaussianBlur(view, (0, 0), 1.3), cv2.COLOR_BGR2Lab) * np.array([0.5, 1, 1], np.float32)
     middle = slice(VIEW_PX // 2 - CARD_PX // 4, VIEW_PX // 2 + CARD_PX // 4)
     unlike = np.linalg.norm(colours - np.median(colours[middle, middle].reshape(-1, 3), axis=0), axis=2)
@@ -71,7 +73,9 @@ def _silhouette(view: Mask) -> Mask | None:
     patch = next((p for p in patches if cv2.pointPolygonTest(p, (VIEW_PX / 2, VIEW_PX / 2), False) > 0), None)
     if table < LEAST_CONTRAST or patch is None or len(hull := cv2.convexHull(patch)) <= 4:
         return None
-    if cv2.contourArea(patch) > ONE_CARD_FILL * cv2.contourArea(cv2.approxPolyN(hull, 4)):
+    ragged = cv2.contourArea(patch) < LEAST_SOLIDITY * cv2.contourArea(hull)
+    small = cv2.contourArea(patch) < LEAST_FAN_AREA * CARD_WIDTH * CARD_PX**2
+    if ragged or small or cv2.contourArea(patch) > ONE_CARD_FILL * cv2.contourArea(cv2.approxPolyN(hull, 4)):
         return None
     return np.asarray(cv2.fillPoly(np.zeros((VIEW_PX, VIEW_PX), np.uint8), [patch], 255), np.uint8)
 

@@ -1,6 +1,7 @@
 """Fits guessed outlines to whole cards, and says what each shows: a back, pips, a figure or something else."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -20,7 +21,8 @@ from cards.playing.crops import (
 from cards.playing.networks import Network, chances
 
 # An outline is moved once for each of these, and dropped when less likely than that to be on a card.
-LEAST_CHANCES = (0.03, 0.15, 0.3, 0.5)
+LEAST_CHANCES = (0.05, 0.2, 0.35)
+SETTLED = 0.03  # an outline that moved by less than this many card heights waits for the last look
 SAME_CARD = 0.8  # intersection over union
 SMALLEST_CARD_PX = 30
 
@@ -43,21 +45,29 @@ class Body:
 
 def fit_bodies(pyramid: Pyramid, outlines: list[Floats], reader: Network) -> list[Body]:
     """The cards at or near `outlines`, best fit first."""
-    bodies: list[Body] = []
+    settled: list[Body] = []
     for least in LEAST_CHANCES:
-        looked = _look(pyramid, [corners for corners in outlines if _card_shaped(corners)], reader)
-        bodies = distinct(
-            [body for body in looked if 1 - body.chance_of("nothing") > least and _card_shaped(body.corners_px)]
-        )
-        outlines = [body.corners_px for body in bodies]
-    return bodies
+        moved = _likely(_look(pyramid, outlines, reader, both_ends=False), least)
+        bodies = distinct(settled + moved)
+        settled = [body for body in bodies if body.slack < SETTLED]
+        outlines = [body.corners_px for body in bodies if body.slack >= SETTLED]
+    outlines += [body.corners_px for body in settled]
+    return distinct(_likely(_look(pyramid, outlines, reader, both_ends=True), 0.5))
 
 
 def distinct(bodies: list[Body]) -> list[Body]:
-    kept: list[Body] = []
-    for body in sorted(bodies, key=lambda body: body.slack + 0.1 * body.chance_of("nothing")):
-        if all(overlap(body.corners_px, other.corners_px) < SAME_CARD for other in kept):
-            kept.append(body)
+    bodies = sorted(bodies, key=lambda body: body.slack + 0.1 * body.chance_of("nothing"))
+    return [bodies[number] for number in unrepeated([body.corners_px for body in bodies], SAME_CARD)]
+
+
+def unrepeated(outlines: list[Floats], most_overlap: float) -> list[int]:
+    """Which outlines overlap no earlier one by that much."""
+    centres = np.reshape(outlines, (-1, 4, 2)).mean(axis=1)
+    kept: list[int] = []
+    for number, corners in enumerate(outlines):
+        near = np.hypot(*(centres[kept] - centres[number]).T) < 0.3 * card_height_px(corners)
+        if all(overlap(corners, outlines[other]) < most_overlap for other in compress(kept, near)):
+            kept.append(number)
     return kept
 
 
@@ -79,15 +89,23 @@ def _card_shaped(corners_px: Floats) -> bool:
     return height > SMALLEST_CARD_PX and cv2.isContourConvex(corners_px) and area(corners_px) > 0.2 * height**2
 
 
-def _look(pyramid: Pyramid, outlines: list[Floats], reader: Network) -> list[Body]:
-    """Each outline is looked at from both ends, since a card is the same either way up and the errors are not."""
+def _likely(bodies: list[Body], least: float) -> list[Body]:
+    return [body for body in bodies if 1 - body.chance_of("nothing") > least and _card_shaped(body.corners_px)]
+
+
+def _look(pyramid: Pyramid, outlines: list[Floats], reader: Network, both_ends: bool) -> list[Body]:
+    """A card is the same from either end and the network's errors are not, so `both_ends` halves them."""
+    outlines = [corners for corners in outlines if _card_shaped(corners)]
     if not outlines:
         return []
-    crops = [pyramid.body(corners) for corners in outlines]
-    ahead, behind = np.split(reader(crop_input(crops + [np.ascontiguousarray(crop[::-1, ::-1]) for crop in crops])), 2)
-    behind[:, :8] = -np.roll(behind[:, :8], 4, axis=1)
+    crops = crop_input([pyramid.body(corners) for corners in outlines])
+    said = reader(crops)
+    if both_ends:
+        behind = reader(crops[..., ::-1, ::-1])
+        behind[:, :8] = -np.roll(behind[:, :8], 4, axis=1)
+        said = (said + behind) / 2
     bodies = []
-    for corners, row in zip(outlines, (ahead + behind) / 2, strict=True):
+    for corners, row in zip(outlines, said, strict=True):
         moved = mapped(BODY_CORNERS_PX + row[:8].reshape(4, 2) * BODY_SHIFT_PX, body_map(corners))
         slack = float(np.hypot(*(moved - corners).T).mean()) / card_height_px(corners)
         bodies.append(

@@ -14,6 +14,7 @@ from engine.creatures.layout import part_at_angle
 Three = tuple[SeenCard, ...]
 
 APART = 1.3  # two groups are plainly two when the gap between them is this many times any step within one
+TIGHTER = 1.15  # of two ways to split the cards, one must be this much more compact to be taken
 IN_LINE = 0.25  # how far the middle card may be off the line through the other two, in card heights
 PARALLEL = 0.9  # cosine
 TYPE_THEM = "or type the cards, as in: inkref battle KS,8H,JD 9D,10H,7C"
@@ -106,9 +107,10 @@ def _groups(faces: list[SeenCard]) -> tuple[Three, Three]:
     def spread(split: tuple[Three, Three]) -> float:
         return sum(_gap(*two) for three in split for two in combinations(three, 2))
 
-    best, *others = sorted(apart or laid_out, key=spread) or [None]
-    if best is None or (others and spread(others[0]) < 1.15 * spread(best)):
+    tightest = sorted(apart or laid_out, key=spread)
+    if not tightest or (len(tightest) > 1 and spread(tightest[1]) < TIGHTER * spread(tightest[0])):
         raise CardsError(f"It is not clear which cards make each creature. Move the creatures apart, {TYPE_THEM}")
+    best = tightest[0]
     across, down = _middle(best[1]) - _middle(best[0])
     return best if (across if abs(across) >= abs(down) else down) > 0 else (best[1], best[0])
 
@@ -136,7 +138,7 @@ def _seated(ways: list[tuple[Three, Three]]) -> list[tuple[Three, Three]]:
 
     def head_to_head(one: Three, other: Three) -> bool:
         towards = _unit(_middle(other) - _middle(one))
-        return (
+        return bool(
             one in _lined_up(one)
             and other in _lined_up(other)
             and min(_heading(one) @ towards, -_heading(other) @ towards) > PARALLEL

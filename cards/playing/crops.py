@@ -64,7 +64,7 @@ def body_map(corners_px: Floats) -> NDArray[np.float64]:
     return np.asarray(cv2.getPerspectiveTransform(BODY_CORNERS_PX, corners_px.astype(np.float32)), np.float64)
 
 
-def mapped(points: NDArray[np.floating], homography: NDArray[np.floating]) -> Floats:
+def mapped(points: NDArray[np.floating], homography: cv2.typing.MatLike) -> Floats:
     moved = cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(np.float32), homography)
     return np.asarray(moved, np.float32).reshape(points.shape)
 

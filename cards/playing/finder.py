@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from cards.playing.bodies import unrepeated
 from cards.playing.crops import (
     CELL_PX,
     FINDER_CARD_PX,
@@ -30,6 +31,7 @@ SMALLEST_SEARCH_PX = 80  # a card that fills a picture this small is in the find
 PADDED_TO_PX = 32  # the finder's coarsest step
 LEAST_INDEX_SCORE = -0.9  # generous: the index reader throws out what is not one
 LEAST_CARD_SHARE = 0.12  # of a card's cells that must vote for one centre
+SAME_GUESS = 0.65  # intersection over union
 MOST_INDICES = 240  # a whole deck of four-corner cards
 MOST_CARDS = 90
 
@@ -41,7 +43,8 @@ class Guesses:
 
 
 def guess(pyramid: Pyramid, finder: Network) -> Guesses:
-    indices, cards = [], []
+    indices: list[tuple[float, Floats]] = []
+    cards: list[tuple[float, Floats]] = []
     for level, scale in _levels(pyramid.levels[0]):
         height, width = level.shape[:2]
         padded = cv2.copyMakeBorder(
@@ -53,7 +56,9 @@ def guess(pyramid: Pyramid, finder: Network) -> Guesses:
         cards += _cards(said, scale)
     indices.sort(key=lambda scored: -scored[0])
     cards.sort(key=lambda scored: -scored[0])
-    return Guesses([frame for _, frame in indices[:MOST_INDICES]], [corners for _, corners in cards[:MOST_CARDS]])
+    outlines = [corners for _, corners in cards]
+    outlines = [outlines[number] for number in unrepeated(outlines, SAME_GUESS)]
+    return Guesses([frame for _, frame in indices[:MOST_INDICES]], outlines[:MOST_CARDS])
 
 
 def _levels(picture: Picture) -> Iterator[tuple[Picture, float]]:

@@ -11,6 +11,7 @@ from cards.playing.networks import Network, chance, chances
 LEAST_CHANCES = (0.03, 0.2)
 # Shift, turn and log scale of the last looks. A reading that rests on one lucky crop does not survive their mean.
 LAST_LOOKS = np.array([[0, 0, 0, 0], [0.02, 0.015, 0.05, 0.07], [-0.02, -0.015, -0.05, -0.06]], np.float32)
+FRAME_UNIT = np.float32(0.2)  # in which the network gives shift, turn and log scale
 SAME_PLACE = 0.3  # index heights
 
 
@@ -34,7 +35,7 @@ def read_indices(pyramid: Pyramid, frames: list[Floats], reader: Network) -> lis
     for least in LEAST_CHANCES:
         said = _look(pyramid, frames, reader)
         kept = [row for row in np.argsort(-said[:, 0]) if chance(said[row, 0]) > least]
-        frames = _distinct([_moved(frames[row], said[row, 1:5] / 5) for row in kept])
+        frames = _distinct([_moved(frames[row], said[row, 1:5] * FRAME_UNIT) for row in kept])
     said = _look(pyramid, [_moved(frame, look) for frame in frames for look in LAST_LOOKS], reader)
     means = said.reshape(len(frames), len(LAST_LOOKS), said.shape[1]).mean(axis=1)
     found = [

@@ -1,30 +1,45 @@
 """`inkref battle`: settle one creature battle."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from engine.creatures.cards import PARTS, Shown, Verdict, parse_creature, settle
-from inkref.cli.output import JsonOption, Record, answer, explain
+from inkref.cli.output import JsonOption, Record, answer, explain, for_each_photo
 from inkref.errors import USER_ERRORS
 
 
 def run(
     creatures: Annotated[
-        list[str], typer.Argument(metavar="CREATURE CREATURE", help="Head, body and feet, as in KS,8H,JD.")
+        list[str],
+        typer.Argument(
+            metavar="PHOTO | CREATURE CREATURE",
+            help="A photo of both creatures face up, or each one's head, body and feet, as in KS,8H,JD.",
+        ),
     ],
     two_parts_to_win: Annotated[
         bool, typer.Option("--two-parts-to-win", help="One part and two equal ranks is a tie, not a win.")
     ] = False,
+    taught: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="What was taught about the deck in the photo, by cards --teach.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Settle one creature battle: inkref battle KS,8H,JD 9D,10H,7C"""
+    """Settle one creature battle: inkref battle PHOTO, or inkref battle KS,8H,JD 9D,10H,7C
+
+    In a photo, creature 1 is the one on the left, or the upper if one lies above the other.
+    """
+    photos = [Path(word) for word in creatures]
+    if all(photo.suffix[1:2].isalpha() or photo.is_file() for photo in photos):
+        _settle_photos(photos, taught, two_parts_to_win, as_json)
+        return
     # Spaces after the commas make the shell split a creature into several words.
     cards = " ".join(creatures).replace(",", " ").split()
     if len(creatures) > 2 and len(cards) == 2 * len(PARTS):
         creatures = [",".join(cards[: len(PARTS)]), ",".join(cards[len(PARTS) :])]
     if len(creatures) != 2:
-        raise typer.BadParameter("Give two creatures, each as head, body and feet: KS,8H,JD 9D,10H,7C")
+        raise typer.BadParameter("Give a photo, or two creatures, each as head, body and feet: KS,8H,JD 9D,10H,7C")
     try:
         first, second = parse_creature(creatures[0]), parse_creature(creatures[1])
         verdict = settle(first, second, two_parts_to_win)
@@ -34,6 +49,23 @@ def run(
         answer({"error": explain(error)}, "", as_json)
         raise typer.Exit(1) from None
     answer(*ruling(first, second, verdict), as_json)
+
+
+def _settle_photos(photos: list[Path], taught: Path | None, two_parts_to_win: bool, as_json: bool) -> None:
+    # Imported here so that a typed battle does not wait for OpenCV.
+    from cards.playing.creatures import two_creatures
+    from cards.playing.reader import CardReader
+    from cards.playing.taught import load_lessons
+    from vision.photo import open_photo
+
+    reader = CardReader(load_lessons(taught) if taught else ())
+
+    def settle_photo(photo: Path) -> tuple[Record, str]:
+        first, second = two_creatures(reader.read(open_photo(photo)))
+        record, text = ruling(first, second, settle(first, second, two_parts_to_win))
+        return record, f"{photo}: creature 1 is the left or upper one.\n{text}"
+
+    for_each_photo(photos, settle_photo, as_json)
 
 
 def ruling(first: Shown, second: Shown, verdict: Verdict) -> tuple[Record, str]:

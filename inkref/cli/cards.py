@@ -13,14 +13,12 @@ from engine.errors import RulesError
 from inkref.cli.output import JsonOption, Record, for_each_photo
 from vision.photo import open_photo
 
-TaughtOption = Annotated[
-    Path | None, typer.Option("--taught", metavar="FILE", help="What was taught about this deck, by cards --teach.")
-]
-
 
 def run(
     photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="Photos of playing cards.")],
-    taught: TaughtOption = None,
+    taught: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="What was taught about this deck, by --teach.")
+    ] = None,
     teach: Annotated[
         str | None,
         typer.Option(

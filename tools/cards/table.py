@@ -76,9 +76,11 @@ class Table:
     def __init__(self, seed: int, colour: tuple[int, int, int] = FELT) -> None:
         self.seed, self.colour = seed, colour
         self.deck = Deck(own_art(), np.random.default_rng(seed), 300, one_style=True)
-        self._prints: dict[tuple[str, str | None], np.ndarray] = {("back", None): self.deck.back_print.picture}
+        self._prints: dict[tuple[str, str | None], np.ndarray] = {}
 
     def side(self, code: str, sign: str | None = None) -> np.ndarray:
+        if code == "back":
+            return self.deck.back_print.picture
         if (code, sign) not in self._prints:
             self.deck.rng = np.random.default_rng([self.seed, *code.encode()])
             if code in ("joker", "stranger"):

@@ -14,6 +14,7 @@ from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from cards.playing import crops
+from cards.playing.indices import FRAME_UNIT
 from tools.cards import networks, samples
 
 SCENES_A_ROUND = 128
@@ -41,7 +42,7 @@ def choice_loss(said: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
 
 def index_losses(said: torch.Tensor, errors: torch.Tensor, labels: torch.Tensor) -> dict[str, torch.Tensor]:
     real = labels[:, 0].float()
-    error = functional.smooth_l1_loss(said[:, 1:5], errors * 5, reduction="none", beta=0.15)
+    error = functional.smooth_l1_loss(said[:, 1:5], errors / FRAME_UNIT, reduction="none", beta=0.15)
     return {
         "index": functional.binary_cross_entropy_with_logits(said[:, 0], real),
         "frame": (error.mean(1) * real).mean() * 2,
