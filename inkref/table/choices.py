@@ -1,0 +1,81 @@
+"""What the host chooses before a game, and the plan that a session starts from."""
+
+import secrets
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from calibration.model import Calibration
+from calibration.size import parse_size
+from cards.draw import forms
+from cards.draw.deck import Deck
+from cards.draw.house_rules import with_rules
+from engine.creatures.state import Options as CreatureOptions
+from engine.draw.options import PRESETS, Options
+from engine.draw.ring import propose_ring
+from inkref.referee.creatures.areas import Area
+from inkref.referee.creatures.plan import Plan as CreaturesPlan
+from inkref.referee.draw.plan import Plan
+from inkref.sessions.snapshot import Snapshot
+
+Word = Annotated[str, Field(max_length=60)]
+Share = Annotated[float, Field(ge=-0.1, le=1.1)]  # of the picture's width or height
+Hands = Literal["phones", "open", "pass"]
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    game: Literal["draw", "creatures"] = "draw"
+    size: Word = ""
+    mirror: bool = False
+    players: int = Field(2, ge=2, le=8)
+    preset: Literal["revised", "classic"] = "revised"
+    rules: dict[Word, Word] = Field({}, max_length=40)  # changes to the preset, as they are typed in a rules file
+    dealt: bool = True  # the app deals; otherwise there are real cards
+    hands: Hands = "open"
+    # Creature Battles only. In Draw!, players are named as their territories appear.
+    names: list[Word] = Field([], max_length=8)
+    creature_rules: dict[Word, Word] = Field({}, max_length=40)
+    areas: list[Area] = Field([], max_length=8)
+    spot: Area | None = None
+
+    def draw_options(self) -> Options:
+        return with_rules(PRESETS[self.preset], _typed(self.rules), idle_ok=True)
+
+
+def plan_for(choices: Choices, deck: Deck, calibration: Calibration | None) -> Any:
+    seed = _new_seed() if choices.dealt else None
+    if choices.game == "creatures":
+        return _creatures_plan(choices, seed)
+    size = calibration.size if calibration else parse_size(choices.size)
+    board_cm, options = (float(size.width_cm), float(size.height_cm)), choices.draw_options()
+    if options.territory_gap_cm is not None or calibration is None:
+        propose_ring(board_cm, choices.players, options)  # says so now if the board is too small
+    return Plan(board_cm, deck.cards, options, tuple(deck.tags.items()), seed, choices.players)
+
+
+def rematch_plan(plan: Any, snapshot: Snapshot) -> Any:
+    """The same plan with a new deal, and with the names and areas as the last game left them."""
+    plan = replace(plan, seed=None if plan.seed is None else _new_seed())
+    if snapshot.game == "draw":
+        return plan
+    return replace(plan, names=snapshot.record.names, areas=snapshot.record.areas, spot=snapshot.record.spot)
+
+
+def _creatures_plan(choices: Choices, seed: int | None) -> CreaturesPlan:
+    typed = [" ".join(name.split()) for name in choices.names] + [""] * choices.players
+    names = tuple(name or f"Player {nth}" for nth, name in enumerate(typed[: choices.players], 1))
+    options = with_rules(CreatureOptions(), _typed(choices.creature_rules))
+    if len(choices.areas) != len(names):  # they were laid out for another number of players
+        return CreaturesPlan(names, options, seed)
+    return CreaturesPlan(names, options, seed, areas=tuple(choices.areas), spot=choices.spot)
+
+
+def _new_seed() -> int:
+    return secrets.randbits(63)
+
+
+def _typed(rules: dict[str, str]) -> dict[str, forms.Field]:
+    return {name: forms.Field.typed(text, "House rules", name) for name, text in rules.items()}

@@ -1,0 +1,92 @@
+"""Every request and socket passes here first: its Host, its Origin, its key and its size."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from inkref.table.keys import Visitor
+
+MOST_BODY_BYTES = 256 * 1024  # a tap with a long outline takes 20 kB, and a deck file may be no more than this
+MOST_PHOTO_BYTES = 32 * 2**20
+PHOTO_PATH = "/api/photo"
+NO_KEY = "This link does not open this table, or its game is over. Scan the code on the table's screen again."
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # the address holds the key
+    "X-Content-Type-Options": "nosniff",
+}
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9.-]+))(?::\d{1,5})?")
+_KEYED = re.compile(r"/k/([\w-]+)(/.*)?", re.DOTALL)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, identify: Callable[[str], Visitor | None] | None) -> None:
+        """Without `identify` the table is not shared: it answers only to this machine's own name, with no key."""
+        self._app, self._identify = app, identify
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                headers.setdefault("Cache-Control", "no-store" if "/api/" in scope["path"] else "no-cache")
+            await send(message)
+
+        if (refusal := self._refusal(scope)) is None:
+            await self._app(scope, receive, send_with_headers)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            status, why = refusal
+            for_script = "/api/" in scope["path"]
+            response = JSONResponse({"error": why}, status) if for_script else PlainTextResponse(why, status)
+            await response(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        """With no reason to refuse, it notes in `scope` who is asking."""
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        if not self._is_own(host):
+            return 403, "inkref does not answer to that name. Use the address that it printed."
+        elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        # A link in a chat or a QR scanner may open the page itself, and nothing else.
+        opening = headers.get("sec-fetch-dest") == "document" and "/api/" not in scope["path"]
+        if headers.get("origin", f"http://{host}") != f"http://{host}" or (elsewhere and not opening):
+            return 403, "Only the table's own page may ask that."
+        visitor: Visitor | None = Visitor("table")
+        if self._identify:
+            keyed = _KEYED.fullmatch(scope["path"])
+            visitor = self._identify(keyed[1]) if keyed else None
+            scope["root_path"] = f"/k/{keyed[1]}" if keyed else ""
+        if visitor is None:
+            return 403, NO_KEY
+        scope["visitor"] = visitor
+        return _too_large(headers, scope["path"].removeprefix(scope.get("root_path", "")))
+
+    def _is_own(self, host: str) -> bool:
+        """Another site can point its own name at this machine, but cannot make a browser send a bare address."""
+        if not (found := _HOST.fullmatch(host)):
+            return False
+        try:
+            return ipaddress.ip_address(found[1] or found[2]).is_loopback or self._identify is not None
+        except ValueError:
+            return found[2] == "localhost"
+
+
+def _too_large(headers: Headers, path: str) -> tuple[int, str] | None:
+    """The server never passes on more than the stated length, so a body can be refused unread."""
+    if "transfer-encoding" in headers:
+        return 411, "Say how long the request is."
+    most, limit = (MOST_PHOTO_BYTES, "32 MB") if path == PHOTO_PATH else (MOST_BODY_BYTES, "256 kB")
+    if int(headers.get("content-length", 0)) > most:
+        return 413, f"That is over the limit of {limit}. Send a smaller one."
+    return None

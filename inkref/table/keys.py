@@ -1,0 +1,45 @@
+"""Who is asking. A shared table's links each hold a key, made from one secret and the name of what it opens."""
+
+import base64
+import hmac
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from inkref.table.private import write_private
+
+SECRET_BYTES = 32
+KEY_BYTES = 18  # 144 bits, and still a QR code that scans from across a table
+
+
+@dataclass(frozen=True)
+class Visitor:
+    role: Literal["table", "seat", "photos"]
+    key: str = ""  # a seat's is looked up afresh for each message, since the game may have changed
+
+
+class Keys:
+    def __init__(self, secret: bytes) -> None:
+        self._secret = secret
+        self.table, self.photos = self._key("table"), self._key("photos")
+
+    @classmethod
+    def kept_in(cls, path: Path, renew: bool) -> "Keys":
+        """A resumed game keeps the last secret, so that the phones carry on. Any other start ends the old links."""
+        secret = path.read_bytes() if not renew and path.is_file() else b""
+        if len(secret) != SECRET_BYTES:
+            secret = secrets.token_bytes(SECRET_BYTES)
+            write_private(path, secret)
+        return cls(secret)
+
+    def seat(self, session: str, seat: int) -> str:
+        return self._key(f"seat/{seat}/{session}")
+
+    def _key(self, opens: str) -> str:
+        digest = hmac.digest(self._secret, opens.encode(errors="replace"), "sha256")
+        return base64.urlsafe_b64encode(digest[:KEY_BYTES]).decode()
+
+
+def same_key(given: str, known: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), known.encode())

@@ -1,0 +1,169 @@
+// The straightened board, with every drawing outlined and labelled.
+
+import { h } from "../dom.js";
+import { tinted } from "../game/seats.js";
+import { cm, iconButton } from "../parts.js";
+import { change } from "../state.js";
+import { doodle } from "./cards.js";
+import { pictureAt } from "./picture.js";
+import { pointerMarks, pointing, span } from "./pointing.js";
+import { boxOf, freeSpot, grown, shapeOf, viewBox, viewOf } from "./shapes.js";
+
+const ELBOW_ROOM_CM = 9; // round the drawings, when the view closes in on them: enough for the next one
+const VIEW_STEP_CM = 5; // so that the view does not creep with every stroke
+const LABEL_PX = 14; // labels are laid out at this size, and then scaled
+
+const frame = { width: 900, height: 600, whole: false };
+const sizes = new ResizeObserver((changes) => {
+  const { width, height } = changes.at(-1).contentRect;
+  if (width && height) change(frame, { width, height });
+});
+const ruler = document.createElement("canvas").getContext("2d");
+
+export const nameOf = (drawing) => (drawing.territory ? "territory" : (drawing.card ?? "object"));
+export const ownedName = (game, drawing) => `${game.players[drawing.owner].name}’s ${nameOf(drawing)}`;
+
+/** The picture, or where there is none the logged ink. */
+export function surface(game, drawings) {
+  const [width, height] = game.table.board_cm;
+  const href = pictureAt(game.picture);
+  const logged = (each) => !href || game.table.missing?.includes(each.id);
+  const ink = (each) => {
+    const { ink: d, box, centre, isPlain } = shapeOf(each.outline);
+    const side = 0.68 * Math.min(box[2] - box[0], box[3] - box[1]);
+    const emblem = isPlain && each.card && h("svg", { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side }, doodle(each.card));
+    return h("g.logged", { style: tinted(game.players[each.owner]) }, h("path.ink", { d, class: isPlain && "plain" }), emblem);
+  };
+  return h(
+    "g",
+    h("rect.surface", { width, height }),
+    href && h("image", { href, width, height, preserveAspectRatio: "none" }),
+    game.table.options.grid && grid(game.table),
+    drawings.filter(logged).map(ink),
+  );
+}
+
+function grid({ board_cm: [width, height], options: { grid_cell_cm: cell } }) {
+  const steps = (side) => Array.from({ length: Math.floor(side / cell) }, (_, nth) => (nth + 1) * cell);
+  return h("path.grid", { d: [...steps(width).map((x) => `M${x} 0V${height}`), ...steps(height).map((y) => `M0 ${y}H${width}`)].join("") });
+}
+
+/** Ink stroked twice its range wide, with round joins, is exactly all that lies within that range of it. */
+export function reach(game, drawing, unit) {
+  const d = shapeOf(drawing.outline).ink;
+  if (drawing.territory || game.table.options.grid) return null;
+  const band = (name, width) => h(`path.${name}`, { d, "stroke-width": Math.max(width, 0) });
+  return h("g.reach", { style: tinted(game.players[drawing.owner]) }, band("edge", 2 * drawing.range_cm), band("inside", 2 * drawing.range_cm - unit / 4));
+}
+
+function outlined(game, drawing, marks) {
+  const { hull } = shapeOf(drawing.outline);
+  const verdict = marks.verdicts.get(drawing.id);
+  const facts = [ownedName(game, drawing), hasPower(game, drawing) && `power ${drawing.power}`, !drawing.territory && `reach ${cm(drawing.range_cm)}`, verdict?.text];
+  return h(
+    "g.drawing",
+    {
+      class: [verdict?.kind, drawing.territory && "territory", marks.asked.includes(drawing.id) && "asked"],
+      style: tinted(game.players[drawing.owner]),
+      "data-id": drawing.id,
+      role: "button",
+      tabindex: 0,
+      "aria-pressed": marks.picked.includes(drawing.id),
+      "aria-label": facts.filter(Boolean).join(", "),
+    },
+    h("path.halo", { d: hull }),
+    h("path.hull", { d: hull }),
+  );
+}
+
+const hasPower = ({ table }, drawing) => table.begun && (!drawing.territory || table.options.victory !== "last_object");
+
+function labels(game, drawings, marks, unit, view, room) {
+  const scale = (0.82 * unit) / LABEL_PX;
+  ruler.font = `700 ${LABEL_PX}px ${getComputedStyle(document.body).fontFamily}`;
+  const taken = drawings.map((each) => [shapeOf(each.outline).box, each.territory ? 0.5 : 1.5]);
+  if (marks.shot) taken.push([grown(boxOf([marks.shot.gap.from_cm, marks.shot.gap.to_cm]), unit / 2), 6]);
+  if (room) taken.push([grown([...room, ...room], marks.roomCm / 2), 2]);
+  const brief = frame.width < 520; // a phone has room for the powers, and for the names of what is chosen
+  return drawings.map((drawing) => {
+    const player = game.players[drawing.owner];
+    const health = game.table.options.hit_points ? ` ♥${drawing.hit_points}` : "";
+    const power = hasPower(game, drawing) ? `${drawing.power}${health}` : "";
+    const verdict = marks.verdicts.get(drawing.id);
+    const title = drawing.territory ? player.name : nameOf(drawing) + (game.table.missing?.includes(drawing.id) ? " (redraw)" : "");
+    const name = brief && !drawing.territory && !marks.picked.includes(drawing.id) ? "" : title;
+    const text = [verdict?.sign, name].filter(Boolean).join(" ");
+    const badge = 20 + (power ? ruler.measureText(power).width + 5 : 0);
+    const width = badge + (text ? ruler.measureText(text).width + 11 : 0);
+    const spot = freeSpot(grown(shapeOf(drawing.outline).box, unit / 5), [width * scale, 22 * scale], taken, view);
+    taken.push([spot, 4]);
+    return h(
+      "g.label",
+      { transform: `translate(${spot[0]} ${spot[1]}) scale(${scale})`, class: verdict?.kind, style: tinted(player), "data-id": drawing.id },
+      h("rect.plate", { width, height: 21, rx: 6 }),
+      h("rect.badge", { width: badge, height: 21, rx: 6 }),
+      h("path", { d: player.shape, transform: "translate(10 10.5) scale(.55)" }),
+      h("text.number", { x: 19, y: 15.5 }, power),
+      h("text", { x: badge + 5, y: 15.5 }, text),
+    );
+  });
+}
+
+const dashed = (kind, [x, y], across, text, unit) =>
+  h("g.guide", { class: kind }, h("circle", { cx: x, cy: y, r: across / 2 }), h("text", { transform: `translate(${x} ${y}) scale(${unit / 17})` }, text));
+
+const boxed = (kind, [left, top, right, bottom]) => h("rect", { class: kind, x: left, y: top, width: right - left, height: bottom - top, rx: 0.6 });
+
+/** Where to draw the territories that are still to come. */
+function ring({ table }, drawings, unit) {
+  const { centres_cm: centres = [], across_cm: across } = table.ring ?? {};
+  const clearance = (centre) => Math.min(...drawings.map((each) => Math.hypot(...shapeOf(each.outline).centre.map((at, axis) => at - centre[axis]))));
+  const free = [...centres].sort((a, b) => clearance(b) - clearance(a) || 0).slice(0, Math.max(centres.length - drawings.length, 0));
+  return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 4)));
+}
+
+/** The card's size at true scale, on free board beside its player's newest drawing. */
+function roomSpot(game, drawings, across, view) {
+  const own = drawings.findLast((each) => each.owner === game.table.turn.seat);
+  if (!own) return null;
+  const taken = drawings.map((each) => [shapeOf(each.outline).box, 1]);
+  const [left, top] = freeSpot(grown(shapeOf(own.outline).box, 1), [across, across], taken, view);
+  return [left + across / 2, top + across / 2];
+}
+
+function viewFor({ table, view }, drawings) {
+  const whole = [0, 0, ...table.board_cm];
+  const boxes = [...drawings.map((each) => shapeOf(each.outline).box), ...view.questions.map((each) => each.box_cm), table.spot_cm].filter(Boolean);
+  const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), ELBOW_ROOM_CM);
+  const stepped = near.map((edge, side) => (side < 2 ? Math.max(Math.floor(edge / VIEW_STEP_CM) * VIEW_STEP_CM, 0) : Math.min(Math.ceil(edge / VIEW_STEP_CM) * VIEW_STEP_CM, whole[side])));
+  return viewOf(frame.whole || !table.begun || !boxes.length ? whole : stepped, frame.width / frame.height, table.board_cm);
+}
+
+/** `marks` says what to pick out: {picked, asked, verdicts, shot, roomCm}. `job` is as for `pointing`. */
+export function board(game, drawings, marks, pointer, job) {
+  const view = viewFor(game, drawings);
+  const unit = (parseFloat(getComputedStyle(document.documentElement).fontSize) * (view[2] - view[0])) / frame.width;
+  const [width, height] = game.table.board_cm;
+  const visible = [Math.max(view[0], 0), Math.max(view[1], 0), Math.min(view[2], width), Math.min(view[3], height)];
+  const attacker = drawings.find((each) => each.id === marks.picked[0]);
+  const room = marks.roomCm && roomSpot(game, drawings, marks.roomCm, visible);
+  const label = "The board. Arrow keys move a cross, and Enter places it.";
+  return h(
+    ".board",
+    { mounted: (element) => (sizes.disconnect(), sizes.observe(element)), class: job.marked && "marking" },
+    h(
+      "svg",
+      { viewBox: viewBox(view), role: "group", "aria-label": label, ...pointing(pointer, { ...job, start: room }) },
+      h("clipPath", { id: "edges" }, h("rect", { x: visible[0], y: visible[1], width: visible[2] - visible[0], height: visible[3] - visible[1], rx: 0.8 * unit })),
+      h("g", { "clip-path": "url(#edges)" }, surface(game, drawings), attacker && reach(game, attacker, unit)),
+      h("g", !game.table.begun && ring(game, drawings, unit), game.table.spot_cm && boxed("spot", game.table.spot_cm)),
+      h("g", game.view.questions.map((each) => each.box_cm && boxed("asked-area", grown(each.box_cm, unit / 2)))),
+      h("g", drawings.map((each) => outlined(game, each, marks))),
+      h("g", { "aria-hidden": true }, labels(game, drawings, marks, unit, visible, room)),
+      room && !pointer.cursor && dashed("room", room, marks.roomCm, cm(marks.roomCm), unit),
+      marks.shot && span(marks.shot.gap.from_cm, marks.shot.gap.to_cm, null, unit),
+      pointerMarks(pointer, job, unit),
+    ),
+    game.table.begun && iconButton("zoom", "Whole board", () => change(frame, { whole: !frame.whole }), { class: "zoom", "aria-pressed": frame.whole }),
+  );
+}

@@ -1,0 +1,70 @@
+// Draw! cards on the screen, with the doodles of the printed ones.
+
+import { h } from "../dom.js";
+import { button, cm } from "../parts.js";
+import { ask } from "../server.js";
+import { redraw } from "../state.js";
+
+// For a table with no ruler: the largest of these that fits in the room allowed.
+const AS_BIG_AS = [
+  [0, "coin-sized"],
+  [3, "as wide as two fingers"],
+  [4, "as wide as a golf ball"],
+  [5, "as wide as three fingers"],
+  [5.5, "egg-sized"],
+  [6.5, "as wide as a tennis ball"],
+  [8, "palm-sized"],
+  [12, "as long as a marker"],
+  [17, "as long as a hand"],
+  [22, "as wide as a spread hand"],
+  [30, "as long as a forearm"],
+];
+
+let doodles = new Map();
+ask("doodles").then(
+  (paths) => {
+    doodles = new Map(Object.entries(paths));
+    redraw();
+  },
+  () => {}, // the cards then show their initials
+);
+
+export const sizeHint = (sizeCm) => AS_BIG_AS.findLast(([least]) => sizeCm >= least)[1];
+
+export function doodle(name) {
+  const path = doodles.get(name.toLowerCase().replace(/[\s-]+/g, "_"));
+  const rounds = /([OD])([-\d. ]+)/g;
+  const round = ([, kind, numbers]) => {
+    const [cx, cy, rx, ry = rx] = numbers.trim().split(/ +/);
+    return h("ellipse", { cx, cy, rx, ry, class: kind === "D" && "dot" });
+  };
+  const initial = () => h("text", { x: 50, y: 72 }, [...name][0]);
+  const strokes = path ? [h("path", { d: path.replace(rounds, "") }), [...path.matchAll(rounds)].map(round)] : initial();
+  return h("svg.doodle", { viewBox: "0 0 100 100", "aria-hidden": true }, strokes);
+}
+
+function facts(card, options) {
+  if (card.kind === "attack" || card.kind === "defence") return [`instant ${card.kind}`];
+  const plus = card.kind === "modifier" ? "+" : "";
+  return [
+    (card.range_cm > 0 || !plus) && `reach ${plus}${cm(card.range_cm)}`,
+    plus ? !card.range_cm && "modifier" : `size ${cm(card.size_cm)}`,
+    options.hit_points && card.hit_points > 0 && `${plus}${card.hit_points} hit points`,
+    options.movement && card.move_cm > 0 && `moves ${plus}${cm(card.move_cm)}`,
+  ].filter(Boolean);
+}
+
+export const cardNamed = (table, name) => table.cards.find((card) => card.name === name);
+
+export function cardButton(table, name, onclick, chosen = false) {
+  const card = cardNamed(table, name);
+  const power = card.kind === "object" ? card.power : card.power > 0 && `+${card.power}`;
+  const lines = facts(card, table.options);
+  return button([power !== false && h("span.power", power), doodle(name), h("b", name), lines.map((line) => h("small", line))], onclick, {
+    class: ["card", card.kind],
+    disabled: !onclick,
+    title: card.text,
+    "aria-pressed": chosen,
+    "aria-label": [name, `power ${power || 0}`, ...lines].join(", "),
+  });
+}

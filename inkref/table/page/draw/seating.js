@@ -1,0 +1,63 @@
+// Before the first turn: the territories appear as they are drawn, and get their players' names.
+
+import { h } from "../dom.js";
+import { token } from "../game/seats.js";
+import { button, cm, form, iconButton, submit } from "../parts.js";
+import { redraw } from "../state.js";
+
+const typed = new Map(); // by pen and place: seats are numbered afresh as territories appear
+let firstSeat = 0;
+
+const nameBox = (label, value, oninput) =>
+  h("input", { name: "name", "aria-label": label, value, required: true, maxlength: 24, autocomplete: "off", oninput, onfocus: (event) => event.target.select() });
+
+function drawnSeats(game) {
+  const { seats } = game.table;
+  return game.players.map((player, seat) => {
+    const [pen = "no"] = seats[seat].pens;
+    const twins = seats.filter((other) => other.pens[0] === pen).length > 1;
+    const key = `${game.view.name} ${pen} ${twins && seat}`;
+    const name = typed.get(key) ?? (twins ? null : game.view.known_pens[pen]) ?? player.name;
+    const goFirst = () => ((firstSeat = seat), redraw());
+    const rename = (event) => typed.set(key, event.target.value);
+    return h(
+      "li",
+      { key },
+      token(player),
+      nameBox(`Name for the ${pen} pen`, name, rename),
+      h("small", `${pen.replaceAll("_", " ")} pen`),
+      iconButton("play", `${name} goes first`, goFirst, { "aria-pressed": seat === firstSeat % seats.length }),
+    );
+  });
+}
+
+function directions({ ring, board_cm: [width] }) {
+  if (!ring) return null;
+  const where = ([x, y]) => h("li", `${cm(x <= width / 2 ? x : width - x, 0)} from the ${x <= width / 2 ? "left" : "right"}, ${cm(y, 0)} down`);
+  return h("details", h("summary", "Where the circles go"), h("ol", ring.centres_cm.map(where)));
+}
+
+export function seatingPanel(game) {
+  const { seats, ring } = game.table;
+  const hints = game.view.watched !== false && game.view.hints.map((hint) => h("p", hint));
+  if (!game.isTable) return h("section.panel", h("h2", "Territories"), hints);
+  const wanted = ring?.centres_cm.length ?? 2;
+  const begin = (data) => {
+    const order = seats.map((_, place) => (place + firstSeat) % seats.length);
+    game.tap({ kind: "begin", names: data.getAll("name"), order });
+  };
+  const byHand = () => {
+    const names = Array.from({ length: wanted }, (_, seat) => game.view.known_names[seat] ?? `Player ${seat + 1}`);
+    return form(begin, h("ol.seating", names.map((name, seat) => h("li", nameBox(`Player ${seat + 1}`, name)))), submit("Begin"));
+  };
+  if (!game.view.watched && !seats.length) return h("section.panel", h("h2", "Who is playing?"), byHand());
+  return h(
+    "section.panel",
+    h("h3", `${seats.length} of ${Math.max(wanted, seats.length)} seen`),
+    h("h2", "Draw your territories"),
+    hints,
+    seats.length > 0 && form(begin, h("ol.seating", drawnSeats(game)), seats.length > 1 ? submit("Begin") : button("Begin", null, { disabled: true })),
+    directions(game.table),
+    !seats.length && h("details", h("summary", "The camera does not see them"), h("p.soft", "Begin with the territories where the circles are shown."), byHand()),
+  );
+}

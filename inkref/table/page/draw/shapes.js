@@ -1,0 +1,84 @@
+// Outlines as SVG paths, and where labels fit. Lengths are centimetres on the board. Nothing here decides a call.
+
+const known = new WeakMap();
+
+function lines({ type, coordinates, geometries }) {
+  if (geometries) return geometries.flatMap(lines);
+  const depth = { Point: -1, LineString: 0, MultiPoint: 0, Polygon: 1, MultiLineString: 1, MultiPolygon: 2 }[type];
+  return depth < 0 ? [[coordinates]] : [coordinates].flat(depth);
+}
+
+export const pathOf = (points) => `M${points.map(([x, y]) => `${x.toFixed(2)} ${y.toFixed(2)}`).join("L")}`;
+
+export function boxOf(points) {
+  const box = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of points) box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y));
+  return box;
+}
+
+function hullOf(points) {
+  const sorted = [...points].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  const turn = (a, b, c) => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  const half = (list) => {
+    const chain = [];
+    for (const point of list) {
+      while (chain.length > 1 && turn(chain.at(-2), chain.at(-1), point) <= 0) chain.pop();
+      chain.push(point);
+    }
+    return chain;
+  };
+  return [...half(sorted), ...half(sorted.reverse())];
+}
+
+/** {ink, hull, box, centre, isPlain} of an outline as the server sends it. */
+export function shapeOf(outline) {
+  if (!known.has(outline)) {
+    const rings = lines(outline.shape);
+    const hull = hullOf(rings.flat());
+    const box = boxOf(hull);
+    const centre = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
+    const isPlain = rings.length === 1 && rings[0].length <= hull.length; // marked on the screen, not seen as ink
+    known.set(outline, { ink: rings.map(pathOf).join(""), hull: `${pathOf(hull)}z`, box, centre, isPlain });
+  }
+  return known.get(outline);
+}
+
+export const circle = ([x, y], across) =>
+  Array.from({ length: 32 }, (_, nth) => [x + (across / 2) * Math.cos((nth * Math.PI) / 16), y + (across / 2) * Math.sin((nth * Math.PI) / 16)]);
+
+/** What is drawn on the screen, as the server takes it. A hull cannot cross itself, as a finger's path can. */
+export function outlineRound(points) {
+  const ring = hullOf(points).map((point) => point.map((each) => Number(each.toFixed(2))));
+  return { shape: { type: "Polygon", coordinates: [ring] } };
+}
+
+export const grown = ([left, top, right, bottom], by) => [left - by, top - by, right + by, bottom + by];
+
+const overlap = (a, b) => Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
+
+/** The box of this size beside `box` that covers least of `taken` and stays `within`. */
+export function freeSpot(box, [width, height], taken, within) {
+  const [left, top, right, bottom] = box;
+  const [x, y] = [(left + right - width) / 2, (top + bottom - height) / 2];
+  const [under, over, after, before] = [bottom, top - height, right, left - width];
+  const corners = [[x, under], [x, over], [after, y], [before, y], [left, under], [right - width, under], [left, over], [right - width, over]];
+  corners.push([after, top], [after, bottom - height], [before, top], [before, bottom - height], [x, bottom - height]);
+  const spots = corners.map(([spotLeft, spotTop]) => [spotLeft, spotTop, spotLeft + width, spotTop + height]);
+  const costs = spots.map((spot, nth) => {
+    const covered = taken.reduce((sum, [other, weight]) => sum + weight * overlap(spot, other), 0);
+    return covered - 8 * overlap(spot, within) + nth * 0.01 * width * height;
+  });
+  return spots[costs.indexOf(Math.min(...costs))];
+}
+
+/** A view that shows `box` in a frame of this shape, and no more beyond the board's edges than it must. */
+export function viewOf(box, aspect, boardCm) {
+  const width = Math.max(box[2] - box[0], (box[3] - box[1]) * aspect);
+  const [left, top] = [width, width / aspect].map((side, axis) => {
+    const start = (box[axis] + box[axis + 2] - side) / 2;
+    return side >= boardCm[axis] ? (boardCm[axis] - side) / 2 : Math.min(Math.max(start, 0), boardCm[axis] - side);
+  });
+  return [left, top, left + width, top + width / aspect];
+}
+
+export const viewBox = ([left, top, right, bottom]) => `${left} ${top} ${right - left} ${bottom - top}`;

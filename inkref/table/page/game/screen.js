@@ -1,0 +1,82 @@
+// What both games' screens share: the players, the questions, the calls and the result.
+
+import * as creatures from "../creatures/screen.js";
+import { h } from "../dom.js";
+import * as draw from "../draw/screen.js";
+import { brand, button, icon, remark } from "../parts.js";
+import { named, playersOf, tinted, token } from "./seats.js";
+
+const SCREENS = { draw, creatures };
+const ORIGINS = { camera: ["camera", "Seen by the camera"], tap: ["hand", "Tapped"], correction: ["undo", "Corrected"] };
+const CALLS_SHOWN = 40;
+
+const withPlayers = (game) => ({ ...game, players: playersOf(game.table) });
+
+export const menuFor = (game) => SCREENS[game.view.game].menu(withPlayers(game));
+
+export function gameScreen(plain, { tools, below, aside, afterwards }) {
+  const game = withPlayers(plain);
+  const { view } = game;
+  const screen = SCREENS[view.game];
+  const { stage, first, panel } = screen.parts(game);
+  return h(
+    ".game",
+    { class: [`of-${view.game}`, game.seat !== null && "seated"], "data-version": view.version, "data-step": view.step },
+    h("header.bar", game.seat === null ? brand("#home") : h(".you", named(game.players[game.seat])), scoreboard(game, screen), h("nav", tools)),
+    h("main.stage", view.trouble && h(".trouble", { role: "alert" }, remark("warn", view.trouble)), stage, caption(view), below),
+    h(
+      "aside",
+      h(".urgent", h(".questions", view.questions.map((each, place) => question(game, screen, each, place))), first),
+      view.winners && h("section.panel.result", icon("cup"), h("h2", winning(view.winners)), afterwards),
+      panel,
+      calls(view),
+      aside,
+    ),
+  );
+}
+
+const winning = (names) => (names.length === 1 ? `${names[0]} wins!` : names.length ? `${names.join(" and ")} share the win` : "Nobody wins");
+
+function scoreboard(game, screen) {
+  const chip = (player) =>
+    h(
+      "li",
+      { style: tinted(player), class: game.table.out?.includes(player.seat) && "out", "aria-current": player.seat === game.table.to_move },
+      token(player),
+      h("bdi", player.name),
+      h("small", screen.standing(game, player.seat)),
+    );
+  return h("ol.scoreboard", { "aria-label": "Players" }, game.players.map(chip));
+}
+
+function question(game, screen, asked, place) {
+  const mayAnswer = game.live && (game.isTable || asked.seat === null || asked.seat === game.seat);
+  const answer = (choice, nth) => {
+    const key = place === 0 && nth < 9 && String(nth + 1);
+    const send = () => game.tap({ kind: "answer", question: asked.id, choice: choice.id });
+    return button([key && h("kbd", { "aria-hidden": true }, key), choice.text], send, { "aria-keyshortcuts": key || null });
+  };
+  return h(
+    "section.panel.question",
+    { role: "alert", key: asked.id },
+    h("h3", "The referee asks"),
+    h("p", asked.text),
+    mayAnswer && h(".row", asked.choices.map(answer), screen.moreAnswers(game, asked)),
+  );
+}
+
+function caption(view) {
+  const last = view.entries.at(-1);
+  const text = last ? [...last.said, ...(last.said.length ? [] : last.asked)].join(" ") : "The referee is ready.";
+  return h("p.caption", { role: "status" }, h("span", { key: last?.number }, text));
+}
+
+function calls(view) {
+  const call = (entry) => {
+    const [picture, title] = ORIGINS[entry.origin];
+    const text = [...entry.said, ...entry.asked.map((each) => `Asked: ${each}`)].join(" ");
+    return h("li", h("span", { role: "img", "aria-label": title, title }, icon(picture)), text);
+  };
+  const shown = view.entries.slice(-CALLS_SHOWN).reverse();
+  return shown.length > 0 && h("section.calls", h("h3", "Calls"), h("ol", { tabindex: 0, "aria-label": "Calls" }, shown.map(call)));
+}

@@ -1,0 +1,259 @@
+"""Draw! in a real browser, against the real command."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.inkref.table.evening import (
+    CANNON,
+    CASTLE,
+    DECK,
+    client,
+    drag,
+    moved_on,
+    on_screen,
+    photo,
+    play_by_hand,
+    press,
+    start,
+    tap,
+    view,
+)
+from tools.screenshots import tap_drawing
+
+
+def send_photo(page, drawings):
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo(drawings).jpeg}
+    )
+
+
+def test_from_set_up_to_a_dispute_with_photos_for_a_camera(inkref, visit, shoot):
+    server = inkref("play")
+    page = visit(server.url)
+    expect(page.locator(".way").first).to_be_visible()
+    shoot(page, "home")
+    page.get_by_role("button", name="New game").click()
+    expect(page.get_by_text("What are we playing?")).to_be_visible()
+    shoot(page, "setup-game")
+    page.get_by_role("button", name="Draw!").click()
+    page.get_by_role("button", name="Take one after each move").click()
+    send_photo(page, 0)
+    expect(page.get_by_text("Waiting for a photo")).to_have_count(0)
+    shoot(page, "setup-camera")
+    press(page, "Next")
+
+    expect(page.get_by_text("Now type its size")).to_be_visible()
+    page.get_by_label("Size inside the frame").fill("ninety")
+    expect(page.locator(".remark.warn")).to_contain_text("ninety")
+    page.get_by_label("Size inside the frame").fill("90 x 60")
+    expect(page.get_by_text("The board is found: 90 × 60 cm.")).to_be_visible()
+    corner = page.get_by_role("button", name="Top left corner")
+    found = corner.bounding_box()
+    corner.hover()
+    page.mouse.down()
+    page.mouse.move(found["x"] + 28, found["y"] + 26)
+    page.mouse.up()
+    expect(page.get_by_text(re.compile("Checks: "))).to_be_visible()
+    assert corner.bounding_box()["x"] == pytest.approx(found["x"], abs=2)  # it snapped back to the frame
+    shoot(page, "setup-board")
+
+    press(page, "Check against a ruler")
+    drag(page, (20, 20), (60, 50), board=".ruler-check")
+    expect(page.locator(".ruler-check text")).to_contain_text("±")
+    for reading, verdict in (("54 cm", "Check the corners"), ("500mm", "They agree")):
+        page.get_by_label("What your ruler says").fill(reading)
+        press(page, "Check")
+        expect(page.get_by_text(verdict)).to_be_visible()
+    shoot(page, "setup-ruler")
+    press(page, "Close")
+    press(page, "Next")
+
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.yaml", "mimeType": "text/yaml", "buffer": DECK.encode()}
+    )
+    expect(page.get_by_text("Giants")).to_be_visible()
+    page.get_by_text("House rules").click()
+    page.get_by_label("Gap between territories").fill("200")
+    press(page, "Start the game")
+    expect(page.get_by_role("alert")).to_contain_text("cannot seat 2 players")
+    page.get_by_label("Gap between territories").fill("30")
+    shoot(page, "setup-rules")
+    press(page, "Start the game")
+
+    expect(page.locator(".guide.seat")).to_have_count(2)
+    expect(page.locator(".board image")).to_be_attached()
+    shoot(page, "territories-none")
+    send_photo(page, 2)
+    page.get_by_label("Name for the red pen").fill("Ana")
+    page.get_by_label("Name for the blue pen").fill("Ben")
+    page.locator(".seating li", has_text="red pen").get_by_role("button").click()
+    shoot(page, "territories")
+    press(page, "Begin")
+    expect(page.get_by_role("heading", name="Ana’s turn")).to_be_visible()
+
+    page.locator(".hand .card").first.click()
+    expect(page.locator(".played")).to_contain_text("Up to 8 cm across: palm-sized")
+    expect(page.locator(".guide.room circle")).to_have_attribute("r", "4")
+    shoot(page, "card-played")
+    send_photo(page, 3)
+    expect(page.locator(".drawing")).to_have_count(3)
+    page.keyboard.press("Space")
+    expect(page.get_by_role("heading", name="Ben’s turn")).to_be_visible()
+    send_photo(page, 4)  # ink with no card
+    expect(page.locator(".question")).to_contain_text("Which card did Ben draw?")
+    shoot(page, "question")
+    page.locator(".hand .card").first.click()
+    expect(page.locator(".drawing")).to_have_count(4)
+
+    page.mouse.click(*on_screen(page, *CANNON.centre_cm))
+    page.mouse.click(*on_screen(page, *CASTLE.centre_cm))
+    dispute = page.get_by_role("region", name="Dispute")
+    expect(dispute).to_contain_text("In range")
+    cm, margin_cm = re.search(r"([\d.]+) ± ([\d.]+)", dispute.locator(".figures").inner_text()).groups()
+    assert abs(float(cm) - CANNON.gap_cm(CASTLE)) <= float(margin_cm) + 0.05
+    expect(dispute.locator(".lens image")).to_be_attached()
+    expect(dispute.locator(".ruling")).to_contain_text("reaches 40 cm")
+    shoot(page, "dispute")
+
+    drag(page, (30, 24), (60, 24))
+    expect(page.locator(".pointer text")).to_contain_text(re.compile(r"(29\.9|30\.[01]) ±"))
+
+    # The next evening, one tap brings all of it back.
+    server.process.kill()
+    page = visit(inkref("play").url)
+    page.get_by_role("button", name="Play again").click()
+    expect(page.locator(".guide.seat")).to_have_count(2)
+    send_photo(page, 2)
+    expect(page.get_by_label("Name for the red pen")).to_be_visible()
+
+
+def test_a_whole_game_by_hand_with_corrections_and_a_rematch(inkref, visit, shoot):
+    url = inkref("play").url
+    start(url, rules={"territory_power": "6", "territory_gap_cm": "30", "grid": "yes"})
+    page = visit(url)
+    name = "<b>Ana</b> &amp;"
+    page.get_by_label("Player 1").fill(name)
+    page.get_by_label("Player 2").fill("Ben")
+    press(page, "Begin")
+    expect(page.locator(".turn h2")).to_have_text(f"{name}’s turn")
+    expect(page.locator(".board .grid")).to_be_attached()
+
+    def drawings():
+        return {each["id"]: each for each in view(url)["table"]["drawings"] if not each["territory"]}
+
+    play_by_hand(page, 35, 30)
+    (first,) = drawings()
+    moved_on(page, page.get_by_role("button", name="End turn").dblclick)
+    moved_on(page, page.locator(".hand .card").first.click)  # it is still Ben's turn
+    page.mouse.click(*on_screen(page, 45, 38))
+    expect(page.get_by_role("alert")).to_be_visible()  # too far from home
+    shoot(page, "overrule")
+    moved_on(page, lambda: press(page, "Allow it"))
+    moved_on(page, lambda: page.keyboard.press("Space"))
+
+    tap_drawing(page, first)
+    press(page, "Correct")
+    page.get_by_label("Power", exact=True).first.fill("9")
+    page.get_by_label("Owner").select_option("Ben")
+    shoot(page, "correct")
+    moved_on(page, lambda: press(page, "Save"))
+    expect(page.locator(f'.drawing[data-id="{first}"]')).to_have_attribute("aria-label", re.compile("Ben’s .*power 9"))
+    moved_on(page, lambda: press(page, "Undo"))
+    assert (drawings()[first]["owner"], drawings()[first]["power"]) == (0, 4)
+
+    tap_drawing(page, first)
+    press(page, "Correct")
+    press(page, "Split")
+    press(page, "Mark it on the board")
+    moved_on(page, lambda: drag(page, (35, 24), (41, 24), (41, 36), (35, 36)))
+    half = list(drawings())[-1]
+    assert len(drawings()) == 3
+    tap_drawing(page, first)
+    press(page, "Correct")
+    press(page, "Merge")
+    moved_on(page, lambda: tap_drawing(page, half))
+    assert len(drawings()) == 2
+
+    press(page, "Menu")
+    press(page, "Add an object that was missed")
+    press(page, "Mark it on the board")
+    page.keyboard.press("ArrowUp")
+    moved_on(page, lambda: page.keyboard.press("Enter"))
+    tap_drawing(page, list(drawings())[2])
+    press(page, "Correct")
+    moved_on(page, lambda: press(page, "Remove"))
+    assert len(drawings()) == 2
+
+    play_by_hand(page, 25, 20)
+    expect(page.locator(".targets .beatable")).to_have_count(2)
+    shoot(page, "targets")
+    moved_on(page, lambda: press(page, "Attack Ben’s territory"))
+    if view(url)["winners"] is None:  # the round is played out
+        play_by_hand(page, 53, 38)
+        press(page, "End turn")
+    expect(page.locator(".result h2")).to_have_text(f"{name} wins!")
+    shoot(page, "won")
+
+    press(page, "Rematch")
+    expect(page.get_by_label("Player 1")).to_have_value(name)
+
+    page.goto(url + "#past")
+    won = page.locator(".games li", has_text=f"{name} won")
+    expect(won).to_be_visible()
+    shoot(page, "past")
+    with page.expect_download() as export:
+        won.get_by_role("button", name="Export").click()
+    assert export.value.path().read_bytes().startswith(b"PK")
+    won.get_by_role("button", name="Review").click()
+    expect(page.locator(".game")).to_have_attribute("data-step", "0")
+    page.get_by_role("slider").press("End")
+    expect(page.locator(".result h2")).to_have_text(f"{name} wins!")
+
+
+def test_a_page_goes_on_after_the_server_is_killed(inkref, visit):
+    server = inkref("play")
+    start(server.url)
+    tap(server.url, kind="begin", names=["Ana", "Ben"])
+    page = visit(server.url)
+    play_by_hand(page, 35, 30)
+    before = view(server.url)
+    server.process.kill()
+    expect(page.get_by_text("inkref is not answering")).to_be_visible()
+
+    inkref("play", "--resume", "last", "--port", server.url.split(":")[2].strip("/"))
+    expect(page.get_by_text("inkref is not answering")).to_have_count(0)
+    assert view(server.url) == before
+    press(page, "End turn")
+    expect(page.get_by_role("heading", name="Ben’s turn")).to_be_visible()
+
+    press(page, "Menu")
+    press(page, "Save and leave")
+    page.get_by_role("button", name="Resume Draw! with Ana, Ben").click()
+    expect(page.get_by_role("heading", name="Ben’s turn")).to_be_visible()
+
+
+def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit, shoot):
+    url = inkref("play").url
+    start(url, deck=None, dealt=False)
+    tap(url, kind="begin", names=["Ana", "Ben"])
+    page = visit(url)
+    # This machine has no voices, so one that only writes down what it is given stands in.
+    page.evaluate("""() => {
+        window.spoken = [];
+        window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text } };
+        speechSynthesis.getVoices = () => [{ lang: "en-GB", localService: false }, { lang: "en-US", localService: true }];
+        speechSynthesis.speak = ({ text, lang }) => spoken.push([lang, text]);
+    }""")
+    press(page, "Voice")
+    press(page, "Choose the card")
+    shoot(page, "deck")
+    page.get_by_label("Find a card").fill("drag")
+    moved_on(page, lambda: page.keyboard.press("Enter"))
+    expect(page.get_by_role("heading", name="Draw the Dragon")).to_be_visible()
+    lang, text = page.evaluate("spoken.at(-1)")
+    assert lang == "en-US" and "dragon" in text and "centimetres" in text
+    with client(url) as table:
+        assert table.post("setup/deck.pdf", json={}).content.startswith(b"%PDF")
+        assert table.get("setup/markers.pdf").content.startswith(b"%PDF")
