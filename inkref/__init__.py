@@ -1,1 +1,26 @@
-"""A camera referee for games on a real whiteboard."""
+"""A camera referee for games on a real whiteboard. docs/api.md describes the names offered here."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from inkref.api import measure
+    from inkref.disputes import Ruling, rule
+    from inkref.errors import USER_ERRORS
+    from inkref.measuring import Measurement
+
+# Loaded on first use, so that `inkref --help` does not wait for OpenCV.
+_HOMES = {
+    "USER_ERRORS": "errors",
+    "Measurement": "measuring",
+    "Ruling": "disputes",
+    "measure": "api",
+    "rule": "disputes",
+}
+__all__ = ["USER_ERRORS", "Measurement", "Ruling", "measure", "rule"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'inkref' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"inkref.{_HOMES[name]}"), name)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import shapely
+
 from calibration.model import Calibration
 from engine.reach import Gap, gap
 from inkref.errors import RequestError
@@ -43,6 +45,7 @@ class Measurement:
 
     def distances(self) -> list[tuple[Sighting, Sighting, Gap]]:
         """Every pair, so that players who share a pen are served too."""
+        shapely.prepare([sighting.outline.shape for sighting in self.objects])  # indexes each for its many searches
         return [(a, b, gap(a.outline, b.outline)) for a, b in combinations(self.objects, 2)]
 
 

@@ -14,6 +14,7 @@ SMALLEST_THING_STROKES = 5.5
 MACHINE_MADE_FIT = 0.92  # overlap with a perfect ellipse or rectangle that a hand does not reach
 EVEN_SURFACE = 0.1  # a marker leaves streaks in a fill; plastic varies by less than this share of its depth
 ROD_LENGTH = 4.5  # widths
+CLINGING_STROKES = 2.5
 COMPANY_STROKES = 8
 GREY_SATURATION = 0.15
 SAME_HUE_DEG = 20
@@ -46,8 +47,13 @@ def find_things(pieces: Pieces, dark: Flags, tints: Tints, view: View) -> tuple[
     band_px = (FRAME_BAND if view.framed else GUESSED_FRAME_BAND) * max(mask.shape)
     at_edge = share_of_group(pieces.mean(inward_px <= (1 if view.framed else 2) * step)) > 0
     on_frame = at_edge & (share_of_group(pieces.mean(inward_px <= band_px)) > 0.75)
-    # What clings to a thing and is smaller than it is its shadow, rim or lettering.
-    return (covered > 0.5) | (share_of_group(covered) > 0.4) | on_frame, hidden
+    things = covered > 0.5
+    if hidden.any():
+        # What clings close to a thing is its shadow, rim or lettering. A drawing that it lies on goes further.
+        close = pieces.mean(_grown(hidden, round(CLINGING_STROKES * pieces.stroke_px))[pieces.y, pieces.x]) > 0.5
+        things |= (share_of_group(covered) > 0.4) & (close | (share_of_group(close) > 0.93))
+        hidden |= pieces.mask(things & dark)
+    return things | on_frame, hidden
 
 
 def _mark_tags(hidden: Layer, dark: Layer, pieces: Pieces) -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from vision.grouping import Group, group_marks
-from vision.label_places import Label
-from vision.labels import STRONG_ODDS, SURE_ODDS, Choice, Reader, choose_labels, propose_labels
+from vision.label_places import Label, upright_box
+from vision.labels import STRONG_ODDS, SURE_ODDS, TALLEST_LETTER_CM, Choice, Reader, choose_labels, propose_labels
 from vision.marks import Mark, gaps_cm, joined
 from vision.range_lines import find_lines
 from vision.rings import Ring, find_rings
@@ -44,7 +45,7 @@ def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
     large = sum(sum(mark.span_cm > 4 for mark in pen.marks) - len(pen.rings) for pen in pens)
     labelled_share = min(1.0, 3 * labels / max(large, 1))
     drawings = [drawing for pen in pens for drawing in pen.drawings(labelled_share)]
-    return _without_strays(drawings) if labelled_share > LABELLED_BOARD else drawings
+    return _without_strays(drawings)
 
 
 class _PenInk:
@@ -101,10 +102,11 @@ class _PenInk:
         cut_for = {}
         for cut in (cut for mark in unlabelled for cut in cuts(mark)):
             near = [it for it in unlabelled if it is not cut.whole and it.shape.distance(cut.whole.shape) < FARTHEST_CM]
+            cost = CUT_COST + max(0, TALLEST_LETTER_CM - cut.line.length_cm) * 2
             parts = [*near, *cut.line.marks, *cut.rest]
             for label in propose_labels(parts, gaps_cm(parts, FARTHEST_CM), [cut.line], set()):
                 if label.number:
-                    proposed.append(replace(label, odds=label.odds - CUT_COST, cut_from=cut.whole))
+                    proposed.append(replace(label, odds=label.odds - cost, cut_from=cut.whole))
                     cut_for[cut.line] = cut
         found = choose_labels(proposed, self.read, settled)
         self.choice = Choice(settled + found.labels, self.choice.rivals + found.rivals)
@@ -143,13 +145,15 @@ def _drawing(group: Group, rivals: list[Label], labelled_share: float) -> Drawin
         if labelled_share > LABELLED_BOARD:  # it may well have a label that went unrecognised
             drawing.maybe_not |= own - {max(group.marks, key=lambda mark: mark.shape.convex_hull.area)}
         return drawing
-    if label.odds < SURE_ODDS:
+    # In a word, one letter can pass for the label of the next. A drawing is larger than its number's digits.
+    digit_cm = np.ptp(upright_box(label.number, label.middle, label.reading)[1::2]) if label.number else 0
+    if label.odds < SURE_ODDS or 2 * shapely.minimum_bounding_radius(joined(own)) < 1.25 * digit_cm:
         drawing.maybe_too.update(label.marks)
         return drawing
     others = [it for it in rivals if not label.claims.isdisjoint(it.claims) and it.odds > label.odds - SURE_ODDS]
     drawing.maybe_too.update(mark for it in others for mark in label.marks if mark not in it.marks and not it.number)
     lengths_cm = [it.line.length_cm for it in [label, *others] if it.line]
-    if label.line and label.number and np.ptp(lengths_cm) < 0.3:
+    if label.line and label.read and label.read.number_likelihood > 0.05 and np.ptp(lengths_cm) < 0.3:
         drawing.range_cm = label.line.length_cm
     if label.read and label.read.sure and all(it.read.value == label.read.value for it in others if it.read):
         drawing.power = label.read.value
@@ -169,21 +173,23 @@ def _doubt_weak_labels(drawings: list[Drawing]) -> None:
 
 def _without_strays(drawings: list[Drawing]) -> list[Drawing]:
     """Glare and shadow can give part of a drawing another pen's colour. Such a scrap is no drawing of its own."""
-    hosts = [drawing for drawing in drawings if drawing.label or drawing.is_territory]
-    kept = list(hosts)
+    kept = [drawing for drawing in drawings if drawing.label or drawing.is_territory]
+    hosts = [(host, joined(host.marks)) for host in kept]
     for scrap in (drawing for drawing in drawings if not (drawing.label or drawing.is_territory)):
         shape = joined(scrap.marks)
-        for host in hosts:
-            ink = joined(host.marks)
-            within = not host.is_territory and ink.convex_hull.contains(shape.centroid)
-            if (
-                host.pen != scrap.pen
-                and shape.area < 0.6 * ink.area
-                and (within or shapely.dwithin(shape, ink, STRAY_CM))
-            ):
+        for host, ink in hosts:
+            if host.pen != scrap.pen and shape.area < 0.6 * ink.area and _clings(shape, ink, host.is_territory):
                 host.marks += scrap.marks
                 host.maybe_not.update(scrap.marks)
                 break
         else:
             kept.append(scrap)
     return kept
+
+
+def _clings(scrap: BaseGeometry, ink: BaseGeometry, is_territory: bool) -> bool:
+    if not shapely.dwithin(scrap.envelope, ink.envelope, STRAY_CM):
+        return False
+    if is_territory:  # an enemy may draw right up to it, so only a piece of the circle itself counts
+        return bool(ink.convex_hull.boundary.buffer(2 * STRAY_CM).contains(scrap))
+    return bool(ink.convex_hull.contains(scrap.centroid) or shapely.dwithin(scrap, ink, STRAY_CM))

@@ -25,6 +25,8 @@ FORGOTTEN_LABEL_COST = 3.0  # and this much more where they all have one
 SMALL_DRAWING_CM = 3.5
 LARGE_DRAWING_CM = 16.0
 DOUBT_COST = 1.3
+MOST_PARTS_TRIED = 16  # of a drawing with more parts than this, only the loosest are tried elsewhere
+LOOSEST_TRIED = 6
 MOST_PARTS = 48  # more than this, as in a paragraph of writing, and near marks are joined unasked
 
 
@@ -109,7 +111,10 @@ class _Search:
         """Each way to move some parts from one drawing to another or to none, the cheapest first."""
         moves = []
         for source in drawings:
-            loose = {cluster & source for cluster in clusters} | {source - cluster for cluster in clusters} | {source}
+            # Clusters were formed across ever wider gaps, so the last are the likeliest to come apart.
+            loosest = [cluster for cluster in clusters if cluster & source]
+            loosest = loosest[-LOOSEST_TRIED:] if len(source) > MOST_PARTS_TRIED else loosest
+            loose = {cluster & source for cluster in loosest} | {source - cluster for cluster in loosest} | {source}
             for moved in (it for it in loose if it and not self._label(it)):
                 near = GAP_COST_PER_CM * self.gaps_cm[list(moved)].min(axis=0) < self.alone_cost + 3
                 targets = [it for it in drawings if it is not source and near[list(it)].any()]

@@ -102,7 +102,7 @@ def find_ink(
 def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces]:
     light = whiten(view.picture, view.board)
     depth = ink_depth(light.picture)
-    stroke_px = stroke_width_px(depth)
+    stroke_px = stroke_width_px(depth, view.framed)
     if stroke_px > WIDEST_STROKE_PX:
         scale = 0.8 * WIDEST_STROKE_PX / stroke_px
         view, stroke_px = view.shrunk(scale), stroke_px * scale

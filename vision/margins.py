@@ -50,7 +50,7 @@ def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board
 
 
 def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeometry]) -> None:
-    """A line or a number may go on where the pen ran dry or something hides it, and then it says less than it should."""
+    """A line or a number may go on where the pen ran dry or something hides it."""
     label = drawing.label
     if label is None:
         return

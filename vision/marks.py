@@ -15,11 +15,10 @@ from shapely.geometry.base import BaseGeometry
 from calibration.model import Calibration
 from vision.ink import Ink
 from vision.photo import Layer
-from vision.pieces import Floats
+from vision.pieces import Floats, piece_side_px
 
 OUTLINE_TOLERANCE_PX = 0.15
 POINT_SPACING_CM = 0.25
-CROSSING_STROKES = 2.5  # how far a stroke is followed under another pen's ink, from each side
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +74,7 @@ def gaps_cm(marks: Sequence[Mark], farthest_cm: float) -> Floats:
 def trace_marks(ink: Ink, pen_map: Layer, board: Calibration) -> list[Mark]:
     """The marks of `pen_map`, which is one of `ink`'s maps."""
     pens, shapes = [], []
-    reach_px = round(CROSSING_STROKES * ink.stroke_px)
+    reach_px = piece_side_px(ink.stroke_px)  # a crossing goes to one pen, and takes a piece out of the other's stroke
     inked = (pen_map > 0).view(np.uint8)
     for outline in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if cv2.contourArea(outline, oriented=True) > 0:

@@ -19,6 +19,11 @@ Flags = NDArray[np.bool_]
 
 FAINTEST_DEPTH = 0.045  # less than this is paper texture and compression, however clean the picture
 NOISE_SIGMAS = 4.5
+# Stroke widths as a share of the longer side in view:
+USUAL_STROKE_SHARE = 0.0025
+WIDEST_STROKE_SHARE = 0.009
+WIDEST_CLOSE_UP_SHARE = 0.03
+FEWEST_RUNS = 25
 PIECE_STROKES = 3  # the side of a piece, in stroke widths
 
 
@@ -80,18 +85,21 @@ def ink_depth(whitened: Layer) -> Layer:
     return cv2.subtract(np.full_like(level, WHITE), level)
 
 
-def stroke_width_px(depth: Layer) -> float:
+def stroke_width_px(depth: Layer, framed: bool) -> float:
     """The usual width of the clearer strokes, from their runs along rows and columns."""
     clear = depth > np.maximum(cv2.dilate(depth, np.ones((15, 15), np.uint8)) // 2, WHITE // 8)
-    runs = [
-        np.diff(np.flatnonzero(np.diff(lines.ravel(), prepend=False)))[::2] for lines in (clear[::5], clear[:, ::5].T)
-    ]
-    widths = np.concatenate(runs)
-    return float(max(2, 0.85 * widths[widths <= np.quantile(widths, 0.7)].mean())) if len(widths) > 10 else 3.0
+    ends = [np.flatnonzero(np.diff(lines.ravel(), prepend=False)) for lines in (clear[::5], clear[:, ::5].T)]
+    runs = np.concatenate([np.diff(at)[::2] for at in ends])
+    # On a board with little ink, an eraser or a magnet must not pass for a very wide stroke.
+    side_px = max(depth.shape)
+    runs = runs[runs <= max(8, side_px * (WIDEST_STROKE_SHARE if framed else WIDEST_CLOSE_UP_SHARE))]
+    if len(runs) < FEWEST_RUNS:
+        return max(2.5, USUAL_STROKE_SHARE * side_px)
+    return float(max(2, 0.85 * runs[runs <= np.quantile(runs, 0.7)].mean()))
 
 
 def noise_depth(whitened: Layer, board: Layer) -> float:
-    """The standard deviation of blank board's depth, from the smaller steps between pixels, which ink leaves alone."""
+    """The standard deviation of blank board's depth, from the small steps between pixels, which are not ink."""
     level = cv2.cvtColor(whitened[::7], cv2.COLOR_BGR2GRAY).astype(np.float32)
     steps = np.sort(np.abs(level[:, 3:] - level[:, :-3])[board[::7, 3:] > 0])
     # For Gaussian noise the smaller 70% of the steps average 0.67 sigma, and ink_depth's blur leaves 0.75 of it.
@@ -107,6 +115,10 @@ def faintest_depth(noise: float, white: Layer, size_px: tuple[int, ...]) -> Laye
     return np.asarray(cv2.resize(faintest, size_px))
 
 
+def piece_side_px(stroke_px: float) -> int:
+    return round(PIECE_STROKES * max(3, stroke_px))
+
+
 def cut_pieces(depth: Layer, stroke_px: float, faintest: Layer) -> Pieces:
     near = _disc(max(2, round(0.7 * stroke_px)))
     peak = cv2.dilate(depth, near)
@@ -115,7 +127,7 @@ def cut_pieces(depth: Layer, stroke_px: float, faintest: Layer) -> Pieces:
     x, y = (np.zeros((0, 2), np.int32) if found is None else np.asarray(found, np.int32).reshape(-1, 2)).T
 
     # Spreading the pixels out, with an empty row and column after each cell, makes each piece its own component.
-    side = max(9, round(PIECE_STROKES * stroke_px))
+    side = piece_side_px(stroke_px)
     height, width = depth.shape
     spread = np.zeros((height + height // side + 1, width + width // side + 1), np.uint8)
     spread[y + y // side, x + x // side] = 1

@@ -12,7 +12,8 @@ SHORTEST_SIDE_PX = 200
 DARKEST_LEVEL = 30  # of 255, for the picture's bright parts; below it a stroke is a step or two of noise
 GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 COARSEST_CM_PER_PX = 0.4  # a marker's stroke is about this wide, and fades away on coarser pixels
-SOFTEST_EDGE_CM = 0.75  # beyond this, neighbouring strokes run together and thin ones vanish
+SHARP_EDGE_PX = 4.0  # a camera in focus spreads an edge over less
+SOFTEST_EDGE_CM = 0.55  # beyond this, neighbouring strokes run together and thin ones vanish
 
 GREY_WARNING = "The picture is grey, so pens cannot be told apart and all ink counts as black. Use a colour photo."
 
@@ -38,5 +39,6 @@ def check_detail(ink: Ink, board: Calibration) -> None:
             f"The board is too small in this picture: a pixel covers {10 * cm_per_px:.0f} mm. "
             "Move closer or use a larger picture, and check the size that you typed."
         )
-    if ink.blur_px * ink.view.photo_px_per_px.max() * cm_per_px > SOFTEST_EDGE_CM:
+    blur_px = ink.blur_px * ink.view.photo_px_per_px.max()
+    if blur_px > SHARP_EDGE_PX and blur_px * cm_per_px > SOFTEST_EDGE_CM:
         raise VisionError("The picture is too blurred to measure. Hold the camera still, let it focus, and try again.")

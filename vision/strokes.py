@@ -39,6 +39,7 @@ class Strokes:
         junction = _junctions(pieces, ink, middles)
         cell = (middles / (RUN_LENGTH * pieces.stroke_px)).astype(np.int64) @ (1, 1 << 20)
         _, self._run = np.unique(pieces.groups(ink & ~junction, cell), return_inverse=True)
+        self._tangle = pieces.groups(ink)
         self._links, self._change = _links(pieces, ink, junction, middles, self._run)
 
     def pens(self, pens: list[Pen], given: int = 0) -> Ints:
@@ -52,10 +53,21 @@ class Strokes:
             # Summed against each rival in turn, since one rival would have to take all of a false pen's ink.
             extra = own.T @ (costs - costs[own][:, None]) + np.diag([np.inf] * len(pens))
             amount = own.T @ np.bincount(self._run, self._weights)
-            false = [pen for pen in doubted if amount[pen] > 0 and extra[pen].min() < LEAST_ADVANTAGE * amount[pen]]
+            weak = extra.min(axis=1) < LEAST_ADVANTAGE * amount
+            false = [pen for pen in doubted if amount[pen] > 0 and (weak[pen] or self._is_blend(pen, chosen, pens))]
             if not false:
                 return chosen[self._run]
             costs[:, min(false, key=amount.__getitem__)] += 1e6
+
+    def _is_blend(self, pen: int, chosen: Ints, pens: list[Pen]) -> bool:
+        """Red crossing blue looks purple. A real pen has strokes of its own somewhere."""
+        pen_of = chosen[self._run]
+        own, whole = (np.bincount(self._tangle, self._weights * share) for share in (pen_of == pen, 1))
+        if own[own > 0.3 * whole].sum() > 0.15 * own.sum():
+            return False
+        ends = pen_of[self._pieces.links[self._ink[self._pieces.links].all(axis=1)]]
+        touched = np.unique(ends[(ends == pen).any(axis=1)])
+        return sum(other != pen and pens[other].name != "black" for other in touched) >= 2
 
 
 def _costs(pieces: Pieces, ink: Flags, tints: Tints, pens: list[Pen]) -> Floats:
