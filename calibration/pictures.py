@@ -9,7 +9,7 @@ from calibration.arrays import Picture
 
 SHORTEST_SIDE_PX = 200  # under this, a pen stroke is a fraction of a pixel on any board
 DARKEST_WHITE = 40  # of 255; below this a camera's noise is as strong as the ink
-BLURRED_SHARE = 0.005  # of the picture's longer side: the width of its sharpest edges
+BLURRED_SHARE = 0.003  # of the picture's longer side: the width of its sharpest edges
 LEAST_CONTRAST = 12  # of 255; a picture with less has no edges to judge by
 
 
