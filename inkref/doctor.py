@@ -1,5 +1,6 @@
 """Judges one picture of a set-up, and says what to change."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -8,11 +9,13 @@ import cv2
 import numpy as np
 import shapely
 
+from calibration.errors import CalibrationError
 from calibration.model import Calibration
-from calibration.pictures import size_px
+from calibration.pictures import find_fault, size_px
+from calibration.surface import find_surfaces
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
 from vision.drawings import Drawing
-from vision.ink import Ink
+from vision.ink import Ink, find_ink
 from vision.margins import outline_drawings
 from vision.marks import trace_marks
 from vision.pens import misfits
@@ -45,6 +48,25 @@ class Finding:
     value: float | None
     says: str
     advice: str | None = None
+
+
+def diagnose(picture: Picture, find_board: Callable[[Picture], Calibration], sized: bool) -> list[Finding]:
+    """`sized` says that the user gave a size. If the board is not found, whatever needs no size is still judged."""
+    try:
+        board = find_board(picture)
+    except CalibrationError as error:
+        if fault := find_fault(picture):
+            return [Finding("board", "poor", None, "The board cannot be found.", fault)]
+        surfaces = find_surfaces(picture)
+        if surfaces and not sized:
+            found = Finding("board", "good", None, "The whole frame is in view.")
+        else:
+            found = Finding("board", "poor", None, "The board cannot be measured.", str(error))
+        others = examine(picture, find_ink(picture, surfaces[0].outline_px if surfaces else None), None)
+        return [found, *(it for it in others if not sized or it.check not in ("detail", "margin"))]
+    advice = " ".join(board.warnings) or None
+    found = Finding("board", "fair" if advice else "good", None, f"Found a surface of {board.size}.", advice)
+    return [found, *examine(picture, find_ink(picture, board.outline_px, board.covered_px), board)]
 
 
 def examine(picture: Picture, ink: Ink, board: Calibration | None) -> list[Finding]:

@@ -17,15 +17,16 @@ from inkref.cli.board_options import (
     ToleranceOption,
     board_finder,
 )
-from inkref.cli.output import JsonOption, Record, for_each_photo
-from vision.photo import open_photo
+from inkref.cli.output import JsonOption, Record, answer
+from vision.live.snapshot import take_snapshot
+from vision.sources.opening import KINDS_OF_SOURCE, open_source
 
 EXAMPLE_LENGTH_CM = 30
 FOUND_BY = {"edges": "by its edges", "corners": "from the corners given", "markers": "between the markers"}
 
 
 def run(
-    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="A photo from the camera, where it will stay.")],
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help=KINDS_OF_SOURCE)],
     size: SizeOption = None,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to save it.")] = Path(
         "calibration.yaml"
@@ -40,12 +41,11 @@ def run(
     """Find the board once, and save it for --calibration FILE in other commands."""
     find_board = board_finder(size, size_tolerance, corners, mirror, None, marker_bar, marker_distance)
 
-    def job(photo: Path) -> tuple[Record, str]:
-        calibration = find_board(open_photo(photo))
-        save(calibration, out)
-        return _report(calibration, out)
-
-    for_each_photo([source], job, as_json)
+    with open_source(source) as frames:
+        calibration = find_board(take_snapshot(frames).picture)
+    save(calibration, out)
+    record, text = _report(calibration, out)
+    answer({"image": frames.name, **record}, text, as_json)
 
 
 def _report(calibration: Calibration, out: Path) -> tuple[Record, str]:

@@ -11,6 +11,7 @@ from vision.photo import Picture
 
 # Differences and contrasts are shares of the brighter level.
 DARK_LEVEL = 24  # of 255, added to that level because noise is a large share of black
+DIM_LEVEL = 70  # under this, compression errs by as many levels however dark the colour is
 CHANGE = 0.06  # a faint stroke makes this much in a thumbnail
 HINT = 0.028  # a white sleeve over a white board may make no more
 NOISE_MEDIANS = 5
@@ -28,9 +29,11 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 class Comparison:
     """All of the thumbnail's size."""
 
+    before: Picture
+    now: Picture
     light: MatLike  # float32 colour: how many times brighter the light is now
     residue: MatLike  # float32 colour, signed: the difference that light does not explain
-    edges: MatLike  # the contrast of that residue
+    edges: MatLike  # the contrast of that difference
     changed: MatLike  # mask
     hinted: MatLike  # mask: changed, or slightly different over some width
     contrast_before: MatLike
@@ -39,10 +42,10 @@ class Comparison:
 
 def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
     then, seen = before.astype(np.float32), now.astype(np.float32)
-    grey_before, grey_now = (cv2.log(cv2.cvtColor(it, cv2.COLOR_BGR2GRAY) + DARK_LEVEL) for it in (then, seen))
+    grey_before, grey_now = _log_grey(then), _log_grey(seen)
     light = _light(then, seen, zone, _same_detail(grey_before, grey_now))
     expected = np.minimum(then * light, 255)
-    residue = (seen - expected) / (cv2.max(seen, expected) + DARK_LEVEL)
+    residue = (seen - expected) / (np.maximum(cv2.max(seen, expected), DIM_LEVEL) + DARK_LEVEL)
     contrast_before, contrast_now = _contrast(grey_before), _contrast(grey_now)
     allowance = SHIVER_SHARE * cv2.min(contrast_before, contrast_now)
     sharp, broad = _largest(residue), _largest(cv2.blur(residue, (3, 3)))
@@ -50,9 +53,34 @@ def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
     # The lower quartile, since someone may fill half of the view. For noise it is 0.7 of the median.
     sharp_noise, broad_noise = (float(np.quantile(it[::4, ::4][inside], 0.25)) / 0.7 for it in (sharp, broad))
     changed = mask_of(sharp - allowance > max(CHANGE, NOISE_MEDIANS * sharp_noise)) & zone
+    changed &= cv2.compare(cv2.boxFilter(changed // 255, -1, (3, 3), normalize=False), 3, cv2.CMP_GE)  # no specks
     hinted = mask_of(broad - allowance > max(HINT, NOISE_MEDIANS * broad_noise)) & zone
-    edges = _contrast(cv2.cvtColor(residue, cv2.COLOR_BGR2GRAY))
-    return Comparison(light, residue, edges, changed, changed | hinted, contrast_before, contrast_now)
+    edges = _contrast(grey_now - _log_grey(expected))
+    return Comparison(before, now, light, residue, edges, changed, changed | hinted, contrast_before, contrast_now)
+
+
+def sharpness(seen: Comparison, within: MatLike) -> float | None:
+    """The share of its finest detail that the old picture has kept. None if it had too little to go by.
+
+    Lost focus softens all of it, where a person or an eraser takes some of it away and leaves the rest.
+    """
+    before, now = (
+        np.abs(cv2.Laplacian(_log_grey(it.astype(np.float32)), cv2.CV_32F)) for it in (seen.before, seen.now)
+    )
+    detail = (before > 1.5 * DETAIL) & (within > 0)
+    if detail.sum() < max(detail.shape) / 2:
+        return None
+    # Peaks are compared, so that a shift of under a pixel matters little.
+    return float(np.quantile(cv2.dilate(now, _NEIGHBOURS)[detail] / cv2.dilate(before, _NEIGHBOURS)[detail], 0.75))
+
+
+def steps(picture: Picture) -> MatLike:
+    """The contrast, in any colour, of the edges between broad areas. Strokes have none."""
+    return _largest(_contrast(cv2.log(cv2.medianBlur(picture, 5).astype(np.float32) + DARK_LEVEL)))
+
+
+def _log_grey(colours: MatLike) -> MatLike:
+    return cv2.log(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY) + DARK_LEVEL)
 
 
 def _contrast(levels: MatLike) -> MatLike:

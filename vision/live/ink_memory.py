@@ -24,8 +24,9 @@ FRESH_SHARE = 0.55  # new ink lies where there was less than this share of its d
 FRESH_STEP = 0.06  # and at least this much less
 WIPED_SHARE = 0.38  # what is left of a stroke's depth when it is a ghost, even if that is dark enough to be ink
 FADED_SHARE = 0.6  # the same for what is no longer ink at all
-NEW_GLARE = 1.08  # a reflection that has grown by this much veils the ink under it
-BLANK_DEPTH = 0.03
+NEW_GLARE = 1.04  # a reflection that has grown by this much veils the ink under it
+REPLACED_SHARE = 0.4  # of a figure's strokes
+LEGIBLE_DEPTH = 0.09  # ink that it leaves fainter than this is out of sight
 GRID_PX = 16
 
 
@@ -47,7 +48,7 @@ class InkMemory:
     def update(
         self, ink: Ink, board: Calibration, unseen_px: Sequence[Floats], known: Sequence[BaseGeometry]
     ) -> InkChange:
-        """`known` is the ink that should be there, in centimetres. Nothing changes in the polygons `unseen_px`."""
+        """`known` is each figure's ink, in centimetres. Nothing changes in the polygons `unseen_px`."""
         self._follow(ink, board)
         unseen, strokes, glare = _unseen(ink, unseen_px), _painted(known, ink, board), _glare(ink)
         before, now = self._depth, ink.depth
@@ -58,11 +59,18 @@ class InkMemory:
         # Beside an old stroke, new ink is followed on up to that stroke's own edge.
         fresh = touching(grown(sure, SLIP_PX + 1) & inked & _deeper(now, before) & ~strokes | sure, _cores(sure))
 
-        faded = _below(near_now, near_before, FADED_SHARE) & ~grown(cv2.compare(ink.pen_map, 0, cv2.CMP_GT), 1)
-        veiled = _below(self._glare, glare, 1 / NEW_GLARE) & mask_of(near_now > BLANK_DEPTH * WHITE)
-        gone = strokes & ~unseen & ~veiled & (_below(near_now, near_before, WIPED_SHARE) | faded)
-        # That test spares all that lies near a stroke that stays, so look more closely there.
+        expected = _veiled(near_before, self._glare, glare, ink)
+        unseen |= grown(strokes & _below(expected, near_before, 1) & mask_of(expected < LEGIBLE_DEPTH * WHITE), SLIP_PX)
+        faded = _below(near_now, expected, FADED_SHARE) & ~grown(cv2.compare(ink.pen_map, 0, cv2.CMP_GT), 1)
+        gone = strokes & ~unseen & (_below(near_now, expected, WIPED_SHARE) | faded)
+        gone &= _below(_spread(now), _spread(before), FADED_SHARE)  # blur spreads ink out, but takes none away
+        # Those tests spare all that lies near a stroke that stays, so look more closely there.
         gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & _below(now, before, WIPED_SHARE)
+        if cv2.hasNonZero(gone) and cv2.hasNonZero(fresh):
+            for shape in known:
+                overdrawn = _overdrawn(_painted([shape], ink, board), gone, fresh)
+                gone |= overdrawn
+                fresh |= grown(overdrawn, SLIP_PX + 1) & inked & ~(strokes & ~gone)
         wiped = grown(gone, SLIP_PX) & ~(strokes & ~gone)
 
         self._depth, self._glare = cv2.copyTo(before, unseen, now.copy()), cv2.copyTo(self._glare, unseen, glare)
@@ -99,6 +107,14 @@ def areas_cm(mask: MatLike, ink: Ink, board: Calibration) -> BaseGeometry:
     return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
 
 
+def _overdrawn(figure: MatLike, gone: MatLike, fresh: MatLike) -> MatLike:
+    """Where a figure was wiped and another drawn at once, new strokes cross the old ones' places and seem remains."""
+    if cv2.countNonZero(figure & gone) < REPLACED_SHARE * cv2.countNonZero(figure):
+        return np.zeros_like(figure)
+    left = figure & ~gone
+    return touching(left, grown(fresh, SLIP_PX)) & touching(left, grown(gone, 1))
+
+
 def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> MatLike:
     mask = np.zeros_like(ink.depth)
     polygons = shapely.get_parts(list(shapes))
@@ -117,6 +133,22 @@ def _unseen(ink: Ink, unseen_px: Sequence[Floats]) -> MatLike:
 
 def _glare(ink: Ink) -> MatLike:
     return cv2.resize(cv2.convertScaleAbs(ink.glare, alpha=100), ink.depth.shape[::-1])
+
+
+def _veiled(depth: MatLike, glare_before: MatLike, glare_now: MatLike, ink: Ink) -> MatLike:
+    """The least that is left of `depth` under a reflection that has grown. It falls to nothing at full white."""
+    where = (_below(glare_before, glare_now, 1 / NEW_GLARE) & depth) > 0
+    if not where.any():
+        return depth
+    white = grown(cv2.cvtColor(ink.view.picture, cv2.COLOR_BGR2GRAY), 2 * ink.stroke_px)[where].astype(float)
+    growth = glare_now[where] / np.maximum(glare_before[where], 1)
+    left = depth.copy()
+    left[where] = depth[where] * (255 - white) / (255 - white / growth) / growth
+    return left
+
+
+def _spread(depth: MatLike) -> MatLike:
+    return cv2.blur(depth, (4 * SLIP_PX + 1,) * 2)
 
 
 def _below(depth: MatLike, other: MatLike, share: float) -> MatLike:

@@ -109,7 +109,7 @@ class InkWatch:
             faint = trace_marks(ink, ink.faint_map, board)
             return replace(changes, added=tuple(self._add(Sorted.of(it), faint) for it in drawings))
 
-        change = self._memory.update(ink, board, blocked_px, [mark.shape for mark in self.marks])
+        change = self._memory.update(ink, board, blocked_px, [joined(it.now.marks) for it in self._tracked.values()])
         fresh, faint = trace_marks(ink, change.fresh, board), trace_marks(ink, change.fresh_faint, board)
         removed = self._erase(areas_cm(change.wiped, ink, board), fresh)
         added, labelled = [], []

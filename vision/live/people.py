@@ -10,23 +10,23 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.live.area import Area
-from vision.live.comparison import CHANGE, Comparison
+from vision.live.comparison import DETAIL, Comparison, steps
 from vision.live.doorway import WRIST_SHARE, Doorway
 from vision.live.masks import blobs, grown, mask_of, outlines, shrunk, without_holes
-from vision.photo import Picture
 
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
 HAND_SHARE = 0.025
 FOLD_SHARE = 0.03  # the radius of a notch in someone's outline that is still taken to be them
 
-GONE_SHARE = 0.6  # of an outline that was an edge before and is none now: whoever it was has left
+GONE_SHARE = 0.5  # of an outline that was an edge before and is none now: whoever it was has left
 LIGHT_TINT = 0.14  # a shadow or a lamp changes one colour more than another by less than this
+SOFT_EDGE = 0.09  # the contrast, over three pixels of the thumbnail, at the edge of a soft shadow
 DEEPEST_SHADE = 0.6  # no shadow in a lit room takes more of the light
 SURFACE_LIKENESS = 0.16  # a sleeve this near to the surface's colour may be invisible in front of it
 
 
-def find_people(seen: Comparison, doorway: Doorway, now: Picture, area: Area) -> MatLike:
+def find_people(seen: Comparison, doorway: Doorway, area: Area) -> MatLike:
     """A mask of everyone who is over the area."""
     different = shrunk(grown(seen.hinted, 1), 1)
     finger_px, hand_px = FINGER_SHARE * area.side_px / 2, HAND_SHARE * area.side_px / 2
@@ -41,7 +41,7 @@ def find_people(seen: Comparison, doorway: Doorway, now: Picture, area: Area) ->
             left |= blob
         elif not _is_light(blob, seen, doorway):
             people |= blob
-    people |= _unseen_reach(doorway.crossed & ~grown(left, 2), seen, now, area)
+    people |= _unseen_reach(doorway.crossed & ~grown(left, 2), seen, area)
     if not cv2.hasNonZero(people):
         return people
     fold_px = FOLD_SHARE * area.side_px
@@ -49,9 +49,13 @@ def find_people(seen: Comparison, doorway: Doorway, now: Picture, area: Area) ->
 
 
 def _has_left(body: MatLike, seen: Comparison, area: Area) -> bool:
-    outline = (body & ~shrunk(body, 1) & shrunk(area.inside, 2)) > 0
-    before, now = (grown(it, 1)[outline] for it in (seen.contrast_before, seen.contrast_now))
-    return bool(outline.any() and np.mean(before > 2 * now + CHANGE) > GONE_SHARE)
+    """Whether the body's outline is in the old picture and not in the new."""
+    x, y, width, height = cv2.boundingRect(grown(body, 4))
+    window = np.s_[y : y + height, x : x + width]
+    outline = (body & ~shrunk(body, 1) & shrunk(area.inside, 3))[window] > 0
+    # It may lie a little way in, behind their shadow.
+    before, now = (grown(steps(it[window]), FOLD_SHARE * area.side_px)[outline] for it in (seen.before, seen.now))
+    return bool(outline.any() and np.mean(before > 2 * now + DETAIL) > GONE_SHARE)
 
 
 def _is_light(blob: MatLike, seen: Comparison, doorway: Doorway) -> bool:
@@ -62,17 +66,17 @@ def _is_light(blob: MatLike, seen: Comparison, doorway: Doorway) -> bool:
     if np.quantile(tint, 0.75) > LIGHT_TINT or np.quantile(residue[1], 0.25) < -DEEPEST_SHADE:
         return False
     # Where there was no detail to go by, only a soft edge tells a shadow from a grey sleeve.
-    return cv2.countNonZero(blob & doorway.plain & mask_of(seen.edges > CHANGE)) < 4
+    return cv2.countNonZero(blob & doorway.plain & mask_of(seen.edges > SOFT_EDGE)) < 4
 
 
-def _unseen_reach(crossed: MatLike, seen: Comparison, now: Picture, area: Area) -> MatLike:
+def _unseen_reach(crossed: MatLike, seen: Comparison, area: Area) -> MatLike:
     """A sleeve of the surface's own colour shows only where it crosses the frame. It may reach to any change."""
     reach, near_px = np.zeros_like(crossed), round(WRIST_SHARE * area.side_px)
     for outline in outlines(crossed):
         x, y, width, height = cv2.boundingRect(outline)
         window = np.s_[max(0, y - near_px) : y + height + near_px, max(0, x - near_px) : x + width + near_px]
         surface = shrunk(area.inside[window], 2) & ~seen.changed[window]
-        sleeve, beside = now[window][(crossed[window] & seen.hinted[window]) > 0], now[window][surface > 0]
+        sleeve, beside = seen.now[window][(crossed[window] & seen.hinted[window]) > 0], seen.now[window][surface > 0]
         if min(len(sleeve), len(beside)) < near_px:
             continue
         if np.abs(np.log((np.median(sleeve, axis=0) + 1) / (np.median(beside, axis=0) + 1))).max() < SURFACE_LIKENESS:

@@ -62,7 +62,12 @@ def sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
     large = sum(not it.is_territory and _span_cm(it.marks) > OWN_DRAWING_CM for it in drawings)
     if territories + labelled > 1 or (territories and large):
         return [Sorted.of(drawing) for drawing in drawings]
-    return [_as_one(marks, drawings)]
+    one = _as_one(marks, drawings)
+    label = one.drawing.label
+    if label and not label.number and label.odds < SURE_ODDS:
+        # People forget a line more often than a number, so this is more likely the ground or the sea.
+        return [Sorted(Drawing(one.marks, maybe_not=set(one.line)))]
+    return [one]
 
 
 def sort_as_one(marks: list[Mark], read: Reader) -> Sorted:

@@ -14,7 +14,7 @@ from calibration.pictures import DARKEST_WHITE, size_px
 from vision.live.alignment import carried, enlarged, match_views
 from vision.live.area import Area
 from vision.live.changes import BoxPx, Settled
-from vision.live.comparison import DETAIL, Comparison, compare
+from vision.live.comparison import DETAIL, Comparison, compare, sharpness
 from vision.live.doorway import Doorway, inspect_doorway
 from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
 from vision.live.motion import Motion
@@ -41,7 +41,8 @@ NEW_LIGHT = 0.1  # a change of light by this share is worth a new picture
 SUSPECT_KNOCK_SHARE = 0.12  # of the old detail has changed
 KNOCK_PX = 0.2  # of the thumbnail
 LOST_SHARE = 0.75  # of the detail round the area is not where it was
-SOFTER, BLURRED = 0.85, 0.5  # the share of its contrast that old detail keeps
+SOFTER, BLURRED = 0.78, 0.35  # the share of its sharpness that old detail keeps
+SHAPES_KEPT = 0.15  # and of its contrast, however blurred
 
 TOO_DARK = "The picture is too dark. Turn on a light, and check that the lens is uncovered."
 OUT_OF_FOCUS = "The picture is out of focus. Wait for the camera to focus, or turn its autofocus off."
@@ -141,7 +142,7 @@ class Steady:
         if self._soft_since is not None and frame.t - self._soft_since < FOCUS_WAIT_S and not frame.still:
             return None
 
-        blocked = _blocked(seen, find_people(seen, doorway, now, area), moving, lately, area)
+        blocked = _blocked(seen, find_people(seen, doorway, area), moving, lately, area)
         self.blocked_px = self._polygons(blocked & area.inside)
         changed = seen.changed & area.inside & ~blocked
         clear = not self.blocked_px
@@ -175,15 +176,12 @@ class Steady:
         return match is None or match.shift_px > KNOCK_PX
 
     def _fault(self, frame: Frame, seen: Comparison, doorway: Doorway, area: Area, moving: MatLike) -> str | None:
-        # Lost focus softens all the old detail, where a person or an eraser takes some of it away altogether.
-        detail = (seen.contrast_before > 2 * DETAIL) & ((area.zone & ~moving) > 0)
-        kept = seen.contrast_now[detail] / seen.contrast_before[detail]
-        framed = self._outline_px is not None
-        sharpness = float(np.quantile(kept, 0.7)) if len(kept) > area.side_px else 1.0
-        soft = sharpness < SOFTER and (framed or sharpness > BLURRED / 3)
+        kept, framed = sharpness(seen, area.zone & ~moving), self._outline_px is not None
+        # With no frame to go by, a table whose cards have all been gathered up has no detail left either.
+        soft = kept is not None and kept < SOFTER and (framed or _keeps_shapes(seen))
         self._soft_since = (frame.t if self._soft_since is None else self._soft_since) if soft else None
-        if soft and sharpness < BLURRED:
-            return OUT_OF_FOCUS if sharpness > BLURRED / 3 else LOST
+        if soft and kept is not None and kept < BLURRED:
+            return OUT_OF_FOCUS if _keeps_shapes(seen) else LOST
         if framed and not soft and doorway.crossed_share > LOST_SHARE:
             return LOST
         return None
@@ -245,6 +243,12 @@ def _changed_detail(seen: Comparison, within: MatLike) -> float:
     detail = mask_of(seen.contrast_before > DETAIL) & within
     total = cv2.countNonZero(detail)
     return cv2.countNonZero(grown(seen.changed, 1) & detail) / total if total > min(detail.shape) / 2 else 0.0
+
+
+def _keeps_shapes(seen: Comparison) -> bool:
+    """Whether most of the old edges are still there, however soft."""
+    edges = seen.contrast_before > 2 * DETAIL
+    return bool(edges.any() and np.median(seen.contrast_now[edges] / seen.contrast_before[edges]) > SHAPES_KEPT)
 
 
 def _is_dark(now: Picture, area: Area) -> bool:

@@ -13,13 +13,16 @@ from vision.sources.frames import Frame
 
 SEARCH_EVERY_S = 2.0  # for a board that is not yet found, or has been lost
 
+Covers = Callable[[Picture], Sequence[Floats]]
+
 
 class Watcher:
-    def __init__(self, find_board: Callable[[Picture], Calibration]) -> None:
+    def __init__(self, find_board: Callable[[Picture], Calibration], covers: Covers = lambda _: ()) -> None:
+        """`covers` gives the polygons in a settled picture, such as cards, under which ink neither comes nor goes."""
         self.steady = Steady()
         self.ink: InkWatch | None = None  # once the board is found
         self.settled: Settled | None = None  # the picture behind the last changes
-        self._find_board = find_board
+        self._find_board, self._covers_of = find_board, covers
         self._not_found: str | None = None
         self._search: Steady | None = self.steady  # a fresh look, which takes nothing on trust
         self._search_after_t = 0.0
@@ -47,7 +50,7 @@ class Watcher:
         self._search, self._search_after_t = None, settled.t + SEARCH_EVERY_S
         try:
             self.ink = self.ink or InkWatch(self._find_board(settled.picture))
-            changes = self.ink.see(settled, ignore_px)
+            changes = self.ink.see(settled, [*ignore_px, *self._covers_of(settled.picture)])
         except CalibrationError as error:
             if steady is self.steady or self._not_found:
                 self._not_found = str(error) if self.ink is None else LOST

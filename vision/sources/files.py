@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.errors import VisionError
 from vision.photo import open_photo
-from vision.sources.frames import FRAME_GAP_S, Frame, Source, Trouble
+from vision.sources.frames import Frame, Source, Trouble
 
 PHOTO_SUFFIXES = {".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 MOST_VIDEO_PIXELS = 7680 * 4320
@@ -45,7 +45,7 @@ class Video(Source):
                 # Phones vary their frame rate, so the frame's own stamp counts, where it has one.
                 stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 t = stamp if stamp > t else t + step_s
-                if t - given_t >= FRAME_GAP_S and (got := capture.retrieve())[0]:
+                if t - given_t >= self.frame_gap_s and (got := capture.retrieve())[0]:
                     given_t = t
                     yield Frame(t, np.asarray(got[1], np.uint8))
         finally:

@@ -28,6 +28,7 @@ class Trouble:
 class Source(ABC):
     name: str  # fit to show and to store: a stream's password is left out
     live: bool = False  # it ends only when closed, and drops the frames that are not taken in time
+    frame_gap_s: float = FRAME_GAP_S  # may be changed at any time, as for a smoother preview
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame | Trouble]: ...

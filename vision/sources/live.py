@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.errors import VisionError
 from vision.photo import Picture
-from vision.sources.frames import FRAME_GAP_S, Frame, Source, Trouble
+from vision.sources.frames import Frame, Source, Trouble
 
 RETRY_S = 1.0
 SILENT_S = 3.0  # with no frame for this long, the user is told
@@ -104,7 +104,7 @@ class LiveSource(Source):
         opened_t = good_t = self._now()
         while not self._closed.is_set() and missed < MISSED_READS and self._now() - good_t < FROZEN_S:
             grabbed, t = capture.grab(), self._now()
-            if grabbed and t - given_t < FRAME_GAP_S:
+            if grabbed and t - given_t < self.frame_gap_s:
                 continue
             got, picture = capture.retrieve() if grabbed else (False, None)
             if not got or picture is None or not picture.size:

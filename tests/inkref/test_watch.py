@@ -1,0 +1,81 @@
+import json
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pytest
+
+from tests.vision.live.scenes import BOARD, CAMERA, CANNON, CASTLE, FPS, HOME
+from tests.vision.sources.phone import Phone
+from tools.footage.film import Film, save_video
+from tools.render.photo import photograph
+from tools.render.scene import Person
+from vision.sources.frames import Frame
+
+INKREF = [sys.executable, "-m", "inkref"]
+
+
+def inkref(*words):
+    return subprocess.run([*INKREF, *map(str, words)], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    film = Film(BOARD, CAMERA, fps=FPS)
+    frames = chain(film.wait(1), film.draw(CASTLE), film.wait(1), film.erase(CANNON), film.wait(1))
+    return save_video(frames, tmp_path_factory.mktemp("film") / "game.avi", FPS)
+
+
+def test_a_video_gives_each_change_once_under_a_lasting_id(video):
+    done = inkref("watch", video, "--size", "80x50", "--json")
+    assert done.returncode == 0, done.stderr
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(it["change"], it["id"], it["colour"]) for it in lines] == [
+        ("present", "blue-1", "blue"),
+        ("present", "red-1", "red"),
+        ("drawn", "red-2", "red"),
+        ("erased", "blue-1", "blue"),
+    ]
+    assert lines[2]["box_cm"] == pytest.approx(CASTLE.shape.bounds, abs=0.3)
+    assert lines[3]["box_cm"] == lines[0]["box_cm"]
+    assert lines[0]["t"] < lines[2]["t"] < lines[3]["t"]
+
+
+def test_a_calibration_from_a_video_serves_a_folder_of_photos(video, tmp_path):
+    assert inkref("calibrate", video, "--size", "80x50", "-o", tmp_path / "board.yaml").returncode == 0
+    photograph(BOARD, CAMERA).save(tmp_path / "1.jpg")
+    photograph(replace(BOARD, people=[Person((40, 25))]), CAMERA).save(tmp_path / "2.jpg")
+    (tmp_path / "3.jpg").write_text("no picture")
+    photograph(replace(BOARD, drawings=[HOME, CANNON, CASTLE]), replace(CAMERA, tilt_deg=22)).save(tmp_path / "4.jpg")
+    done = inkref("watch", tmp_path, "--calibration", tmp_path / "board.yaml", "--json")
+    changes = [json.loads(line)["change"] for line in done.stdout.splitlines()]
+    assert changes == ["present", "present", "waiting", "resumed", "moved", "drawn"]
+
+
+def test_a_video_with_no_board_in_it_fails_with_one_message(tmp_path):
+    frames = [Frame(0, np.full((240, 320, 3), 120, np.uint8))] * 30
+    done = inkref("watch", save_video(frames, tmp_path / "wall.avi"), "--size", "80x50")
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process there")
+def test_a_stream_is_watched_through_a_break_until_ctrl_c():
+    showing = [photograph(BOARD, CAMERA).image]
+    with Phone(lambda count: showing[-1] | count % 2, fps=8) as phone:
+        words = [*INKREF, "watch", phone.url, "--size", "80x50"]
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
+            try:
+                assert any("present red-1" in line for line in watch.stdout)
+                phone.state = "off"
+                assert any(phone.url in line for line in watch.stdout)
+                showing.append(photograph(replace(BOARD, drawings=[HOME]), CAMERA).image)
+                phone.state = "on"
+                assert any("erased blue-1" in line for line in watch.stdout)
+                watch.send_signal(signal.SIGINT)
+                assert watch.wait(30) == 0
+                assert "Traceback" not in watch.stderr.read()
+            finally:
+                watch.kill()
