@@ -71,8 +71,8 @@ def follow(record: Record, sight: Sight, seat: int) -> Verdict[Call]:
 def _after_battle(record: Record, sight: Sight, seat: int) -> Verdict[Call]:
     cards, name = cards_in(record, sight, seat), record.names[seat]
     backs = sum(not card.face_up for card in cards)
-    # One face may be the top of a pile of victories. Three backs may be the old creature, turned down again.
-    if len(cards) - backs <= 1 and (backs < len(PARTS) or record.state.complete(seat)):
+    # One face may be the top of a pile of victories. Three cards may be the old creature, being turned down again.
+    if len(cards) - backs <= 1 and (len(cards) < len(PARTS) or record.state.complete(seat)):
         return Verdict((notes.Cleared(seat),))
     if not backs or (backs < len(PARTS) and len(cards) <= len(PARTS)):
         return Verdict(hints=(f"Take the last battle's cards out of {name}'s area.",))

@@ -54,6 +54,8 @@ def enter(record: Record, call: notes.Call) -> Entered:
             return _spend(record, zones, cards), ()
         case notes.Cleared(zone):
             return replace(record, spent=tuple(() if z == zone else each for z, each in enumerate(record.spent))), ()
+        case notes.Taught(lessons):
+            return replace(record, lessons=lessons), ()
         case notes.Resettled():
             return _resettle(record, call)
         case _:
@@ -99,7 +101,7 @@ def _spend(record: Record, zones: tuple[int, ...], cards: tuple[str, ...]) -> Re
     return replace(record, spent=spent, answers=Answers())
 
 
-def _answered(record: Record, note: notes.Named | notes.Arranged | notes.Brought | notes.Withdrawn) -> Answers:
+def _answered(record: Record, note: notes.Answering) -> Answers:
     answers = record.answers
     match note:
         case notes.Named():

@@ -69,7 +69,8 @@ def _fighter(record: Record, sight: Sight, seat: int, area: Area, cards: tuple[C
     def face(card: Card | None) -> Face:
         seen = Face(card.at, card.likeliest, card.likeliest[0] if card.sure else None) if card else Face()
         for named in record.answers.named:
-            if named.seat == seat and (sight.lies_at(card, named.at) if card and named.at else card is named.at):
+            this_one = sight.lies_at(card, named.at) if card and named.at else not card and not named.at
+            if named.seat == seat and this_one:
                 seen = replace(seen, code=named.card)
         return seen
 

@@ -6,7 +6,7 @@ from inkref.referee.calls import Choice, Question, Verdict
 from inkref.referee.creatures import notes
 from inkref.referee.creatures.areas import propose_spot
 from inkref.referee.creatures.battles import rule
-from inkref.referee.creatures.building import follow
+from inkref.referee.creatures.building import backs_of, follow
 from inkref.referee.creatures.notes import Call
 from inkref.referee.creatures.record import Answers, Record
 from inkref.referee.creatures.sight import Sight, cards_in, on_show, turned_over
@@ -16,7 +16,7 @@ def judge(record: Record, sight: Sight) -> Verdict[Call]:
     if not record.watched:
         return Verdict()
     shown = on_show(record, sight)
-    if notes_due := _forgotten(record, sight, bool(shown)):
+    if notes_due := _out_of_date(record, sight, bool(shown)):
         return Verdict(notes_due)
     verdicts = [rule(record, sight, shown)] if shown else []
     verdicts += [follow(record, sight, seat) for seat in range(len(record.areas)) if seat not in shown]
@@ -29,14 +29,16 @@ def judge(record: Record, sight: Sight) -> Verdict[Call]:
     )
 
 
-def _forgotten(record: Record, sight: Sight, battle_on_show: bool) -> tuple[Call, ...]:
-    """What the record holds about cards that are no longer there."""
+def _out_of_date(record: Record, sight: Sight, battle_on_show: bool) -> tuple[Call, ...]:
+    """Notes that drop from the record what no longer holds."""
     calls: list[Call] = []
     piles = tuple(pile for pile in record.piles if any(sight.lies_at(card, pile) for card in sight.cards))
     if piles != record.piles:
         calls.append(notes.Piles(piles))
     if not battle_on_show and record.answers != Answers():
         calls.append(notes.Withdrawn())
+    if sight.lessons != record.lessons:
+        calls.append(notes.Taught(sight.lessons))
     spot = record.spot_zone
     if record.spot and record.spent[spot] and sum(card.face_up for card in cards_in(record, sight, spot)) <= 1:
         calls.append(notes.Cleared(spot))
@@ -48,7 +50,7 @@ def _too_far(record: Record, sight: Sight) -> Verdict[Call]:
         return Verdict()
     seats = range(len(record.areas))
     heights_px = [
-        median(card.height_px for card in cards) for seat in seats if (cards := cards_in(record, sight, seat))
+        median(card.height_px for card in cards) for seat in seats if (cards := backs_of(record, sight, seat))
     ]
     if not heights_px or min(heights_px) >= sight.readable_px:
         return Verdict()

@@ -93,6 +93,14 @@ class Cleared:
 
 
 @dataclass(frozen=True)
+class Taught:
+    """How many lessons about the deck the camera reads with, so that a replay can leave out later ones."""
+
+    lessons: int
+    kind: Literal["taught"] = "taught"
+
+
+@dataclass(frozen=True)
 class Resettled:
     """A card in the last battle was really this one."""
 
@@ -102,5 +110,5 @@ class Resettled:
     kind: Literal["resettled"] = "resettled"
 
 
-Note = Renamed | SetAreas | SpotDeclined | Piles | Named | Arranged | Brought | Withdrawn | Seen | Spent | Cleared
-Call = Move | Resettled | Note
+Answering = Named | Arranged | Brought | Withdrawn
+Call = Move | Resettled | Answering | Renamed | SetAreas | SpotDeclined | Piles | Seen | Spent | Cleared | Taught

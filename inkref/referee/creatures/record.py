@@ -41,6 +41,7 @@ class Record:
     piles: tuple[Place, ...] = ()
     answers: Answers = Answers()
     last: Fought | None = None
+    lessons: int = 0
 
     @property
     def names(self) -> tuple[str, ...]:

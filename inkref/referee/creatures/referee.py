@@ -1,5 +1,6 @@
 """The Creature Battles referee, in the shape that a session drives."""
 
+from dataclasses import replace
 from typing import Any
 
 from engine.creatures import moves
@@ -33,7 +34,7 @@ class CreatureReferee:
         return tapped(record, sight, tap, seat)
 
     def undone(self, earlier: Record, latest: Record) -> Record:
-        return earlier
+        return replace(earlier, lessons=latest.lessons)
 
     def weigh(self, call: Call) -> Weight:
         if isinstance(call, moves.CorrectPart | moves.CorrectVictories | notes.Resettled):

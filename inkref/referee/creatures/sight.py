@@ -18,7 +18,7 @@ from inkref.referee.creatures.record import Record
 # Lengths are in card heights.
 SAME_PLACE = 0.3  # two cards that lie side by side are 0.7 apart
 COLUMN_BREADTH = 0.65  # from centre to centre across a column; any more and they lie side by side
-LEAST_STEP = 0.3  # along a column, whose cards may overlap
+LEAST_STEP = 0.5  # along a column, whose cards may overlap
 MOST_CARDS_SORTED = 9  # a creature and two victories spread out
 
 
@@ -37,6 +37,7 @@ class Sight:
     size_px: tuple[int, int]
     cards: tuple[Card, ...]
     readable_px: float = 0.0  # the height of card from which faces are read well
+    lessons: int = 0  # how many the reader has had about this deck
 
     def offset_px(self, place: Place, area: Area) -> tuple[float, float]:
         """From the middle of the area: to its owner's right, and away from its owner."""
@@ -85,11 +86,12 @@ def on_show(record: Record, sight: Sight) -> dict[int, tuple[Card, ...]]:
     if not record.watched:
         return {}
     if record.spot:
-        faces = tuple(card for card in cards_in(record, sight, record.spot_zone) if card.face_up)
+        faces = tuple(card for card in cards_in(record, sight, record.spot_zone) if card.likeliest)
         if len(faces) in (5, 6) and not _spent(record, record.spot_zone, faces):
             return {record.spot_zone: faces}
     turned = turned_over(record, sight)
-    return turned if len(turned) == 2 and sum(map(len, turned.values())) >= 5 else {}
+    read = sum(bool(card.likeliest) for cards in turned.values() for card in cards)
+    return turned if len(turned) == 2 and read >= 5 else {}
 
 
 def turned_over(record: Record, sight: Sight) -> dict[int, tuple[Card, ...]]:
