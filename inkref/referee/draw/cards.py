@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from engine.draw.cards import Card, Kind
 from engine.draw.state import State
 from inkref.referee.draw.labels import LINE_SLACK_CM, Parted
-from inkref.referee.draw.notes import Call, CardDropped, CardShown, SpotEmptied
+from inkref.referee.draw.notes import Call, CardDropped, CardShown, SetAside, SpotEmptied
 from inkref.referee.draw.scene import Scene
+from inkref.referee.draw.sight import ink_of
 
 MOST_GUESSES = 4
 
@@ -30,7 +31,22 @@ def read_spot(scene: Scene) -> Sequence[Call]:
         return []
     undrawn = [] if state.turn.played or scene.patches else record.cards_held(record.seat, Kind.OBJECT)
     changed_mind = undrawn if card.kind is Kind.OBJECT and not scene.sight.busy else []
-    return [*(CardDropped(held) for held in changed_mind), CardShown(name, in_spot=True)]
+    return [*(CardDropped(held) for held in changed_mind), *shown(scene, CardShown(name, in_spot=True))]
+
+
+def shown(scene: Scene, card: CardShown) -> list[Call]:
+    """Scraps of ink that are there before a modifier's card are set aside, so that they are not taken for its ink."""
+    state = scene.record.state
+    if state.setup.cards[card.card].kind is not Kind.MODIFIER or scene.record.held:
+        return [card]
+    inked = [patch.shape for patch in scene.patches]
+    objects = [
+        it for it in state.drawings if not it.territory and it.owner in (state.turn.seat, scene.record.next_seat)
+    ]
+    scraps = [
+        it for each in objects for it in scene.fine_ink(each) if not any(it.shape.dwithin(new, 1) for new in inked)
+    ]
+    return [SetAside(ink_of(scraps)), card] if scraps else [card]
 
 
 def guesses(state: State, parted: Parted) -> list[Card]:

@@ -11,10 +11,11 @@ from engine.draw.words import owned, sentence, the, thing
 from engine.reach import Outline
 from inkref.referee.calls import Choice
 from inkref.referee.draw.inking import lifted_objects
+from inkref.referee.draw.modifiers import ask_for_wearer
 from inkref.referee.draw.notes import Call, Reopened, Traced, Wiped
 from inkref.referee.draw.scene import WIPED_SHARE, Scene, allowing, objection, waived
 from inkref.referee.draw.sight import rounded
-from inkref.referee.draw.turns import ask_about_modifier, next_has_begun
+from inkref.referee.draw.turns import next_has_begun
 
 MOST_ASKED_SINGLY = 3  # more drawings missing than this is one mishap, and one question
 
@@ -92,7 +93,7 @@ def _in_doubt(scene: Scene, move: moves.Erase) -> bool:
     if undrawn and not gone_on:
         scene.hints.append(f"Draw the {thing(undrawn[0])} first. The attack comes after it.")
         return True
-    if not gone_on and ask_about_modifier(scene):
+    if not gone_on and ask_for_wearer(scene):
         return True
     mine = Choice[Call]("attack", f"{record.name(seat)} erased it", (move,))
     if target in lifted_objects(scene, after) and not record.held:
@@ -101,7 +102,10 @@ def _in_doubt(scene: Scene, move: moves.Erase) -> bool:
             scene.ask("attack", f"Was {owned(state, target)} erased, or moved?", [mine, moving], (target.id,))
         else:
             scene.attack = move
-            scene.hints.append(sentence(f"{owned(state, target)} is erased, unless its owner is moving it"))
+            scene.hints.append(
+                sentence(f"{owned(state, target)} is erased, unless its owner is moving it")
+                + " Play on, or end the turn."
+            )
         return True
     if gone_on and target.owner != after and target.id in scene.gone and prospect(state, after, target).wins:
         theirs = Choice[Call]("next", f"{record.name(after)} did", (moves.EndTurn(seat), Wiped(target.id)))

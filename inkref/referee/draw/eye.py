@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -22,7 +23,7 @@ from vision.live.changes import Changes, Settled
 from vision.live.ink_watch import InkWatch
 from vision.live.steady import Steady
 from vision.live.watcher import Watcher
-from vision.marks import Mark
+from vision.marks import Mark, trace_marks
 from vision.photo import Picture
 from vision.pieces import Floats
 from vision.sources.frames import Frame
@@ -76,8 +77,10 @@ class DrawEye(Watcher):
             self._pen_names = _pens_as_logged(self.ink.marks, record)
         known = {mark: stroke for mark, stroke in self._strokes.items() if stroke.doubt is None}
         self._strokes = {mark: known.get(mark) or self._stroke(self.ink, mark) for mark in self.ink.marks}
+        ink = self.ink.ink
+        retrace = cache(partial(trace_marks, ink, ink.pen_map, board)) if ink else None
         names = tuple(card.name for card in shown)
-        sight = Sight(tuple(self._strokes.values()), self.ink.hidden, names, busy, first=self._look is None)
+        sight = Sight(tuple(self._strokes.values()), self.ink.hidden, names, busy, self._look is None, retrace)
         secret = [card for card in self._cards if len(shown) > 1 or all(card is not other for other in shown)]
         self._look = Look(sight, self._fit_to_keep(picture, board, secret), board, busy)
         return self._look

@@ -8,15 +8,16 @@ from engine.draw.cards import Kind, Label
 from engine.draw.options import Placement
 from engine.draw.placement import CONNECTED_CM, SIZE_GRACE
 from engine.draw.state import Drawing, State
-from engine.draw.words import cm, owned, sentence, the, thing
+from engine.draw.words import cm, owned, sentence, the
 from engine.errors import Refusal
 from engine.reach import Outline, size
 from inkref.referee.calls import Choice
 from inkref.referee.draw.cards import guesses
 from inkref.referee.draw.labels import Parted, part
-from inkref.referee.draw.notes import Call, CardDropped, CardShown, Labelled, SetAside
+from inkref.referee.draw.modifiers import ask_for_wearer, wearer
+from inkref.referee.draw.notes import Call, CardShown, Labelled, SetAside
 from inkref.referee.draw.record import Open
-from inkref.referee.draw.repairs import INSIDE_SHARE, LABEL_CM, TRIM_CM
+from inkref.referee.draw.repairs import INSIDE_SHARE, TRIM_CM
 from inkref.referee.draw.scene import (
     SAME_DRAWING_CM,
     WIPED_SHARE,
@@ -33,52 +34,8 @@ SMALLEST_OBJECT_CM = 1.5
 LARGEST_OBJECT_CM = 9.0  # for how far unfinished ink may yet reach, when its card is not known
 CHANGED_SHARE = 0.01  # of a drawing's outline: a short stroke is more
 REWORKED_SHARE = 0.08  # less than this lost from the object being drawn is a smudge
-CLEAR_LEAD = 2.0  # a modifier's object holds this many times more of its ink than any other
 MOVED_SIZE_SHARE = 0.7  # a moved object is measured once it is this much of its old size
 LINE_MARGIN_CM = 0.2  # of a range that is read from its line
-
-
-def modifier(scene: Scene) -> Sequence[Call]:
-    record = scene.record
-    state, seat = record.state, record.seat
-    cards, patches = record.cards_held(seat, Kind.MODIFIER), scene.inked_by(seat)
-    if not cards or not patches or not may_modify(state):
-        return []
-    also_drawing = not state.turn.played and bool(record.cards_held(seat, Kind.OBJECT))
-    strokes = [stroke for patch in patches for stroke in patch.strokes]
-    target = wearer(state.objects(seat), strokes, 0.0 if also_drawing else TRIM_CM)
-    if target is None:
-        return []
-    hull = target.outline.shape.convex_hull
-    if also_drawing:
-        strokes = [stroke for stroke in strokes if share_inside([stroke], hull) >= INSIDE_SHARE]
-    else:
-        strokes = [stroke for patch in patches if hull.dwithin(patch.shape, LABEL_CM) for stroke in patch.strokes]
-    move, aside = moves.PlayModifier(seat, cards[0], target.id), SetAside(ink_of(strokes))
-    dropped = Choice[Call]("drop", "That card was not played", (CardDropped(cards[0]), aside))
-    if refusal := objection(state, move):
-        scene.take(*patches)
-        scene.unfinished = True
-        scene.ask("rule", refusal.message, [allowing(state, move, aside), dropped], (target.id,))
-        return []
-    scene.otherwise = (dropped,)
-    return [move, aside]
-
-
-def may_modify(state: State) -> bool:
-    return not state.turn.played or state.turn.modifiers < state.setup.options.modifiers_per_turn
-
-
-def wearer(objects: Sequence[Drawing], strokes: Sequence[Stroke], trim_cm: float = TRIM_CM) -> Drawing | None:
-    """The object that clearly holds a modifier's ink. Ink within an outline counts for more than ink beside it."""
-    scores = []
-    for drawing in objects:
-        hull = drawing.outline.shape.convex_hull
-        zone = hull.buffer(trim_cm)
-        on = [it for it in strokes if hull.dwithin(it.shape, trim_cm) and share_inside([it], zone) >= INSIDE_SHARE]
-        scores.append(sum(stroke.shape.area * (0.1 + share_inside([stroke], hull)) for stroke in on))
-    best, second = [*sorted(scores, reverse=True), 0.0, 0.0][:2]
-    return objects[scores.index(best)] if best > CLEAR_LEAD * second else None
 
 
 def drawing(scene: Scene) -> Sequence[Call]:
@@ -153,7 +110,7 @@ def _may_yet_connect(scene: Scene, move: moves.PlayObject, refusal: Refusal, siz
 def _others_wait(scene: Scene) -> bool:
     """Whether play has gone on, so that this turn's ink is all that there will be."""
     record = scene.record
-    next_card = len(record.cards_held(record.seat, Kind.OBJECT)) > (not record.state.turn.played)
+    next_card = len(record.held) > (not record.state.turn.played)
     return bool(scene.gone or record.wiped or next_card or scene.inked_by(record.next_seat))
 
 
@@ -163,7 +120,7 @@ def _more_ink(scene: Scene, open: Open) -> Sequence[Call]:
     current, trace = state.drawing(open.id), record.traces.get(open.id)
     hull = current.outline.shape.convex_hull
     lost = sight.gone_share(trace) if trace else 1.0
-    shared = bool(set(record.pens(seat)) & set(record.pens(record.next_seat)))
+    shared = record.pen_is_shared
     reach_cm = LARGEST_OBJECT_CM if lost >= WIPED_SHARE else SAME_DRAWING_CM + TRIM_CM
     added = [patch for patch in scene.inked_by(seat) if hull.dwithin(patch.shape, reach_cm)]
     if not scene.watched or (shared and record.held) or (not added and lost < REWORKED_SHARE):
@@ -249,15 +206,9 @@ def _ask_for_card(scene: Scene, patch: Patch) -> None:
     scene.take(patch)
     scene.unfinished = True
     aside = SetAside(ink_of(patch.strokes))
-    if held := record.cards_held(seat, Kind.MODIFIER):
-        nearest = sorted(state.objects(seat), key=lambda each: each.outline.shape.distance(patch.shape))[:3]
-        wearers = [
-            Choice[Call](each.id, sentence(the(state, each))[:-1], (moves.PlayModifier(seat, held[0], each.id), aside))
-            for each in nearest
-        ]
-        text = f"Which object gets the {thing(held[0])}? If this ink is a new object, show its card."
-        scene.ask("card", text, [*wearers, patch.ignore], patch=patch, seat=seat)
-    elif (target := wearer(state.objects(seat), patch.strokes)) and _mostly_on(patch, target):
+    if ask_for_wearer(scene):
+        return
+    if (target := wearer(state.objects(seat), patch.strokes)) and _mostly_on(patch, target):
         text = f"There is new ink on {owned(state, target)}. If it is a modifier, which card?"
         scene.ask("card", text, [Choice("ignore", "It is only touched up", (aside,))], (target.id,), patch, seat)
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from inkref.referee.draw import cards, erasures, inking, repairs, turns
+from inkref.referee.draw import cards, erasures, inking, modifiers, repairs, turns
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
@@ -16,7 +16,7 @@ STEPS: tuple[Step, ...] = (
     cards.read_spot,
     repairs.redraws,
     erasures.defence,
-    inking.modifier,
+    modifiers.modifier,
     repairs.trimmings,
     inking.drawing,
     erasures.attack,

@@ -21,6 +21,7 @@ from vision.range_lines import as_line
 LINE_SLACK_CM, LINE_SLACK_SHARE = 0.6, 0.2  # a range line drawn by eye is this near the card's range
 DIGIT_CM = 3.8  # the most that a digit spans
 DIGIT_FROM_LINE_CM = 2.0
+SHORTEST_LINE_CM = 0.8
 PATCH_PX = 96
 
 
@@ -46,6 +47,8 @@ def part(strokes: Sequence[Stroke], card: Card | Drawing | None) -> Parted:
         # A bare line may be the ground that the drawing stands on, unless the drawing is too large with it.
         doubt = promised if len(promised) == 1 and _fits(marks, card) else []
         return Parted(outline_of(body, strokes, maybe_too=doubt), ink_of(promised))
+    elif card and _fits(marks, card) and drawing.power != card.power and not (found.line and drawing.power):
+        return Parted(outline_of(marks, strokes))  # an arrow or a sun's rays: nothing in it says what the card does
     outline = outline_of(drawing.marks, strokes, list(drawing.maybe_too), list(drawing.maybe_not))
     return Parted(outline, ink_of(label) if label else None, drawing.power, drawing.range_cm)
 
@@ -54,7 +57,7 @@ def _promised_label(marks: list[Mark], card: Card | Drawing) -> list[Mark]:
     """A line as long as the card's range that stands clear of the drawing, with any small marks on its far side."""
     found = []
     for mark in marks:
-        if not (line := as_line((mark,), 1.0)) or not _right_length([mark], card):
+        if not (line := as_line((mark,), SHORTEST_LINE_CM)) or not _right_length([mark], card):
             continue
         along = (line.end - line.start) / line.length_cm
         others = [other for other in marks if other is not mark]

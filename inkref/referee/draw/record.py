@@ -54,6 +54,11 @@ class Record:
         seats = self.state.seats_in
         return next((seat for seat in seats if seat > self.seat), seats[0])
 
+    @property
+    def pen_is_shared(self) -> bool:
+        """With the next player, so that colour cannot tell where one turn ends."""
+        return bool(set(self.pens(self.seat)) & set(self.pens(self.next_seat)))
+
     def name(self, seat: int) -> str:
         return self.seats[seat].name
 

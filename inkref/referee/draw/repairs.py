@@ -7,7 +7,7 @@ import shapely
 from engine.draw.cards import Kind
 from engine.draw.state import Drawing
 from engine.reach import Outline
-from inkref.referee.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM
+from inkref.referee.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM, SHORTEST_LINE_CM
 from inkref.referee.draw.notes import Call, SetAside, Tidied, Traced
 from inkref.referee.draw.scene import Patch, Scene
 from inkref.referee.draw.sight import Stroke, ink_of, rounded, share_inside
@@ -21,7 +21,6 @@ REDRAWN_OVERLAP = 0.45  # of the area that the old and the new cover between the
 MOVED_OVERLAP = 0.65  # where objects can move, less than this is a move
 TRIM_CM = 1.2  # a hat or wings stick out of their object this far
 LABEL_CM = 4.5  # a label lies this near its drawing
-SHORTEST_LINE_CM = 1.0  # what a modifier adds to a range line
 
 
 def tidy(scene: Scene) -> Sequence[Call]:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.draw.game import play
 from engine.draw.moves import Move
-from engine.draw.state import State
+from engine.draw.state import Drawing, State
 from engine.errors import Refusal
 from inkref.referee.calls import BoxCm, Choice, Question
 from inkref.referee.draw.notes import Call, SetAside
@@ -64,6 +64,7 @@ class Scene:
     unfinished: bool = False  # this turn's ink is not settled, so the turn cannot end
     attack: Move | None = None  # a wipe that counts as the attack if the turn is ended now
     otherwise: tuple[Choice[Call], ...] = ()
+    _fine_ink: dict[str, list[Stroke]] = field(default_factory=dict)
 
     @cached_property
     def patches(self) -> list[Patch]:
@@ -78,6 +79,14 @@ class Scene:
 
     def inked_by(self, seat: int) -> list[Patch]:
         return [patch for patch in self.patches if patch.pen in self.record.pens(seat)]
+
+    def fine_ink(self, drawing: Drawing) -> list[Stroke]:
+        """The scraps of new ink among a drawing's own strokes, down to the width of a stroke."""
+        if drawing.id not in self._fine_ink:
+            zone = drawing.outline.shape.convex_hull.buffer(SPECK_CM)
+            seen = drawing.id in self.record.traces and drawing.id not in self.gone
+            self._fine_ink[drawing.id] = self.sight.scraps(zone, self.record.accounted()) if seen else []
+        return self._fine_ink[drawing.id]
 
     def take(self, *patches: Patch) -> None:
         self.patches = [patch for patch in self.patches if patch not in patches]

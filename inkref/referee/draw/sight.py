@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,6 +19,7 @@ from vision.pieces import Floats
 SAME_INK_CM = 0.3
 NEW_INK_CM = 0.45  # a new stroke gets at least this far from old ink; a slip of the outline does not
 CUT_CM = 0.15  # new ink is parted from old this far out, to leave no slivers, and then grown back
+SCRAP_CM = 0.1  # from one look to the next, the edge of ink that has not changed stays within this
 LOGGED_DECIMALS = 2  # a tenth of a millimetre, well under any edge's error
 
 
@@ -30,6 +31,10 @@ class Stroke(Mark):
     scale_error: float = 0.0
     doubt: BaseGeometry | None = None  # where it may go on unseen, under glare or too faint
 
+    @cached_property
+    def points(self) -> Floats:
+        return _outline_points(self.shape)
+
 
 @dataclass(frozen=True, eq=False)
 class Trace:
@@ -39,7 +44,7 @@ class Trace:
 
     @cached_property
     def points(self) -> Floats:
-        return shapely.get_coordinates(shapely.segmentize(self.shape, POINT_SPACING_CM))
+        return _outline_points(self.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,8 @@ class Sight:
     cards: tuple[str, ...] = ()  # the printed cards that lie in the spot
     busy: bool = False  # someone is in the way of part of the board
     first: bool = False  # nothing was watched before this, so whatever is missing was not seen to go
+
+    retrace: Callable[[], Sequence[Mark]] | None = None  # the picture's ink afresh, with changes too small to trust
 
     @property
     def card(self) -> str | None:
@@ -79,6 +86,18 @@ class Sight:
                 old = shapes.geometries[shapes.query(stroke.shape, "dwithin", SAME_INK_CM)]
                 fresh += _cut(stroke, list(old), stroke.points[away_cm == np.inf])
         return fresh
+
+    def scraps(self, zone: BaseGeometry, traces: Sequence[Trace]) -> list[Stroke]:
+        """All ink in `zone` that is none of `traces`, however little. It is more easily fooled than `besides`."""
+        old = shapely.union_all([it.shape.buffer(SCRAP_CM, quad_segs=2) for it in traces if zone.intersects(it.shape)])
+        blank = zone.difference(old)
+        return [
+            Stroke(mark.pen, part)
+            for mark in (self.retrace() if self.retrace else self.strokes)
+            if zone.intersects(mark.shape)
+            for part in polygons(shapely.make_valid(mark.shape).intersection(blank))
+            if part.area > SCRAP_CM**2 and not part.buffer(-SCRAP_CM / 3).is_empty
+        ]
 
     def along(self, traces: Iterable[Trace]) -> BaseGeometry:
         """What is left of `traces`."""
@@ -129,6 +148,11 @@ def share_inside(marks: Sequence[Mark], area: BaseGeometry) -> float:
 
 def span_cm(marks: Iterable[Mark]) -> float:
     return 2 * float(shapely.minimum_bounding_radius(joined(marks)))
+
+
+def _outline_points(shape: BaseGeometry) -> Floats:
+    # Rings rather than polygons, which GEOS would try to mend, and may fail to.
+    return shapely.get_coordinates(shapely.segmentize(shapely.get_rings(polygons(shape)), POINT_SPACING_CM))
 
 
 def _tree(inks: Sequence[Trace] | Sequence[Stroke]) -> KDTree:

@@ -18,10 +18,12 @@ from engine.reach import Outline
 from engine.step import check_seat
 from inkref.errors import RequestError
 from inkref.referee.draw import notes
+from inkref.referee.draw.cards import shown
 from inkref.referee.draw.judge import judged
 from inkref.referee.draw.labels import part
 from inkref.referee.draw.notes import Call, Renamed
 from inkref.referee.draw.record import Record
+from inkref.referee.draw.scene import Scene
 from inkref.referee.draw.seating import loose_ink
 from inkref.referee.draw.sight import Sight, Stroke, ink_of, polygons, rounded, share_inside
 
@@ -133,7 +135,8 @@ def _choose(record: Record, sight: Sight | None, tap: ChooseCard) -> Sequence[Ca
         raise Refusal("D2", f"{card.name} is not in your hand.")
     if card.kind is Kind.MODIFIER and not state.objects(tap.seat):
         raise Refusal("D6", "A modifier goes on one of your own objects, and you have none.")
-    return calls if state.outcome else [*calls, notes.CardShown(card.name, tap.seat)]
+    scene = Scene(record, sight or Sight(), watched=sight is not None)
+    return calls if state.outcome else [*calls, *shown(scene, notes.CardShown(card.name, tap.seat))]
 
 
 def _end_turn(record: Record, sight: Sight | None, move: moves.EndTurn | moves.Attack) -> Sequence[Call]:

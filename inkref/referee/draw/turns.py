@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from engine.draw import moves
 from engine.draw.cards import Kind
 from engine.draw.hands import owes_a_card
-from engine.draw.words import sentence, the, thing
 from inkref.referee.calls import Choice
-from inkref.referee.draw.inking import SMALLEST_OBJECT_CM, may_modify, wearer, within_reach
-from inkref.referee.draw.notes import Call, CardDropped, CardShown, PenTaken, Reopened, Wiped
-from inkref.referee.draw.scene import WIPED_SHARE, Patch, Scene, objection, waived
+from inkref.referee.draw.inking import SMALLEST_OBJECT_CM, within_reach
+from inkref.referee.draw.modifiers import ask_for_wearer, is_next_players, may_modify
+from inkref.referee.draw.notes import Call, PenTaken, Reopened, Wiped
+from inkref.referee.draw.scene import WIPED_SHARE, Patch, Scene, objection
 
 NOTICED_CM = 1.5  # stray ink smaller than this is not worth a question
 
@@ -27,7 +27,7 @@ def next_player(scene: Scene) -> Sequence[Call]:
     if any(objection(state, moves.Erase(seat, id)) is None for id in half_wiped):
         scene.unfinished = True
         return []
-    if not _modifier_is_next_players(scene) and ask_about_modifier(scene):
+    if not is_next_players(scene) and ask_for_wearer(scene):
         scene.unfinished = True
         return []
     # Wiping one's own object out of turn is how a move begins.
@@ -42,31 +42,11 @@ def next_has_begun(scene: Scene) -> bool:
     record = scene.record
     after = record.next_seat
     patches = scene.inked_by(after)
-    if set(record.pens(record.seat)) & set(record.pens(after)):
-        return bool(patches) and _modifier_is_next_players(scene)
-    return _modifier_is_next_players(scene) or any(
+    if record.pen_is_shared:
+        return is_next_players(scene)
+    return is_next_players(scene) or any(
         patch.span_cm >= SMALLEST_OBJECT_CM and (record.held or within_reach(scene, after, patch)) for patch in patches
     )
-
-
-def ask_about_modifier(scene: Scene) -> bool:
-    """Asks where a modifier went whose ink was never seen, and says whether there is one."""
-    record = scene.record
-    state, seat = record.state, record.seat
-    cards = record.cards_held(seat, Kind.MODIFIER)
-    if not cards or not may_modify(state) or not state.objects(seat):
-        return False
-    choices = [
-        Choice[Call](each.id, sentence(the(state, each))[:-1], (move,))
-        for each in reversed(state.objects(seat))
-        if (move := waived(state, moves.PlayModifier(seat, cards[0], each.id)))
-    ]
-    drop = CardDropped(cards[0])
-    if state.objects(after := record.next_seat) and state.real_cards:
-        choices.append(Choice("next", f"It is {record.name(after)}'s card", (drop, CardShown(cards[0], after))))
-    choices.append(Choice("drop", "It was not played", (drop,)))
-    scene.ask("modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", choices)
-    return True
 
 
 def stray_ink(scene: Scene) -> Sequence[Call]:
@@ -87,13 +67,6 @@ def _next_card_is_down(scene: Scene) -> bool:
         or (state.turn.played and bool(record.cards_held(after, Kind.OBJECT)))
         or (not may_modify(state) and bool(record.cards_held(after, Kind.MODIFIER)))
     )
-
-
-def _modifier_is_next_players(scene: Scene) -> bool:
-    record = scene.record
-    after = record.next_seat
-    strokes = [stroke for patch in scene.inked_by(after) for stroke in patch.strokes]
-    return bool(record.cards_held(after, Kind.MODIFIER) and strokes and wearer(record.state.objects(after), strokes))
 
 
 def _ask_whose(scene: Scene, patch: Patch) -> None:
