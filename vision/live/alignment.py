@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
+from vision.live.masks import Layer
 from vision.photo import Picture
 from vision.pieces import Floats
 
@@ -30,7 +30,7 @@ class Match:
         return float(np.quantile(np.linalg.norm(steps, axis=1), 0.75))
 
 
-def match_views(before: Picture, after: Picture, zone: MatLike, guess: Floats | None = None) -> Match | None:
+def match_views(before: Picture, after: Picture, zone: Layer, guess: Floats | None = None) -> Match | None:
     """Goes by the spots of `before` that are in the mask `zone`. None when the two have too little in common."""
     first, second = _detail(before), _detail(after)
     side_px = max(cv2.boundingRect(zone)[2:])
@@ -57,19 +57,19 @@ def enlarged(homography: Floats, scale: float) -> Floats:
     return np.asarray(zoom @ homography @ np.linalg.inv(zoom))
 
 
-def _detail(picture: Picture) -> MatLike:
+def _detail(picture: Picture) -> Layer:
     """Grey with the light divided out."""
     grey = cv2.add(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.array([8.0]))
     span_px = max(grey.shape) // 20 | 1
     return cv2.divide(cv2.GaussianBlur(grey, (5, 5), 0.9), cv2.blur(grey, (span_px, span_px)), scale=128)
 
 
-def _track(first: MatLike, second: MatLike, spots: MatLike, guess: Floats, side_px: int) -> Match | None:
+def _track(first: Layer, second: Layer, spots: Layer, guess: Floats, side_px: int) -> Match | None:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     brought_back = cv2.warpPerspective(second, guess, first.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
     there, found, _ = cv2.calcOpticalFlowPyrLK(first, brought_back, spots, spots.copy(), winSize=(15, 15))
     back, found_again, _ = cv2.calcOpticalFlowPyrLK(brought_back, first, there, there.copy(), winSize=(15, 15))
-    good = (found & found_again).ravel().astype(bool) & (np.linalg.norm(back - spots, axis=1) < FIT_PX)
+    good = np.logical_and(found, found_again).ravel() & (np.linalg.norm(back - spots, axis=1) < FIT_PX)
     least = max(FEWEST_SPOTS, AGREEING_SHARE * len(spots))
     if good.sum() < least:
         return None
@@ -89,7 +89,7 @@ def _track(first: MatLike, second: MatLike, spots: MatLike, guess: Floats, side_
     return Match(before_px[kept], after_px[kept], np.asarray(homography, np.float64))
 
 
-def _guess_from_afar(first: MatLike, second: MatLike, zone: MatLike) -> Floats | None:
+def _guess_from_afar(first: Layer, second: Layer, zone: Layer) -> Floats | None:
     """For a movement too large to follow spot by spot."""
     sift = cv2.SIFT.create(600, contrastThreshold=0.02)
     (spots, looks), (others, other_looks) = sift.detectAndCompute(first, zone), sift.detectAndCompute(second, None)

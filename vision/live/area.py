@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from vision.errors import VisionError
-from vision.live.masks import filled, grown, shrunk
+from vision.live.masks import Layer, filled, grown, shrunk
 from vision.pieces import Floats, Ints
 
 SURROUND_SHARE = 0.035  # of the area's side: takes in a board's frame
@@ -21,9 +20,9 @@ GATE_PX = 3
 class Area:
     """Masks on the thumbnail."""
 
-    inside: MatLike
-    zone: MatLike  # the area and its surround
-    doorway: MatLike  # the surround, and the picture's own edge where the area runs up to it
+    inside: Layer
+    zone: Layer  # the area and its surround
+    doorway: Layer  # the surround, and the picture's own edge where the area runs up to it
     side_px: int
     # The doorway is cut across into gates, numbered in order round the area.
     gate_pixels: Ints  # flat indices
@@ -33,7 +32,7 @@ class Area:
     def of(cls, shape: tuple[int, ...], outline_px: Floats | None, scale: float) -> Area:
         """`outline_px` is in a picture that `scale` shrinks to `shape`. None is all of it."""
         inside = np.full(shape[:2], 255, np.uint8) if outline_px is None else filled(shape, [outline_px], scale)
-        if not cv2.hasNonZero(shrunk(inside, 8)):
+        if not np.any(shrunk(inside, 8)):
             raise VisionError("The board is out of the picture, or a speck in it. Point the camera at the board.")
         side_px = max(cv2.boundingRect(inside)[2:])
         zone, near = grown(inside, SURROUND_SHARE * side_px), grown(inside, 1)
@@ -44,11 +43,12 @@ class Area:
         return cls(inside, zone, doorway, side_px, pixels, _along_the_edge(inside).take(pixels) // GATE_PX)
 
 
-def _along_the_edge(inside: MatLike) -> Ints:
+def _along_the_edge(inside: Layer) -> Ints:
     """For each pixel, how far round the area's edge the nearest point of that edge is."""
     x, y = max(cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0].T
     off_edge = np.ones_like(inside)
     off_edge[y, x] = 0
+    nearest: Layer
     _, nearest = cv2.distanceTransformWithLabels(off_edge, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
     along = np.zeros(len(x) + 1, int)
     along[nearest[y, x]] = np.arange(len(x))

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
-from vision.live.masks import mask_of
+from vision.live.masks import Layer, crowded, mask_of
 from vision.photo import Picture
 
 # Differences and contrasts are shares of the brighter level.
@@ -31,16 +30,16 @@ class Comparison:
 
     before: Picture
     now: Picture
-    light: MatLike  # float32 colour: how many times brighter the light is now
-    residue: MatLike  # float32 colour, signed: the difference that light does not explain
-    edges: MatLike  # the contrast of that difference
-    changed: MatLike  # mask
-    hinted: MatLike  # mask: changed, or slightly different over some width
-    contrast_before: MatLike
-    contrast_now: MatLike
+    light: Layer  # float32 colour: how many times brighter the light is now
+    residue: Layer  # float32 colour, signed: the difference that light does not explain
+    edges: Layer  # the contrast of that difference
+    changed: Layer  # mask
+    hinted: Layer  # mask: changed, or slightly different over some width
+    contrast_before: Layer
+    contrast_now: Layer
 
 
-def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
+def compare(before: Picture, now: Picture, zone: Layer) -> Comparison:
     then, seen = before.astype(np.float32), now.astype(np.float32)
     grey_before, grey_now = _log_grey(then), _log_grey(seen)
     light = _light(then, seen, zone, _same_detail(grey_before, grey_now))
@@ -53,13 +52,13 @@ def compare(before: Picture, now: Picture, zone: MatLike) -> Comparison:
     # The lower quartile, since someone may fill half of the view. For noise it is 0.7 of the median.
     sharp_noise, broad_noise = (float(np.quantile(it[::4, ::4][inside], 0.25)) / 0.7 for it in (sharp, broad))
     changed = mask_of(sharp - allowance > max(CHANGE, NOISE_MEDIANS * sharp_noise)) & zone
-    changed &= cv2.compare(cv2.boxFilter(changed // 255, -1, (3, 3), normalize=False), 3, cv2.CMP_GE)  # no specks
+    changed = crowded(changed, 3, 3)
     hinted = mask_of(broad - allowance > max(HINT, NOISE_MEDIANS * broad_noise)) & zone
     edges = _contrast(grey_now - _log_grey(expected))
     return Comparison(before, now, light, residue, edges, changed, changed | hinted, contrast_before, contrast_now)
 
 
-def sharpness(seen: Comparison, within: MatLike) -> float | None:
+def sharpness(seen: Comparison, within: Layer) -> float | None:
     """The share of its finest detail that the old picture has kept. None if it had too little to go by.
 
     Lost focus softens all of it, where a person or an eraser takes some of it away and leaves the rest.
@@ -74,30 +73,30 @@ def sharpness(seen: Comparison, within: MatLike) -> float | None:
     return float(np.quantile(cv2.dilate(now, _NEIGHBOURS)[detail] / cv2.dilate(before, _NEIGHBOURS)[detail], 0.75))
 
 
-def steps(picture: Picture) -> MatLike:
+def steps(picture: Picture) -> Layer:
     """The contrast, in any colour, of the edges between broad areas. Strokes have none."""
     return _largest(_contrast(cv2.log(cv2.medianBlur(picture, 5).astype(np.float32) + DARK_LEVEL)))
 
 
-def _log_grey(colours: MatLike) -> MatLike:
+def _log_grey(colours: Layer) -> Layer:
     return cv2.log(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY) + DARK_LEVEL)
 
 
-def _contrast(levels: MatLike) -> MatLike:
+def _contrast(levels: Layer) -> Layer:
     return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _NEIGHBOURS)
 
 
-def _largest(colours: MatLike) -> MatLike:
+def _largest(colours: Layer) -> Layer:
     blue, green, red = cv2.split(np.abs(colours))
     return cv2.max(cv2.max(blue, green), red)
 
 
-def _cells(layer: MatLike) -> MatLike:
+def _cells(layer: Layer) -> Layer:
     rows, columns = (max(1, side // CELL_PX) for side in layer.shape[:2])
     return cv2.resize(layer[: rows * CELL_PX, : columns * CELL_PX], (columns, rows), interpolation=cv2.INTER_AREA)
 
 
-def _same_detail(before: MatLike, now: MatLike) -> MatLike:
+def _same_detail(before: Layer, now: Layer) -> Layer:
     """The cells that plainly show what they showed before, whatever the light."""
     mean_before, mean_now = _cells(before), _cells(now)
     spread_before, spread_now = _cells(before * before) - mean_before**2, _cells(now * now) - mean_now**2
@@ -105,14 +104,14 @@ def _same_detail(before: MatLike, now: MatLike) -> MatLike:
     return np.asarray((spread_before > (DETAIL / 4) ** 2) & (2 * shared > SAME_DETAIL * (spread_before + spread_now)))
 
 
-def _light(then: MatLike, seen: MatLike, zone: MatLike, same: MatLike) -> MatLike:
+def _light(then: Layer, seen: Layer, zone: Layer, same: Layer) -> Layer:
     """Spreads out from the usual gain over whatever varies gently, and so stops at the edge of a body."""
     gains = np.log((_cells(seen) + 1) / (_cells(then) + 1))
     inside = _cells(zone) > 0
     # A plain shirt before a plain board has an even gain too, so detail that still shows has the first say.
     witnesses = same & inside if (same & inside).sum() >= 8 else inside
     usual = np.median(gains[witnesses], axis=0)
-    light = np.broadcast_to(usual, gains.shape).astype(np.float32)
+    light: Layer = np.broadcast_to(usual, gains.shape).astype(np.float32)
     for _ in range(LIGHT_ROUNDS):
         agreeing = cv2.merge([((_largest(gains - light) < LIGHT_STEP) & inside).astype(np.float32)] * 3)
         weight = cv2.GaussianBlur(agreeing, (0, 0), 2) + 0.01

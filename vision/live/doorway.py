@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from vision.live.area import GATE_PX, Area
 from vision.live.comparison import DETAIL, Comparison
+from vision.live.masks import Layer
 
 WRIST_SHARE = 0.025  # of the area's side
 FAINT_DETAIL = DETAIL / 2  # the edge of a white frame
@@ -22,15 +22,15 @@ SHOWING_SHARE = 0.45  # detail still shows where the difference has less than th
 class Doorway:
     """Masks on the thumbnail."""
 
-    crossed: MatLike  # stretches, a wrist wide at least, in which none of the old detail shows
-    plain: MatLike  # stretches that had no detail to go by
+    crossed: Layer  # stretches, a wrist wide at least, in which none of the old detail shows
+    plain: Layer  # stretches that had no detail to go by
     crossed_share: float  # of the stretches that had some
 
 
 def inspect_doorway(seen: Comparison, area: Area) -> Doorway:
     before, edges = seen.contrast_before.take(area.gate_pixels), seen.edges.take(area.gate_pixels)
 
-    def gates_with(flags: MatLike) -> MatLike:
+    def gates_with(flags: Layer) -> Layer:
         return np.bincount(area.gates, flags) >= GATE_PX
 
     detailed = gates_with(before > FAINT_DETAIL)
@@ -39,7 +39,7 @@ def inspect_doorway(seen: Comparison, area: Area) -> Doorway:
     laps = np.tile(hidden.astype(np.uint8), (1, 3))  # the last gate is next to the first
     crossed = cv2.morphologyEx(laps, cv2.MORPH_OPEN, run)[0, len(hidden) : 2 * len(hidden)] > 0
 
-    def painted(gates: MatLike) -> MatLike:
+    def painted(gates: Layer) -> Layer:
         mask = np.zeros_like(area.inside)
         mask.put(area.gate_pixels[gates[area.gates]], 255)
         return mask

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from calibration.arrays import as_points
 from calibration.model import Calibration
 from calibration.pictures import halved_to, size_px
 from calibration.reuse import reuse
@@ -69,7 +70,7 @@ def _match(before: Picture, after: Picture, board: Calibration, guess: Floats | 
 
 
 def _carried(board: Calibration, match: Match, scale: float) -> Calibration | None:
-    before_px, after_px = rescaled(match.before_px, scale), rescaled(match.after_px, scale)
+    before_px, after_px = (as_points(rescaled(it, scale)) for it in (match.before_px, match.after_px))
     units = board.mapping.to_unit(before_px)
     if len(units) < FEWEST_SPOTS or np.ptp(units, axis=0).min() < SPREAD_SHARE:
         return None

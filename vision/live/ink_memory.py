@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import shapely
-from cv2.typing import MatLike
 from shapely.geometry.base import BaseGeometry
 
+from calibration.arrays import as_points
 from calibration.model import Calibration
 from vision.ink import Ink
-from vision.live.masks import filled, grown, mask_of, touching
+from vision.live.masks import Layer, above, crowded, filled, grown, mask_of, touching
 from vision.pieces import Floats
 from vision.white import WHITE
 
@@ -34,15 +34,15 @@ GRID_PX = 16
 class InkChange:
     """All in the pixels of the ink's view."""
 
-    fresh: MatLike  # a pen map of new ink only
-    fresh_faint: MatLike
-    wiped: MatLike  # a mask round known strokes that are there no longer
+    fresh: Layer  # a pen map of new ink only
+    fresh_faint: Layer
+    wiped: Layer  # a mask round known strokes that are there no longer
 
 
 class InkMemory:
     def __init__(self, ink: Ink, board: Calibration, unseen_px: Sequence[Floats]) -> None:
         self._view, self._board = ink.view, board
-        self._depth = ink.depth & ~_unseen(ink, unseen_px)
+        self._depth: Layer = ~_unseen(ink, unseen_px) & ink.depth
         self._glare = _glare(ink)
 
     def update(
@@ -54,19 +54,20 @@ class InkMemory:
         before, now = self._depth, ink.depth
         near_before, near_now = grown(before, SLIP_PX), grown(now, SLIP_PX)
 
-        inked = cv2.compare(ink.pen_map | ink.faint_map, 0, cv2.CMP_GT) & ~unseen
+        inked = above(ink.pen_map | ink.faint_map, 0) & ~unseen
         sure = inked & _deeper(now, near_before) & ~grown(strokes, 1)
+        cores = crowded(sure, 5, 7)  # a change of focus leaves slivers along old strokes
         # Beside an old stroke, new ink is followed on up to that stroke's own edge.
-        fresh = touching(grown(sure, SLIP_PX + 1) & inked & _deeper(now, before) & ~strokes | sure, _cores(sure))
+        fresh = touching(grown(sure, SLIP_PX + 1) & inked & _deeper(now, before) & ~strokes | sure, cores)
 
         expected = _veiled(near_before, self._glare, glare, ink)
         unseen |= grown(strokes & _below(expected, near_before, 1) & mask_of(expected < LEGIBLE_DEPTH * WHITE), SLIP_PX)
-        faded = _below(near_now, expected, FADED_SHARE) & ~grown(cv2.compare(ink.pen_map, 0, cv2.CMP_GT), 1)
+        faded = _below(near_now, expected, FADED_SHARE) & ~grown(above(ink.pen_map, 0), 1)
         gone = strokes & ~unseen & (_below(near_now, expected, WIPED_SHARE) | faded)
         gone &= _below(_spread(now), _spread(before), FADED_SHARE)  # blur spreads ink out, but takes none away
         # Those tests spare all that lies near a stroke that stays, so look more closely there.
         gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & _below(now, before, WIPED_SHARE)
-        if cv2.hasNonZero(gone) and cv2.hasNonZero(fresh):
+        if np.any(gone) and np.any(fresh):
             for shape in known:
                 overdrawn = _overdrawn(_painted([shape], ink, board), gone, fresh)
                 gone |= overdrawn
@@ -92,13 +93,13 @@ class InkMemory:
         self._view, self._board = ink.view, board
 
 
-def areas_cm(mask: MatLike, ink: Ink, board: Calibration) -> BaseGeometry:
+def areas_cm(mask: Layer, ink: Ink, board: Calibration) -> BaseGeometry:
     """What a mask on the ink's view covers."""
     contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     polygons = []
     for place, contour in enumerate(contours):
         if family[0, place, 3] < 0 and len(contour) > 2:
-            holes = [contours[hole][:, 0] for hole in np.flatnonzero(family[0, :, 3] == place)]
+            holes = [contours[hole][:, 0] for hole in np.flatnonzero(family[0, :, 3] == place).tolist()]
             polygons.append(shapely.Polygon(contour[:, 0], [hole for hole in holes if len(hole) > 2]))
     # A contour runs through the middles of the outermost pixels.
     in_px = shapely.union_all(shapely.buffer(shapely.make_valid(polygons), 0.5, quad_segs=1)) if polygons else None
@@ -107,35 +108,35 @@ def areas_cm(mask: MatLike, ink: Ink, board: Calibration) -> BaseGeometry:
     return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
 
 
-def _overdrawn(figure: MatLike, gone: MatLike, fresh: MatLike) -> MatLike:
+def _overdrawn(figure: Layer, gone: Layer, fresh: Layer) -> Layer:
     """Where a figure was wiped and another drawn at once, new strokes cross the old ones' places and seem remains."""
-    if cv2.countNonZero(figure & gone) < REPLACED_SHARE * cv2.countNonZero(figure):
+    if np.count_nonzero(figure & gone) < REPLACED_SHARE * np.count_nonzero(figure):
         return np.zeros_like(figure)
     left = figure & ~gone
     return touching(left, grown(fresh, SLIP_PX)) & touching(left, grown(gone, 1))
 
 
-def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> MatLike:
+def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> Layer:
     mask = np.zeros_like(ink.depth)
     polygons = shapely.get_parts(list(shapes))
     if len(polygons):
-        in_px = shapely.transform(polygons, lambda points: ink.view.from_photo(board.to_px(points)))
+        in_px = shapely.transform(polygons, lambda points: as_points(ink.view.from_photo(board.to_px(points))))
         for polygon in in_px:
             rings = [np.rint(16 * shapely.get_coordinates(it)).astype(np.int32) for it in shapely.get_rings(polygon)]
             cv2.fillPoly(mask, rings, (255,), shift=4)
     return mask
 
 
-def _unseen(ink: Ink, unseen_px: Sequence[Floats]) -> MatLike:
+def _unseen(ink: Ink, unseen_px: Sequence[Floats]) -> Layer:
     covered = filled(ink.depth.shape, [ink.view.from_photo(polygon) for polygon in unseen_px])
-    return grown(covered | cv2.compare(ink.hidden, 0, cv2.CMP_GT) | ~ink.view.board, SLIP_PX)
+    return grown(covered | above(ink.hidden, 0) | ~ink.view.board, SLIP_PX)
 
 
-def _glare(ink: Ink) -> MatLike:
+def _glare(ink: Ink) -> Layer:
     return cv2.resize(cv2.convertScaleAbs(ink.glare, alpha=100), ink.depth.shape[::-1])
 
 
-def _veiled(depth: MatLike, glare_before: MatLike, glare_now: MatLike, ink: Ink) -> MatLike:
+def _veiled(depth: Layer, glare_before: Layer, glare_now: Layer, ink: Ink) -> Layer:
     """The least that is left of `depth` under a reflection that has grown. It falls to nothing at full white."""
     where = (_below(glare_before, glare_now, 1 / NEW_GLARE) & depth) > 0
     if not where.any():
@@ -147,19 +148,14 @@ def _veiled(depth: MatLike, glare_before: MatLike, glare_now: MatLike, ink: Ink)
     return left
 
 
-def _spread(depth: MatLike) -> MatLike:
+def _spread(depth: Layer) -> Layer:
     return cv2.blur(depth, (4 * SLIP_PX + 1,) * 2)
 
 
-def _below(depth: MatLike, other: MatLike, share: float) -> MatLike:
+def _below(depth: Layer, other: Layer, share: float) -> Layer:
     return cv2.compare(depth, cv2.convertScaleAbs(other, alpha=share), cv2.CMP_LT)
 
 
-def _deeper(now: MatLike, before: MatLike) -> MatLike:
-    step = cv2.threshold(cv2.subtract(now, before), FRESH_STEP * WHITE, 255, cv2.THRESH_BINARY)[1]
+def _deeper(now: Layer, before: Layer) -> Layer:
+    step = above(cv2.subtract(now, before), FRESH_STEP * WHITE)
     return _below(before, now, FRESH_SHARE) & step
-
-
-def _cores(mask: MatLike) -> MatLike:
-    """Leaves out lone pixels and slivers, such as a change of focus leaves along old strokes."""
-    return mask & cv2.compare(cv2.boxFilter(mask // 255, -1, (5, 5), normalize=False), 6, cv2.CMP_GT)

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import shapely
-from cv2.typing import MatLike
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
@@ -19,8 +17,8 @@ from vision.live.comparison import compare
 from vision.live.figures import Tracked
 from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
-from vision.live.masks import filled, thumbnail
-from vision.live.sittings import ONE_PLACE_CM, Sorted, places, sort_as_one, sort_place
+from vision.live.masks import Layer, filled, thumbnail
+from vision.live.sittings import ONE_PLACE_CM, Sorted, places, sort_as_one, sort_sitting
 from vision.margins import hidden_areas, outline_drawings
 from vision.marks import Mark, joined, trace_marks
 from vision.numbers import Reading, read_numbers
@@ -42,7 +40,7 @@ class InkWatch:
         self._follower = Follower(calibration)
         self._memory: InkMemory | None = None
         self._searched: Picture | None = None  # a thumbnail of the picture that `ink` is from
-        self._owed: MatLike = np.zeros(0, np.uint8)  # what had changed in it but could not be seen
+        self._owed: Layer = np.zeros(0, np.uint8)  # what had changed in it but could not be seen
         self._under_things: list[BaseGeometry] = []
         self._tracked: dict[str, Tracked] = {}
         self._counts: Counter[str] = Counter()
@@ -95,7 +93,7 @@ class InkWatch:
         owed = board
         if self._searched is not None and not moved:
             owed = self._owed | compare(self._searched, now, board).changed
-            if cv2.countNonZero(owed & ~unseen) < FEWEST_CHANGED_PX:
+            if np.count_nonzero(owed & ~unseen) < FEWEST_CHANGED_PX:
                 return False
         self._searched, self._owed = now, owed & unseen
         return True
@@ -112,12 +110,13 @@ class InkWatch:
         change = self._memory.update(ink, board, blocked_px, [joined(it.now.marks) for it in self._tracked.values()])
         fresh, faint = trace_marks(ink, change.fresh, board), trace_marks(ink, change.fresh_faint, board)
         removed = self._erase(areas_cm(change.wiped, ink, board), fresh)
-        added, labelled = [], []
+        new, labelled = [], []
         for marks in places(fresh):
             if figure := self._label(marks):
                 labelled.append(figure)
             else:
-                added += [self._add(it, faint) for it in sort_place(marks, self._read)]
+                new.append(marks)
+        added = [self._add(it, faint) for it in sort_sitting(new, self._read)]
         return replace(changes, added=tuple(added), labelled=tuple(labelled), removed=removed)
 
     def _erase(self, area: BaseGeometry, fresh: list[Mark]) -> tuple[Removal, ...]:

@@ -1,14 +1,17 @@
 """Thumbnails, and masks on them: uint8, 255 inside."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
+from numpy.typing import NDArray
 
 from calibration.pictures import halved_to
 from vision.photo import Picture
 from vision.pieces import Flags, Floats
+
+Layer = NDArray[Any]  # a mask, or a level for each pixel
 
 THUMBNAIL_PX = 500  # at most; the faintest stroke still shows at half of this
 
@@ -22,47 +25,57 @@ def rescaled(points_px: Floats, scale: float) -> Floats:
     return (points_px + 0.5) * scale - 0.5
 
 
-def mask_of(flags: Flags) -> MatLike:
+def mask_of(flags: Flags) -> Layer:
     return flags.astype(np.uint8) * 255
 
 
-def filled(shape: tuple[int, ...], polygons_px: Iterable[Floats], scale: float = 1) -> MatLike:
+def above(levels: Layer, limit: float) -> Layer:
+    return cv2.threshold(levels, limit, 255, cv2.THRESH_BINARY)[1]
+
+
+def crowded(mask: Layer, span_px: int, fewest: int) -> Layer:
+    """Leaves out specks: pixels with fewer than `fewest` of the mask, themselves included, in a square round them."""
+    return mask & above(cv2.boxFilter(mask // 255, -1, (span_px, span_px), normalize=False), fewest - 1)
+
+
+def filled(shape: tuple[int, ...], polygons_px: Iterable[Floats], scale: float = 1) -> Layer:
     mask = np.zeros(shape[:2], np.uint8)
     for polygon in polygons_px:
         cv2.fillPoly(mask, [np.rint(rescaled(np.asarray(polygon), scale)).astype(np.int32)], (255,))
     return mask
 
 
-def grown(mask: MatLike, by_px: float) -> MatLike:
+def grown(mask: Layer, by_px: float) -> Layer:
     return cv2.dilate(mask, _square(by_px))
 
 
-def shrunk(mask: MatLike, by_px: float) -> MatLike:
+def shrunk(mask: Layer, by_px: float) -> Layer:
     return cv2.erode(mask, _square(by_px))
 
 
-def blobs(mask: MatLike, seeds: MatLike) -> Iterator[MatLike]:
+def blobs(mask: Layer, seeds: Layer) -> Iterator[Layer]:
     """Each connected part of `mask` that holds a seed."""
     _, labels = cv2.connectedComponents(mask)
     for label in np.unique(labels[(seeds & mask) > 0]):
         yield mask_of(labels == label)
 
 
-def touching(mask: MatLike, seeds: MatLike) -> MatLike:
+def touching(mask: Layer, seeds: Layer) -> Layer:
     """All the connected parts of `mask` that hold a seed."""
+    labels: Layer
     count, labels = cv2.connectedComponents(mask)
     kept = np.zeros(count, np.uint8)
     kept[labels[(seeds & mask) > 0]] = 255
     return kept.take(labels)
 
 
-def outlines(mask: MatLike) -> list[MatLike]:
+def outlines(mask: Layer) -> list[Layer]:
     return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
 
 
-def without_holes(mask: MatLike) -> MatLike:
+def without_holes(mask: Layer) -> Layer:
     return cv2.drawContours(mask.copy(), outlines(mask), -1, (255,), cv2.FILLED)
 
 
-def _square(radius_px: float) -> MatLike:
+def _square(radius_px: float) -> Layer:
     return np.ones((2 * max(1, round(radius_px)) + 1,) * 2, np.uint8)

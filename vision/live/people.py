@@ -7,12 +7,11 @@ shade, through which the old detail still shows, and the gap left by someone who
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from vision.live.area import Area
 from vision.live.comparison import DETAIL, Comparison, steps
 from vision.live.doorway import WRIST_SHARE, Doorway
-from vision.live.masks import blobs, grown, mask_of, outlines, shrunk, without_holes
+from vision.live.masks import Layer, blobs, grown, mask_of, outlines, shrunk, without_holes
 
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
@@ -26,29 +25,29 @@ DEEPEST_SHADE = 0.6  # no shadow in a lit room takes more of the light
 SURFACE_LIKENESS = 0.16  # a sleeve this near to the surface's colour may be invisible in front of it
 
 
-def find_people(seen: Comparison, doorway: Doorway, area: Area) -> MatLike:
+def find_people(seen: Comparison, doorway: Doorway, area: Area) -> Layer:
     """A mask of everyone who is over the area."""
     different = shrunk(grown(seen.hinted, 1), 1)
     finger_px, hand_px = FINGER_SHARE * area.side_px / 2, HAND_SHARE * area.side_px / 2
     thick = grown(shrunk(different, finger_px), finger_px)
     people, left = np.zeros_like(different), np.zeros_like(different)
     for blob in blobs(different, thick & area.doorway):
-        over = cv2.hasNonZero(shrunk(blob & area.inside, finger_px))
+        over = np.any(shrunk(blob & area.inside, finger_px))
         # A hand on the frame with only a fingertip over the board counts. A frame that has shifted a little does not.
-        if not over and not (cv2.hasNonZero(blob & shrunk(area.inside, 1)) and cv2.hasNonZero(shrunk(blob, hand_px))):
+        if not over and not (np.any(blob & shrunk(area.inside, 1)) and np.any(shrunk(blob, hand_px))):
             continue
         if over and _has_left(blob & thick, seen, area):
             left |= blob
         elif not _is_light(blob, seen, doorway):
             people |= blob
     people |= _unseen_reach(doorway.crossed & ~grown(left, 2), seen, area)
-    if not cv2.hasNonZero(people):
+    if not np.any(people):
         return people
     fold_px = FOLD_SHARE * area.side_px
     return without_holes(people | shrunk(grown(people, fold_px), fold_px))
 
 
-def _has_left(body: MatLike, seen: Comparison, area: Area) -> bool:
+def _has_left(body: Layer, seen: Comparison, area: Area) -> bool:
     """Whether the body's outline is in the old picture and not in the new."""
     x, y, width, height = cv2.boundingRect(grown(body, 4))
     window = np.s_[y : y + height, x : x + width]
@@ -58,18 +57,18 @@ def _has_left(body: MatLike, seen: Comparison, area: Area) -> bool:
     return bool(outline.any() and np.mean(before > 2 * now + DETAIL) > GONE_SHARE)
 
 
-def _is_light(blob: MatLike, seen: Comparison, doorway: Doorway) -> bool:
-    if cv2.hasNonZero(blob & doorway.crossed):
+def _is_light(blob: Layer, seen: Comparison, doorway: Doorway) -> bool:
+    if np.any(blob & doorway.crossed):
         return False
     blue, green, red = residue = seen.residue[::2, ::2][blob[::2, ::2] > 0].T
     tint = np.maximum(np.abs(blue - green), np.abs(red - green))
     if np.quantile(tint, 0.75) > LIGHT_TINT or np.quantile(residue[1], 0.25) < -DEEPEST_SHADE:
         return False
     # Where there was no detail to go by, only a soft edge tells a shadow from a grey sleeve.
-    return cv2.countNonZero(blob & doorway.plain & mask_of(seen.edges > SOFT_EDGE)) < 4
+    return np.count_nonzero(blob & doorway.plain & mask_of(seen.edges > SOFT_EDGE)) < 4
 
 
-def _unseen_reach(crossed: MatLike, seen: Comparison, area: Area) -> MatLike:
+def _unseen_reach(crossed: Layer, seen: Comparison, area: Area) -> Layer:
     """A sleeve of the surface's own colour shows only where it crosses the frame. It may reach to any change."""
     reach, near_px = np.zeros_like(crossed), round(WRIST_SHARE * area.side_px)
     for outline in outlines(crossed):
@@ -85,7 +84,7 @@ def _unseen_reach(crossed: MatLike, seen: Comparison, area: Area) -> MatLike:
     return reach
 
 
-def round_the_area(seen: Comparison, moving: MatLike, area: Area) -> MatLike:
+def round_the_area(seen: Comparison, moving: Layer, area: Area) -> Layer:
     """A mask of what goes on outside the area, which is kept out of the picture."""
     hand_px = HAND_SHARE * area.side_px / 2
     bodies = grown(shrunk(seen.changed, hand_px), 2 * hand_px) | grown(moving, 1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,17 +9,19 @@ import shapely
 
 from vision.drawings import SMALLEST_CM, Drawing, sort_marks
 from vision.labels import SURE_ODDS, Reader
+from vision.live.far_numbers import find_far_number
 from vision.marks import Mark, gaps_cm, joined
 from vision.pieces import connected
 
 ONE_PLACE_CM = 4.5  # from a drawing to its label, at most
+FAR_NUMBER_CM = 16.0  # a number may stand at the end of a long range line that was never drawn
 OTHER_PEN_SHARE = 0.15  # less of a second pen than this, in one place, is the first pen misjudged;
 OTHER_PEN_CM = 3.0  # so is anything smaller than a drawing,
 MINGLED_SHARE = 0.5  # and ink of which this much lies within the first pen's outline
 OWN_DRAWING_CM = 4.0  # beside a new territory, ink this large is an object and not the owner's name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sorted:
     """One figure's marks."""
 
@@ -52,7 +53,39 @@ def places(marks: list[Mark]) -> list[list[Mark]]:
     return groups
 
 
-def sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
+def sort_sitting(groups: list[list[Mark]], read: Reader) -> list[Sorted]:
+    """The figures in what `places` gave."""
+    figures = [figure for marks in groups for figure in _sort_place(marks, read)]
+    figures.sort(key=lambda it: -_span_cm(it.marks))
+    kept = []
+    while figures:
+        figure = figures.pop(0)
+        for other in figures if _is_bare(figure) else ():
+            near = joined(other.marks).distance(joined(figure.marks)) < FAR_NUMBER_CM
+            if near and _is_bare(other) and other.drawing.pen == figure.drawing.pen:
+                both = _with_far_number(Sorted(Drawing(figure.marks + other.marks)), read)
+                if set(both.number) == set(other.marks):
+                    figure = both
+                    figures.remove(other)
+                    break
+        kept.append(figure)
+    return kept
+
+
+def _is_bare(figure: Sorted) -> bool:
+    return not (figure.drawing.is_territory or figure.line or figure.number)
+
+
+def _with_far_number(figure: Sorted, read: Reader) -> Sorted:
+    if figure.number or figure.drawing.is_territory or not (found := find_far_number(figure.marks, read)):
+        return figure
+    number, reading = found
+    body = [mark for mark in figure.marks if mark not in number]
+    doubt = set() if reading.sure else set(number)
+    return Sorted(Drawing(body, power=reading.value if reading.sure else None, maybe_too=doubt), number=number)
+
+
+def _sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
     """One figure, unless a territory or a second label shows that there are more. None for a slip of the pen."""
     if sum(mark.span_cm for mark in marks) <= SMALLEST_CM:
         return []
@@ -62,7 +95,7 @@ def sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
     large = sum(not it.is_territory and _span_cm(it.marks) > OWN_DRAWING_CM for it in drawings)
     if territories + labelled > 1 or (territories and large):
         return [Sorted.of(drawing) for drawing in drawings]
-    one = _as_one(marks, drawings)
+    one = _with_far_number(_as_one(marks, drawings), read)
     label = one.drawing.label
     if label and not label.number and label.odds < SURE_ODDS:
         # People forget a line more often than a number, so this is more likely the ground or the sea.
@@ -72,7 +105,7 @@ def sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
 
 def sort_as_one(marks: list[Mark], read: Reader) -> Sorted:
     """`marks` have one pen."""
-    return _as_one(marks, sort_marks(marks, read))
+    return _with_far_number(_as_one(marks, sort_marks(marks, read)), read)
 
 
 def _as_one(marks: list[Mark], drawings: list[Drawing]) -> Sorted:
@@ -97,10 +130,8 @@ def _span_cm(marks: list[Mark]) -> float:
 
 
 def _with_pens_agreed(marks: list[Mark]) -> list[Mark]:
-    areas: Counter[str] = Counter()
-    for mark in marks:
-        areas[mark.pen] += mark.shape.area
-    main = areas.most_common(1)[0][0]
+    areas = {pen: sum(it.shape.area for it in marks if it.pen == pen) for pen in sorted({it.pen for it in marks})}
+    main = max(areas, key=areas.__getitem__)
     outline = joined(mark for mark in marks if mark.pen == main).convex_hull
 
     def misjudged(pen: str) -> bool:

@@ -8,7 +8,6 @@ from collections import deque
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from calibration.pictures import DARKEST_WHITE, size_px
 from vision.live.alignment import carried, enlarged, match_views
@@ -16,7 +15,7 @@ from vision.live.area import Area
 from vision.live.changes import BoxPx, Settled
 from vision.live.comparison import DETAIL, Comparison, compare, sharpness
 from vision.live.doorway import Doorway, inspect_doorway
-from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
+from vision.live.masks import Layer, grown, mask_of, outlines, rescaled, thumbnail, touching
 from vision.live.motion import Motion
 from vision.live.people import find_people, round_the_area
 from vision.photo import Picture
@@ -121,7 +120,7 @@ class Steady:
         self._area = area
         self._motion.watch_only(area.zone)
 
-    def _judge(self, frame: Frame, moving: MatLike, lately: MatLike) -> Settled | None:
+    def _judge(self, frame: Frame, moving: Layer, lately: Layer) -> Settled | None:
         self._judged_t, self._judged_level = frame.t, _level(frame.picture)
         now, area, knock = thumbnail(frame.picture), self._area, None
         if _is_dark(now, area):
@@ -148,7 +147,7 @@ class Steady:
         clear = not self.blocked_px
         relit = np.abs(np.log(seen.light[::8, ::8][area.inside[::8, ::8] > 0])).max() > NEW_LIGHT
         stale = relit or self._told_of_blocks or self._soft_since is not None
-        worth_it = cv2.countNonZero(changed) >= FEWEST_CHANGED_PX or (stale and clear and not self.busy)
+        worth_it = np.count_nonzero(changed) >= FEWEST_CHANGED_PX or (stale and clear and not self.busy)
         if not worth_it and knock is None and not frame.still:
             return None
         if knock is None:
@@ -175,7 +174,7 @@ class Steady:
         match = match_views(thumbnail(earlier.picture), now, self._area.zone) if earlier.t < t else None
         return match is None or match.shift_px > KNOCK_PX
 
-    def _fault(self, frame: Frame, seen: Comparison, doorway: Doorway, area: Area, moving: MatLike) -> str | None:
+    def _fault(self, frame: Frame, seen: Comparison, doorway: Doorway, area: Area, moving: Layer) -> str | None:
         kept, framed = sharpness(seen, area.zone & ~moving), self._outline_px is not None
         # With no frame to go by, a table whose cards have all been gathered up has no detail left either.
         soft = kept is not None and kept < SOFTER and (framed or _keeps_shapes(seen))
@@ -190,7 +189,7 @@ class Steady:
         self.trouble, self.blocked_px = trouble, self._polygons(self._area.inside)
         return None
 
-    def _renew(self, remembered: MatLike, seen: Comparison, knock: Floats | None, area: Area) -> Picture:
+    def _renew(self, remembered: Layer, seen: Comparison, knock: Floats | None, area: Area) -> Picture:
         assert self.picture is not None
         picture, memory = self._average(), self.picture
         if knock is not None:
@@ -198,7 +197,7 @@ class Steady:
             memory = _warped(memory, knock, picture)
             self._outline_px = None if self._outline_px is None else carried(self._outline_px, knock)
             self._set_area(area)
-        if cv2.hasNonZero(remembered):
+        if np.any(remembered):
             size = size_px(picture)
             light = cv2.resize(cv2.convertScaleAbs(seen.light, alpha=128), size)
             if seen.light.max() < 1.99:
@@ -211,26 +210,26 @@ class Steady:
 
     def _average(self) -> Picture:
         """A new array. Whatever is let in has been still for all of these frames."""
-        mean: MatLike = self._recent[0].picture.copy()
+        mean: Layer = self._recent[0].picture.copy()
         for count, frame in enumerate(list(self._recent)[1:], 2):
             cv2.addWeighted(mean, 1 - 1 / count, frame.picture, 1 / count, 0, mean)
         return np.asarray(mean, np.uint8)
 
-    def _polygons(self, mask: MatLike) -> tuple[Floats, ...]:
+    def _polygons(self, mask: Layer) -> tuple[Floats, ...]:
         corners = (cv2.approxPolyDP(outline, 0.7, True)[:, 0].astype(np.float64) for outline in outlines(mask))
         return tuple(rescaled(polygon, self._scale) for polygon in corners if len(polygon) > 2)
 
-    def _boxes(self, changed: MatLike, area: Area) -> tuple[BoxPx, ...]:
+    def _boxes(self, changed: Layer, area: Area) -> tuple[BoxPx, ...]:
         boxes = map(cv2.boundingRect, outlines(grown(changed, ONE_DRAWING_SHARE * area.side_px)))
         scale = round(self._scale)
         return tuple((x * scale, y * scale, (x + wide) * scale, (y + high) * scale) for x, y, wide, high in boxes)
 
 
-def _blocked(seen: Comparison, people: MatLike, moving: MatLike, lately: MatLike, area: Area) -> MatLike:
+def _blocked(seen: Comparison, people: Layer, moving: Layer, lately: Layer, area: Area) -> Layer:
     """People, all that moves, and the changes that they may not have finished."""
     moving = moving & grown(area.inside, 1)
     bodies = people | touching(seen.hinted | moving, moving)
-    if not cv2.hasNonZero(bodies):
+    if not np.any(bodies):
         return bodies
     blocked = grown(bodies, FRINGE_SHARE * area.side_px)
     at_work = grown(touching(bodies, lately) & area.inside, HOVER_SHARE * area.side_px)
@@ -238,11 +237,11 @@ def _blocked(seen: Comparison, people: MatLike, moving: MatLike, lately: MatLike
     return blocked | touching(drawings, blocked | at_work)
 
 
-def _changed_detail(seen: Comparison, within: MatLike) -> float:
+def _changed_detail(seen: Comparison, within: Layer) -> float:
     """The share of the old detail that has changed. Nothing, if there is too little to go by."""
     detail = mask_of(seen.contrast_before > DETAIL) & within
-    total = cv2.countNonZero(detail)
-    return cv2.countNonZero(grown(seen.changed, 1) & detail) / total if total > min(detail.shape) / 2 else 0.0
+    total = np.count_nonzero(detail)
+    return np.count_nonzero(grown(seen.changed, 1) & detail) / total if total > min(detail.shape) / 2 else 0.0
 
 
 def _keeps_shapes(seen: Comparison) -> bool:
