@@ -19,7 +19,9 @@ def referee_for(game: str) -> Referee[Any, Any, Any]:
 
 
 def eye_for(game: str, plan: Any, calibration: Calibration | None) -> Eye:
-    eye: Eye = _part(game, "eye").open_eye(plan, calibration)
+    # The eye for playing cards keeps what it is taught on disk, which a referee's own code may not.
+    module = import_module("inkref.sessions.creature_decks") if game == "creatures" else _part(game, "eye")
+    eye: Eye = module.open_eye(plan, calibration)
     return eye
 
 

@@ -77,10 +77,14 @@ def targets(state: State) -> str | None:
         elif each.wins is None:
             open_ones.append(name)
     verb = "can beat" if state.setup.options.attacks_are_declared else "can erase"
-    text = f"{state.setup.names[state.turn.seat]} {verb} {' or '.join(sure)}." if sure else ""
+    text = f"{state.setup.names[state.turn.seat]} {verb} {_either(sure)}." if sure else ""
     if open_ones:
         text += f" Use a ruler for {' and '.join(open_ones)}."
     return text.strip() or ("Nothing in reach can be beaten." if found else "Nothing is in reach.")
+
+
+def _either(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
 
 
 def _move(before: Record, move: moves.Move) -> Entered:
@@ -180,10 +184,14 @@ def _seat(record: Record, seats: tuple[notes.Seat, ...]) -> Entered:
     if len(seats) > MOST_PLAYERS:
         raise Refusal("D1", f"Draw! seats up to {MOST_PLAYERS} players.")
     _check_names([seat.name for seat in seats])
-    before, now = ([seat.name for seat in each] for each in (record.seats, seats))
-    said = [f"{name} has a territory." for name in now if name not in before]
-    said += [f"{name}'s territory is gone." for name in before if name not in now]
+    said = [f"{seat.name} has a territory." for seat in seats if not _among(seat, record.seats)]
+    said += [f"{seat.name}'s territory is gone." for seat in record.seats if not _among(seat, seats)]
     return replace(record, seats=seats), tuple(said)
+
+
+def _among(seat: notes.Seat, seats: tuple[notes.Seat, ...]) -> bool:
+    middle = seat.territory.shape.envelope.centroid
+    return any(other.territory.shape.envelope.contains(middle) for other in seats)
 
 
 def _begin(record: Record, any_gap: bool) -> Entered:

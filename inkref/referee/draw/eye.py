@@ -1,6 +1,5 @@
 """From a camera's frames to sights of a Draw! board: the steady board's ink, and the printed card that is shown."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -19,9 +18,8 @@ from inkref.referee.draw.plan import Plan
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import main_pen
 from inkref.referee.draw.sight import SAME_INK_CM, Sight, Stroke, polygons
-from vision.live.changes import Changes, Settled
+from vision.live.changes import Settled
 from vision.live.ink_watch import InkWatch
-from vision.live.steady import Steady
 from vision.live.watcher import Watcher
 from vision.marks import Mark, trace_marks
 from vision.photo import Picture
@@ -30,6 +28,8 @@ from vision.sources.frames import Frame
 
 RIM_SHARE = 0.04  # of the board's longer side: enough round it to show its frame, so that a replay can calibrate
 CARD_GROWTH = 1.2  # a card's corners are worked out from its tag, and it casts a shadow
+CHANGED_LEVELS = 14  # of grey: over a camera's noise, and far under a tag's contrast
+TAG_ROOM_SHARE = 0.07  # of the picture's width
 HELD_UP_EVERY_S = 0.5
 HELD_UP_PX = 700  # a card held up to the camera is large, so a small picture will do
 HELD_UP_TAG_CM = 5.0  # a tag that covers this much of the board is at most half as far from the camera
@@ -37,12 +37,13 @@ HELD_UP_TAG_CM = 5.0  # a tag that covers this much of the board is at most half
 
 class DrawEye(Watcher):
     def __init__(self, plan: Plan, calibration: Calibration) -> None:
-        super().__init__(lambda picture: reuse(calibration, picture))
+        super().__init__(lambda picture: reuse(calibration, picture), self._find_cards)
         self._board = calibration
         self._spot = plan.spot_cm and shapely.box(*plan.spot_cm)
         printed = plan.seed is None and plan.tags
         self._tags = TagReader(Deck("", plan.deck, dict(plan.tags), {})) if printed else None
         self._cards: list[SeenCard] = []
+        self._searched: Picture | None = None
         self._strokes: dict[Mark, Stroke] = {}
         self._pen_names: dict[str, str] = {}
         self._look: Look | None = None
@@ -57,15 +58,19 @@ class DrawEye(Watcher):
 
     def reread(self, picture: Picture, t: float, busy: bool, record: Record) -> Look:
         self.ink = self.ink or InkWatch(reuse(self._board, picture))
-        self.ink.see(Settled(t, picture), self._covers(picture))
+        self.ink.see(Settled(t, picture), self._find_cards(picture))
         return self._looked(picture, busy, record)
 
-    def _account_for(self, settled: Settled, steady: Steady, ignore_px: Sequence[Floats]) -> Changes | None:
-        return super()._account_for(settled, steady, self._covers(settled.picture))
-
-    def _covers(self, picture: Picture) -> list[Floats]:
-        """Finds the printed cards, whose pictures are not ink."""
-        self._cards = self._tags.find(picture) if self._tags else []
+    def _find_cards(self, picture: Picture) -> list[Floats]:
+        """Printed cards' pictures are not ink. Tags are slow to find, so only what has changed is searched."""
+        if self._tags and self._searched is not None and self._searched.shape == picture.shape:
+            left, top, right, bottom = box = _changed_box(self._searched, picture)
+            kept = [card for card in self._cards if not shapely.box(*box).contains(shapely.Polygon(card.tag_px))]
+            found = self._tags.find(picture[top:bottom, left:right])
+            self._cards = kept + [SeenCard(it.name, it.tag_px + box[:2], it.card_px + box[:2]) for it in found]
+        elif self._tags:
+            self._cards = self._tags.find(picture)
+        self._searched = picture
         return [_grown(card.card_px) for card in self._cards]
 
     def _looked(self, picture: Picture, busy: bool, record: Record) -> Look:
@@ -128,6 +133,14 @@ def open_eye(plan: Plan, calibration: Calibration | None) -> DrawEye:
     if calibration is None:
         raise RequestError("Draw! needs the board's size and place to use a camera. Find the board first.")
     return DrawEye(plan, calibration)
+
+
+def _changed_box(before: Picture, now: Picture) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom, with room for the whole of any tag that the change touches."""
+    change = cv2.blur(cv2.absdiff(before[::2, ::2, 1], now[::2, ::2, 1]), (3, 3))
+    left, top, width, height = (2 * px for px in cv2.boundingRect((change > CHANGED_LEVELS).astype(np.uint8)))
+    room_px = round(TAG_ROOM_SHARE * now.shape[1]) if width else 0
+    return max(left - room_px, 0), max(top - room_px, 0), left + width + room_px, top + height + room_px
 
 
 def _grown(card_px: Floats) -> Floats:

@@ -106,8 +106,7 @@ def _begin(record: Record, sight: Sight | None, tap: Begin) -> Sequence[Call]:
         raise Refusal("D1", f"There are {len(seats)} territories and {len(names)} names. Give one name for each.")
     if tap.order and sorted(tap.order) != list(range(len(seats))):
         raise Refusal("D1", "The order of play must have every seat in it once.")
-    renamed = [Renamed(place, name) for place, name in enumerate(names) if name != seats[place].name]
-    seats = tuple(replace(seat, name=names[place]) if renamed else seat for place, seat in enumerate(seats))
+    seats = tuple(replace(seat, name=name) for seat, name in zip(seats, names, strict=True)) if names else seats
     ordered = tuple(seats[place] for place in tap.order or range(len(seats)))
     # Whatever else is on the board by now, such as a shopping list, is not part of the game.
     loose = [stroke for patch in loose_ink(record, sight) for stroke in patch.strokes] if sight and record.seats else []
