@@ -149,7 +149,7 @@ class Played:
         return self.recorded == self.expected and self.same_score and not self.stuck
 
 
-def perform(session: Session, table, seed: int, most_battles: int | None = None) -> Played:
+def perform(session: Session, table, seed: int) -> Played:
     """Deals a game for the session's players. `table.looks(act, session)` gives what the camera makes of each act."""
     setup, played = session.course.record.state.setup, Played()
     players = Players(session.course.record, table.to_cm, seed)
@@ -171,7 +171,7 @@ def perform(session: Session, table, seed: int, most_battles: int | None = None)
             played.expected.append(dict(zip(battle.seats, battle.shown, strict=True)))
             show(players.clear_away(battle))
         played.astray += _parts(session.course.record.state) != _parts(state)
-        if played.stuck or len(played.expected) == most_battles:
+        if played.stuck:
             break
     battles = [move for move in session.course.moves if isinstance(move, Battle)]
     played.recorded = [dict(zip((move.seat, move.opponent), move.shown, strict=True)) for move in battles]

@@ -111,7 +111,7 @@ class CreatureEye:
         size_px, overhang_px = np.array([width, height]), OVERHANG * min(width, height)
         corners_px = np.array(area.corners) * size_px
         left, top = np.maximum(corners_px.min(axis=0) - overhang_px, 0).astype(int).tolist()
-        right, bottom = np.minimum(corners_px.max(axis=0) + overhang_px, size_px).astype(int).tolist()
+        right, bottom = np.minimum(corners_px.max(axis=0) + overhang_px + 1, size_px).astype(int).tolist()
         crop, readings = picture[top:bottom, left:right].copy(), []
         for seen in _one_to_a_place(self._reader.read(crop)):
             x, y = ((seen.centre_px + np.array([left, top])) / size_px).tolist()
@@ -166,7 +166,9 @@ class CreatureEye:
             record.spent[seat] and len({card.face_up for card in cards_in(record, sight, seat)}) > 1
             for seat in range(len(record.areas))
         )
-        return Look(sight, kept, busy=bool(self._steady.blocked_px), pictured=not mixed)
+        # A replay learns of new lessons only after this look, so it could not read a battle in the same way.
+        untaught = sight.lessons != record.lessons and bool(on_show(record, sight))
+        return Look(sight, kept, busy=bool(self._steady.blocked_px), pictured=not (mixed or untaught))
 
 
 def _one_to_a_place(cards: list[SeenCard]) -> list[SeenCard]:

@@ -9,7 +9,6 @@ import numpy as np
 import platformdirs
 import pytest
 
-from cards.playing.reader import CardReader
 from cards.playing.taught import load_lessons
 from inkref.referee.creatures.eye import CreatureEye
 from inkref.referee.creatures.plan import Plan
@@ -59,19 +58,21 @@ def differences(path):
     return [step.difference for step in replay(folder.read(path)) if step.difference]
 
 
-def test_a_filmed_battle_with_arms_and_peeks_is_the_engines(session):
+def test_a_whole_filmed_game_with_arms_and_peeks_gives_the_engines_result(session):
     table = FilmedTable(clear_film(), CreatureEye())
-    played = perform(session, table, seed=14, most_battles=1)
+    played = perform(session, table, seed=84)
     assert played.agrees
+    assert session.snapshot.winners
     assert table.peeks >= 2
     assert (played.astray, played.answered, table.leaks) == (0, [], 0)
 
 
 def test_the_kept_picture_has_the_backs_and_no_trace_of_a_peek_or_a_hand(session):
     hand = [Laid(code, 600 + 40 * place, 360, 15 * place) for place, code in enumerate(["AS", "AH", "AC"])]
-    look = show(session, CreatureEye(), photo("back 8H back", "9D 10H 7C", *hand))
+    picture = photo("back 8H back", "9D 10H 7C", *hand)
+    look = show(session, CreatureEye(), picture)
     assert not any(card.likeliest for card in look.sight.cards)
-    assert [card.face_up for card in CardReader().read(look.picture)] == [False, False]
+    assert np.array_equal(look.picture[90:220, 230:310], picture[90:220, 230:310])
     for secret in (look.picture[280:440, 210:330], look.picture[:, 450:]):
         assert secret[..., 2].max() < 100  # felt has little red in it, and a card's paper a lot
     assert session.course.entries[0].frame

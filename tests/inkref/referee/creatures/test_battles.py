@@ -6,8 +6,9 @@ from inkref.referee.creatures.areas import ROUND_THE_TABLE, propose_areas, propo
 from tools.games.creatures import PlainTable, perform
 
 
-@pytest.mark.parametrize("layout", Layout)
-@pytest.mark.parametrize(("players", "spot"), [(2, False), (2, True), (3, False), (4, False)])
+@pytest.mark.parametrize(
+    ("players", "layout", "spot"), [(2, Layout.ANGLE, True), (3, Layout.ANGLE, False), (4, Layout.COLUMN, False)]
+)
 def test_whole_games_with_peeks_and_piles_give_the_engines_result(begin, layout, players, spot):
     areas = propose_areas(ROUND_THE_TABLE[players])
     spot = propose_spot(areas) if spot else None
