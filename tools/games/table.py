@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
 import shapely
@@ -49,6 +51,7 @@ class PlainBoard:
         return Look(Sight(strokes, **{"cards": self.cards, "first": first} | more), None)
 
 
+@lru_cache(1024)
 def _traced(ink: Ink):
     return shapely.simplify(ink.shape, 0.02)
 
@@ -68,6 +71,12 @@ class Played:
     @property
     def agrees(self) -> bool:
         return self.recorded == self.expected and self.winners == self.expected_winners and not self.stuck
+
+    @property
+    def first_difference(self) -> str:
+        pairs = zip_longest(self.expected, self.recorded)
+        moves_apart = (f"Move {n}: the engine has {a}, the referee {b}." for n, (a, b) in enumerate(pairs, 1) if a != b)
+        return f"{next(moves_apart, '')} {self.stuck or ''}"
 
 
 def perform(script: Script, session: Session, board) -> Played:

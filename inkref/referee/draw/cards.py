@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from engine.draw.cards import Card, Kind
 from engine.draw.state import State
+from inkref.referee.calls import Choice
 from inkref.referee.draw.labels import LINE_SLACK_CM, Parted
 from inkref.referee.draw.notes import Call, CardDropped, CardShown, SetAside, SpotEmptied
-from inkref.referee.draw.scene import Scene
+from inkref.referee.draw.scene import Patch, Scene
 from inkref.referee.draw.sight import ink_of
 
 MOST_GUESSES = 4
@@ -30,8 +31,23 @@ def read_spot(scene: Scene) -> Sequence[Call]:
     if name == record.spot and not again:
         return []
     undrawn = [] if state.turn.played or scene.patches else record.cards_held(record.seat, Kind.OBJECT)
-    changed_mind = undrawn if card.kind is Kind.OBJECT and not scene.sight.busy else []
-    return [*(CardDropped(held) for held in changed_mind), *shown(scene, CardShown(name, in_spot=True))]
+    rival = bool(undrawn) and card.kind is Kind.OBJECT and not scene.sight.busy
+    return shown(scene, CardShown(name, in_spot=True, rival=rival))
+
+
+def ask_between_rivals(scene: Scene, patch: Patch) -> bool:
+    """Two cards and one drawing: the player changed their mind, or the next one is impatient."""
+    record = scene.record
+    cards = record.cards_held(record.seat, Kind.OBJECT)
+    if not any(held.rival and held.card in cards[1:] for held in record.held):
+        return False
+    choices = []
+    for name in dict.fromkeys(cards):
+        calls: list[Call] = [*(CardDropped(each) for each in cards), CardShown(name, record.seat)]
+        calls += [CardShown(cards[-1], record.next_seat)] if name != cards[-1] else []
+        choices.append(Choice(f"card:{name}", name, tuple(calls)))
+    scene.ask("card", f"Which card did {record.name(record.seat)} draw?", choices, patch=patch, seat=record.seat)
+    return True
 
 
 def shown(scene: Scene, card: CardShown) -> list[Call]:

@@ -29,7 +29,8 @@ def defence(scene: Scene) -> Sequence[Call]:
     shown = tuple(record.cards_held(fight.defender, Kind.DEFENCE))
     power = state.drawing(fight.target).power + sum(state.setup.cards[name].power for name in shown)
     move = moves.Defend(fight.defender, shown)
-    if (shown and power >= fight.power) or (power < fight.power and scene.gone.get(fight.target, 0) >= WIPED_SHARE):
+    wiped = record.wiped.get(fight.target) or scene.gone.get(fight.target, 0) >= WIPED_SHARE
+    if (shown and power >= fight.power) or (wiped and power < fight.power):
         if (refusal := objection(state, move)) is None:
             return [move]
         scene.ask("rule", refusal.message, [allowing(state, move)], (fight.target,))
@@ -48,6 +49,8 @@ def attack(scene: Scene) -> Sequence[Call]:
         return []
     # A fallen territory takes its objects with it, so it explains them all.
     whole = [move for move in legal if set(wiped) <= set(play(state, move).state.erased)]
+    if not whole and len(wiped) > MOST_ASKED_SINGLY:
+        return []
     if len(whole or legal) > 1:
         scene.unfinished = True
         names = [sentence(owned(state, state.drawing(move.target)))[:-1] for move in legal]
@@ -65,9 +68,9 @@ def attack(scene: Scene) -> Sequence[Call]:
 def missing(scene: Scene) -> Sequence[Call]:
     record = scene.record
     state = record.state
-    if noted := [Wiped(id, scene.sight.first) for id, share in scene.gone.items() if share >= WIPED_SHARE]:
-        return noted
-    if len(record.wiped) > MOST_ASKED_SINGLY and not scene.unfinished:
+    if gone := [id for id, share in scene.gone.items() if share >= WIPED_SHARE]:
+        return [Wiped(id, by_accident=scene.sight.first or len(gone) > MOST_ASKED_SINGLY) for id in gone]
+    if len(record.wiped) > MOST_ASKED_SINGLY and scene.watched and not scene.unfinished:
         text = f"{len(record.wiped)} drawings are missing from the board. Clear the camera's view, or redraw them."
         play_on = Choice[Call]("excuse", "Play on without them showing", tuple(Traced(id, None) for id in record.wiped))
         scene.ask("missing", text, [play_on], tuple(record.wiped))

@@ -30,6 +30,7 @@ RIM_SHARE = 0.04  # of the board's longer side: enough round it to show its fram
 CARD_GROWTH = 1.2  # a card's corners are worked out from its tag, and it casts a shadow
 CHANGED_LEVELS = 14  # of grey: over a camera's noise, and far under a tag's contrast
 TAG_ROOM_SHARE = 0.07  # of the picture's width
+TAG_CONTRAST = 0.2  # the spread of a tag's greys, as a share of their mean; bare board has a tenth of this
 HELD_UP_EVERY_S = 0.5
 HELD_UP_PX = 700  # a card held up to the camera is large, so a small picture will do
 HELD_UP_TAG_CM = 5.0  # a tag that covers this much of the board is at most half as far from the camera
@@ -65,9 +66,11 @@ class DrawEye(Watcher):
         """Printed cards' pictures are not ink. Tags are slow to find, so only what has changed is searched."""
         if self._tags and self._searched is not None and self._searched.shape == picture.shape:
             left, top, right, bottom = box = _changed_box(self._searched, picture)
-            kept = [card for card in self._cards if not shapely.box(*box).contains(shapely.Polygon(card.tag_px))]
             found = self._tags.find(picture[top:bottom, left:right])
-            self._cards = kept + [SeenCard(it.name, it.tag_px + box[:2], it.card_px + box[:2]) for it in found]
+            found = [SeenCard(it.name, it.tag_px + box[:2], it.card_px + box[:2]) for it in found]
+            # A card whose tag has become hard to read has neither gone nor turned into ink.
+            still = [card for card in self._cards if _lies_there(card, picture, found)]
+            self._cards = still + found
         elif self._tags:
             self._cards = self._tags.find(picture)
         self._searched = picture
@@ -141,6 +144,14 @@ def _changed_box(before: Picture, now: Picture) -> tuple[int, int, int, int]:
     left, top, width, height = (2 * px for px in cv2.boundingRect((change > CHANGED_LEVELS).astype(np.uint8)))
     room_px = round(TAG_ROOM_SHARE * now.shape[1]) if width else 0
     return max(left - room_px, 0), max(top - room_px, 0), left + width + room_px, top + height + room_px
+
+
+def _lies_there(card: SeenCard, picture: Picture, found: list[SeenCard]) -> bool:
+    if any(shapely.Polygon(it.card_px).intersects(shapely.Polygon(card.tag_px)) for it in found):
+        return False
+    left, top, width, height = cv2.boundingRect(np.rint(card.tag_px).clip(0).astype(np.int32))
+    tag = picture[top : top + height, left : left + width, 1]
+    return bool(tag.size and tag.std() > TAG_CONTRAST * tag.mean())
 
 
 def _grown(card_px: Floats) -> Floats:

@@ -12,7 +12,7 @@ from engine.draw.words import cm, owned, sentence, the
 from engine.errors import Refusal
 from engine.reach import Outline, size
 from inkref.referee.calls import Choice
-from inkref.referee.draw.cards import guesses
+from inkref.referee.draw.cards import ask_between_rivals, guesses
 from inkref.referee.draw.labels import Parted, part
 from inkref.referee.draw.modifiers import ask_for_wearer, wearer
 from inkref.referee.draw.notes import Call, CardShown, Labelled, SetAside
@@ -49,7 +49,11 @@ def drawing(scene: Scene) -> Sequence[Call]:
         return []
     patch = next((patch for patch in patches if within_reach(scene, record.seat, patch)), patches[0])
     if cards := record.cards_held(record.seat, Kind.OBJECT):
-        return _new_object(scene, patch, cards[0])
+        if not ask_between_rivals(scene, patch):
+            return _new_object(scene, patch, cards[0])
+        scene.take(patch)
+        scene.unfinished = True
+        return []
     if lifted := lifted_objects(scene, record.seat):
         return _moved(scene, patch, lifted)
     if within_reach(scene, record.seat, patch):
@@ -208,7 +212,7 @@ def _ask_for_card(scene: Scene, patch: Patch) -> None:
     aside = SetAside(ink_of(patch.strokes))
     if ask_for_wearer(scene):
         return
-    if (target := wearer(state.objects(seat), patch.strokes)) and _mostly_on(patch, target):
+    if target := wearer_of(scene, seat, patch):
         text = f"There is new ink on {owned(state, target)}. If it is a modifier, which card?"
         scene.ask("card", text, [Choice("ignore", "It is only touched up", (aside,))], (target.id,), patch, seat)
     else:
@@ -218,8 +222,11 @@ def _ask_for_card(scene: Scene, patch: Patch) -> None:
         scene.ask("card", f"Which card did {record.name(seat)} draw?", choices, patch=patch, seat=seat)
 
 
-def _mostly_on(patch: Patch, target: Drawing) -> bool:
-    return share_inside(patch.strokes, target.outline.shape.convex_hull.buffer(TRIM_CM)) > 0.5
+def wearer_of(scene: Scene, seat: int, patch: Patch) -> Drawing | None:
+    """The player's object that most of this ink lies on."""
+    target = wearer(scene.record.state.objects(seat), patch.strokes)
+    on_it = target and share_inside(patch.strokes, target.outline.shape.convex_hull.buffer(TRIM_CM)) > 0.5
+    return target if on_it else None
 
 
 def _by_label(state: State, parted: Parted) -> Choice[Call] | None:

@@ -51,6 +51,7 @@ class CardShown:
     card: str
     seat: int | None = None
     in_spot: bool = False
+    rival: bool = False  # it came with the card before still undrawn, so it may be meant in its place
     kind: Literal["card_shown"] = "card_shown"
 
 

@@ -17,7 +17,7 @@ from inkref.referee.draw.judge import judged
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.plan import Plan
 from inkref.referee.draw.record import Record
-from inkref.referee.draw.sight import Sight
+from inkref.referee.draw.sight import Sight, Trace
 from inkref.referee.draw.taps import Tap, tapped
 from inkref.referee.draw.view import table_view
 
@@ -49,8 +49,12 @@ class DrawReferee:
         return tuple(tapped(record, sight, tap, seat))
 
     def undone(self, earlier: Record, latest: Record) -> Record:
-        """A card that still lies in the spot is not played again."""
-        return replace(earlier, spot=latest.spot, spot_emptied=latest.spot_emptied)
+        """A card that still lies in the spot is not played again, and what was wiped is still off the board."""
+        erased = latest.game.erased if latest.game else ()
+        gone = {id: True for id in earlier.traces if id in erased and not _still_there(earlier.traces[id], latest)}
+        traces = {id: trace for id, trace in earlier.traces.items() if id not in gone}
+        wiped = {**earlier.wiped, **gone}
+        return replace(earlier, traces=traces, wiped=wiped, spot=latest.spot, spot_emptied=latest.spot_emptied)
 
     def weigh(self, call: Call) -> Weight:
         if isinstance(call, moves.Correct | moves.AddObject | moves.RemoveObject | notes.Reopened):
@@ -68,6 +72,11 @@ class DrawReferee:
 
     def view(self, record: Record, seat: int | None) -> dict[str, Any]:
         return table_view(record, seat)
+
+
+def _still_there(trace: Trace, record: Record) -> bool:
+    """Whether a dead drawing's ink is among what was set aside, which it is until it is seen to go."""
+    return any(piece.shape.equals_exact(part, 0) for piece in record.aside for part in shapely.get_parts(trace.shape))
 
 
 def _alike(first: object, second: object) -> bool:

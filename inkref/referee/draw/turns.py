@@ -6,7 +6,7 @@ from engine.draw import moves
 from engine.draw.cards import Kind
 from engine.draw.hands import owes_a_card
 from inkref.referee.calls import Choice
-from inkref.referee.draw.inking import SMALLEST_OBJECT_CM, within_reach
+from inkref.referee.draw.inking import SMALLEST_OBJECT_CM, wearer_of, within_reach
 from inkref.referee.draw.modifiers import ask_for_wearer, is_next_players, may_modify
 from inkref.referee.draw.notes import Call, PenTaken, Reopened, Wiped
 from inkref.referee.draw.scene import WIPED_SHARE, Patch, Scene, objection
@@ -44,8 +44,11 @@ def next_has_begun(scene: Scene) -> bool:
     patches = scene.inked_by(after)
     if record.pen_is_shared:
         return is_next_players(scene)
+    # With no card down, ink far from home may be a doodle, and ink on an old drawing a touching up.
     return is_next_players(scene) or any(
-        patch.span_cm >= SMALLEST_OBJECT_CM and (record.held or within_reach(scene, after, patch)) for patch in patches
+        record.held or (within_reach(scene, after, patch) and not wearer_of(scene, after, patch))
+        for patch in patches
+        if patch.span_cm >= SMALLEST_OBJECT_CM
     )
 
 
