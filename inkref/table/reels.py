@@ -1,4 +1,4 @@
-"""Stored games, to list, scrub through and export. Only folders found here are ever opened: no path is taken on trust."""
+"""Stored games, to list, scrub through and export. Only folders found here are opened: no path is taken on trust."""
 
 import io
 import logging

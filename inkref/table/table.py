@@ -1,5 +1,6 @@
 """The table: at most one game being played, and what each visitor may know of it."""
 
+import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -34,7 +35,7 @@ class Playing:
     known_names: list[str] = field(default_factory=list)
     first_names: list[str] = field(default_factory=list)  # so that renaming gives no phone another's cards
     look: Look | None = None
-    looks: int = 0
+    look_name: str = ""  # new with each picture, so that pages know to fetch it
     board: tuple[Look, bytes] | None = None
 
     @property
@@ -156,7 +157,7 @@ class Table:
             "entries": view["entries"][-ENTRIES_SHOWN:],
             "trouble": snapshot.trouble or playing.camera_fault,
             "watched": playing.watched,
-            "picture": f"{playing.name}-{playing.looks}" if playing.look else None,
+            "picture": playing.look_name if playing.look else None,
             "rematch": bool(playing.carried),
             "known_pens": playing.known_pens,
             "known_names": playing.known_names,
@@ -206,7 +207,7 @@ class Table:
         # Only a board is ever shown. A table of cards has no calibration, and stays a diagram.
         look = snapshot.look if snapshot.game == "draw" else None
         if (look and id(look.picture)) != (playing.look and id(playing.look.picture)):
-            playing.look, playing.looks = look, playing.looks + 1
+            playing.look, playing.look_name = look, secrets.token_hex(6)
         self.changed()
 
 

@@ -20,7 +20,7 @@ async function show(step) {
   const shown = await attempt(async () => {
     const view = await ask(`past/${name}/${step}`);
     if (reel.name !== name || reel.wanted !== step) return;
-    if (reel.playing && step !== reel.view?.step) speak(view.entries.at(-1)?.said ?? []);
+    if (reel.playing && step !== reel.view?.step) speak(view.entries.at(-1)?.said ?? [], view.game);
     reel.view = view;
     reel.playing &&= step < view.last_step;
     const letters = view.entries.at(-1)?.said.join("").length ?? 0;
@@ -38,7 +38,7 @@ function advance() {
 
 function pause() {
   clearTimeout(timer);
-  change(reel, { playing: false });
+  change(reel, { playing: false, wanted: reel.view?.step ?? 0 }); // which also drops a step that is on its way
 }
 
 function play() {

@@ -13,10 +13,15 @@ const PICTURES = {
   feet: "M30 8H70M36 8V54L12 66Q8 76 20 76H46V8M64 8V54L88 66Q92 76 80 76H54V8M22 68v8M78 68v8",
 };
 
-export const spoken = (code) => `${code.slice(0, -1)} of ${SUITS[code.at(-1)][1]}`;
+const COURTS = { J: "jack", Q: "queen", K: "king", A: "ace" };
+
+export const spoken = (code) => `${COURTS[code[0]] ?? code.slice(0, -1)} of ${SUITS[code.at(-1)][1]}`;
 export const written = (code) => code.slice(0, -1) + SUITS[code.at(-1)][0];
 
-export const partPicture = (part) => h("svg.doodle", { viewBox: "0 0 100 88", "aria-hidden": true }, h("path", { d: PICTURES[part] }));
+/** A call with each card's code put into a `form`: `spoken` or `written`. */
+export const withCards = (text, form) => text.replace(/\b(?:10|[2-9JQKA])[SHCD]\b/g, form);
+
+const partPicture = (part) => h("svg.doodle", { viewBox: "0 0 100 88", "aria-hidden": true }, h("path", { d: PICTURES[part] }));
 
 export const face = (code) =>
   h("span.playing-card.face", { class: "HD".includes(code.at(-1)) && "red", role: "img", "aria-label": spoken(code) }, h("b", code.slice(0, -1)), h("i", SUITS[code.at(-1)][0]));

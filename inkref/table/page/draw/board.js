@@ -9,7 +9,7 @@ import { pictureAt } from "./picture.js";
 import { pointerMarks, pointing, span } from "./pointing.js";
 import { boxOf, freeSpot, grown, shapeOf, viewBox, viewOf } from "./shapes.js";
 
-const ELBOW_ROOM_CM = 9; // round the drawings, when the view closes in on them: enough for the next one
+const ELBOW_ROOM_CM = 7; // round the drawings, when the view closes in on them: enough for the next one
 const VIEW_STEP_CM = 5; // so that the view does not creep with every stroke
 const LABEL_PX = 14; // labels are laid out at this size, and then scaled
 
@@ -21,6 +21,7 @@ const sizes = new ResizeObserver((changes) => {
 const ruler = document.createElement("canvas").getContext("2d");
 
 export const nameOf = (drawing) => (drawing.territory ? "territory" : (drawing.card ?? "object"));
+export const titleOf = (drawing) => nameOf(drawing).replace(/^(territory|object)$/, (word) => word[0].toUpperCase() + word.slice(1));
 export const ownedName = (game, drawing) => `${game.players[drawing.owner].name}’s ${nameOf(drawing)}`;
 
 /** The picture, or where there is none the logged ink. */
@@ -95,11 +96,17 @@ function labels(game, drawings, marks, unit, view, room) {
     const text = [verdict?.sign, name].filter(Boolean).join(" ");
     const badge = 20 + (power ? ruler.measureText(power).width + 5 : 0);
     const width = badge + (text ? ruler.measureText(text).width + 11 : 0);
-    const spot = freeSpot(grown(shapeOf(drawing.outline).box, unit / 5), [width * scale, 22 * scale], taken, view);
-    taken.push([spot, 4]);
+    const { box, corners } = shapeOf(drawing.outline);
+    const spot = freeSpot([0.2, 1.5, 2.8].map((away) => grown(box, away * unit)), [width * scale, 23 * scale], taken, view);
+    taken.push([spot, 8]);
+    // A label that had to stand off points to its drawing.
+    const local = corners.map(([x, y]) => [(x - spot[0]) / scale, (y - spot[1]) / scale]);
+    const away = ([x, y]) => Math.hypot(Math.max(-x, x - width, 0), Math.max(-y, y - 21, 0));
+    const [x2, y2] = local.reduce((best, each) => (away(each) < away(best) ? each : best));
     return h(
       "g.label",
       { transform: `translate(${spot[0]} ${spot[1]}) scale(${scale})`, class: verdict?.kind, style: tinted(player), "data-id": drawing.id },
+      h("line", { x1: Math.min(Math.max(x2, 8), width - 8), y1: 10, x2, y2 }),
       h("rect.plate", { width, height: 21, rx: 6 }),
       h("rect.badge", { width: badge, height: 21, rx: 6 }),
       h("path", { d: player.shape, transform: "translate(10 10.5) scale(.55)" }),
@@ -127,13 +134,13 @@ function roomSpot(game, drawings, across, view) {
   const own = drawings.findLast((each) => each.owner === game.table.turn.seat);
   if (!own) return null;
   const taken = drawings.map((each) => [shapeOf(each.outline).box, 1]);
-  const [left, top] = freeSpot(grown(shapeOf(own.outline).box, 1), [across, across], taken, view);
+  const [left, top] = freeSpot([grown(shapeOf(own.outline).box, 1)], [across, across], taken, view);
   return [left + across / 2, top + across / 2];
 }
 
 function viewFor({ table, view }, drawings) {
   const whole = [0, 0, ...table.board_cm];
-  const boxes = [...drawings.map((each) => shapeOf(each.outline).box), ...view.questions.map((each) => each.box_cm), table.spot_cm].filter(Boolean);
+  const boxes = [...drawings.map((each) => shapeOf(each.outline).box), ...view.questions.map((each) => each.box_cm)].filter(Boolean);
   const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), ELBOW_ROOM_CM);
   const stepped = near.map((edge, side) => (side < 2 ? Math.max(Math.floor(edge / VIEW_STEP_CM) * VIEW_STEP_CM, 0) : Math.min(Math.ceil(edge / VIEW_STEP_CM) * VIEW_STEP_CM, whole[side])));
   return viewOf(frame.whole || !table.begun || !boxes.length ? whole : stepped, frame.width / frame.height, table.board_cm);

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { named } from "../game/seats.js";
 import { cm, icon, iconButton, margin, plural } from "../parts.js";
-import { nameOf, reach, surface } from "./board.js";
+import { titleOf, reach, surface } from "./board.js";
 import { span } from "./pointing.js";
 import { viewBox } from "./shapes.js";
 
@@ -39,7 +39,7 @@ function odds(game, attacker, target, prospect) {
 
 export function disputePanel(game, attacker, target, { shot, ruling, prospect }, close, actions) {
   const [picture, call] = CALLS[shot.call];
-  const side = (drawing) => named({ ...game.players[drawing.owner], name: nameOf(drawing) });
+  const side = (drawing) => named({ ...game.players[drawing.owner], name: titleOf(drawing) });
   return h(
     "section.panel.dispute",
     { key: `${attacker.id} ${target.id}`, class: shot.call, "aria-label": "Dispute", mounted: (element) => element.scrollIntoView({ block: "nearest" }) },

@@ -1,7 +1,9 @@
 // The board's picture. The old one stays up until the new one has arrived.
 
 import { request } from "../server.js";
-import { redraw } from "../state.js";
+import { change, redraw } from "../state.js";
+
+const RETRY_MS = 2000;
 
 const picture = { wanted: null, url: null };
 
@@ -9,6 +11,7 @@ async function load(path) {
   const blob = await request(path).then((response) => response.blob()).catch(() => null);
   const url = blob && URL.createObjectURL(blob);
   if (url) await Object.assign(new Image(), { src: url }).decode().catch(() => {});
+  if (!url) setTimeout(() => picture.wanted === path && change(picture, { wanted: null }), RETRY_MS);
   const unused = picture.wanted === path ? picture.url : url;
   if (picture.wanted === path) picture.url = url;
   if (unused) URL.revokeObjectURL(unused);

@@ -62,7 +62,7 @@ export function parts(game) {
   };
   const tip = table.begun ? "Tap two drawings to settle a dispute. Drag to measure." : "Drag to measure.";
   const prompt = task
-    ? h(".tip.task", { role: "status" }, task.prompt, !task.standing && button("Cancel", letGo, { "aria-keyshortcuts": "Escape" }))
+    ? h(".tip.task", { key: task.prompt, role: "status", mounted: (element) => element.scrollIntoView({ block: "nearest" }) }, task.prompt, !task.standing && button("Cancel", letGo, { "aria-keyshortcuts": "Escape" }))
     : h(".tip", tip);
   return {
     stage: [board(game, drawings, marks, focus.pointer, job), prompt],

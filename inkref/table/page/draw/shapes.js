@@ -1,5 +1,7 @@
 // Outlines as SVG paths, and where labels fit. Lengths are centimetres on the board. Nothing here decides a call.
 
+const BY_HAND_CM = 0.5; // an outline marked on a screen is this rough at best, so its close calls go to a ruler
+
 const known = new WeakMap();
 
 function lines({ type, coordinates, geometries }) {
@@ -30,7 +32,7 @@ function hullOf(points) {
   return [...half(sorted), ...half(sorted.reverse())];
 }
 
-/** {ink, hull, box, centre, isPlain} of an outline as the server sends it. */
+/** {ink, hull, corners, box, centre, isPlain} of an outline as the server sends it. */
 export function shapeOf(outline) {
   if (!known.has(outline)) {
     const rings = lines(outline.shape);
@@ -38,7 +40,7 @@ export function shapeOf(outline) {
     const box = boxOf(hull);
     const centre = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const isPlain = rings.length === 1 && rings[0].length <= hull.length; // marked on the screen, not seen as ink
-    known.set(outline, { ink: rings.map(pathOf).join(""), hull: `${pathOf(hull)}z`, box, centre, isPlain });
+    known.set(outline, { ink: rings.map(pathOf).join(""), hull: `${pathOf(hull)}z`, corners: hull, box, centre, isPlain });
   }
   return known.get(outline);
 }
@@ -49,21 +51,24 @@ export const circle = ([x, y], across) =>
 /** What is drawn on the screen, as the server takes it. A hull cannot cross itself, as a finger's path can. */
 export function outlineRound(points) {
   const ring = hullOf(points).map((point) => point.map((each) => Number(each.toFixed(2))));
-  return { shape: { type: "Polygon", coordinates: [ring] } };
+  return { shape: { type: "Polygon", coordinates: [ring] }, edge_error_cm: BY_HAND_CM };
 }
 
 export const grown = ([left, top, right, bottom], by) => [left - by, top - by, right + by, bottom + by];
 
 const overlap = (a, b) => Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
 
-/** The box of this size beside `box` that covers least of `taken` and stays `within`. */
-export function freeSpot(box, [width, height], taken, within) {
-  const [left, top, right, bottom] = box;
+function spotsBeside([left, top, right, bottom], [width, height]) {
   const [x, y] = [(left + right - width) / 2, (top + bottom - height) / 2];
   const [under, over, after, before] = [bottom, top - height, right, left - width];
   const corners = [[x, under], [x, over], [after, y], [before, y], [left, under], [right - width, under], [left, over], [right - width, over]];
-  corners.push([after, top], [after, bottom - height], [before, top], [before, bottom - height], [x, bottom - height]);
-  const spots = corners.map(([spotLeft, spotTop]) => [spotLeft, spotTop, spotLeft + width, spotTop + height]);
+  corners.push([after, top], [after, bottom - height], [before, top], [before, bottom - height]);
+  return corners.map(([spotLeft, spotTop]) => [spotLeft, spotTop, spotLeft + width, spotTop + height]);
+}
+
+/** The box of this size beside one of `boxes`, the earlier the better, that covers least of `taken` and stays `within`. */
+export function freeSpot(boxes, [width, height], taken, within) {
+  const spots = boxes.flatMap((box) => spotsBeside(box, [width, height]));
   const costs = spots.map((spot, nth) => {
     const covered = taken.reduce((sum, [other, weight]) => sum + weight * overlap(spot, other), 0);
     return covered - 8 * overlap(spot, within) + nth * 0.01 * width * height;

@@ -5,7 +5,7 @@ import { liveGame } from "../game/live.js";
 import { named, playersOf, tinted, token } from "../game/seats.js";
 import { button, cm, field, form, primary, submit, tickBox } from "../parts.js";
 import { change, openDialog } from "../state.js";
-import { nameOf, ownedName } from "./board.js";
+import { nameOf, ownedName, titleOf } from "./board.js";
 import { cardButton, cardNamed, doodle, sizeHint } from "./cards.js";
 import { areaTask, askForArea, askForDrawing, drawingTask, settle } from "./focus.js";
 
@@ -116,7 +116,7 @@ function targets(game) {
   const row = ({ target, shots, power, defence, wins }) => {
     const [drawing, verdict] = [drawingWith(game, target), marks.get(target)];
     const attack = legal(game, "attack").some((move) => move.target === target) && (wins || game.table.options.instants || game.table.options.hit_points);
-    const why = [token(game.players[drawing.owner]), h("span", h("b", nameOf(drawing)), h("small", `${verdict.sign} ${power} against ${defence}: ${verdict.text}`))];
+    const why = [token(game.players[drawing.owner]), h("span", h("b", titleOf(drawing)), h("small", `${verdict.sign} ${power} against ${defence}: ${verdict.text}`))];
     return h(
       "li",
       { class: verdict.kind },

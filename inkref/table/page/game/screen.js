@@ -1,5 +1,6 @@
 // What both games' screens share: the players, the questions, the calls and the result.
 
+import { withCards, written } from "../creatures/cards.js";
 import * as creatures from "../creatures/screen.js";
 import { h } from "../dom.js";
 import * as draw from "../draw/screen.js";
@@ -9,6 +10,8 @@ import { named, playersOf, tinted, token } from "./seats.js";
 const SCREENS = { draw, creatures };
 const ORIGINS = { camera: ["camera", "Seen by the camera"], tap: ["hand", "Tapped"], correction: ["undo", "Corrected"] };
 const CALLS_SHOWN = 40;
+
+const worded = (view, text) => (view.game === "creatures" ? withCards(text, written) : text);
 
 const withPlayers = (game) => ({ ...game, players: playersOf(game.table) });
 
@@ -54,13 +57,13 @@ function question(game, screen, asked, place) {
   const answer = (choice, nth) => {
     const key = place === 0 && nth < 9 && String(nth + 1);
     const send = () => game.tap({ kind: "answer", question: asked.id, choice: choice.id });
-    return button([key && h("kbd", { "aria-hidden": true }, key), choice.text], send, { "aria-keyshortcuts": key || null });
+    return button([key && h("kbd", { "aria-hidden": true }, key), worded(game.view, choice.text)], send, { "aria-keyshortcuts": key || null });
   };
   return h(
     "section.panel.question",
     { role: "alert", key: asked.id },
     h("h3", "The referee asks"),
-    h("p", asked.text),
+    h("p", worded(game.view, asked.text)),
     mayAnswer && h(".row", asked.choices.map(answer), screen.moreAnswers(game, asked)),
   );
 }
@@ -68,14 +71,14 @@ function question(game, screen, asked, place) {
 function caption(view) {
   const last = view.entries.at(-1);
   const text = last ? [...last.said, ...(last.said.length ? [] : last.asked)].join(" ") : "The referee is ready.";
-  return h("p.caption", { role: "status" }, h("span", { key: last?.number }, text));
+  return h("p.caption", { role: "status" }, h("span", { key: last?.number }, worded(view, text)));
 }
 
 function calls(view) {
   const call = (entry) => {
     const [picture, title] = ORIGINS[entry.origin];
     const text = [...entry.said, ...entry.asked.map((each) => `Asked: ${each}`)].join(" ");
-    return h("li", h("span", { role: "img", "aria-label": title, title }, icon(picture)), text);
+    return h("li", h("span", { role: "img", "aria-label": title, title }, icon(picture)), worded(view, text));
   };
   const shown = view.entries.slice(-CALLS_SHOWN).reverse();
   return shown.length > 0 && h("section.calls", h("h3", "Calls"), h("ol", { tabindex: 0, "aria-label": "Calls" }, shown.map(call)));

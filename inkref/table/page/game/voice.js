@@ -1,5 +1,6 @@
 // Speaks the calls, so that nobody has to watch the screen.
 
+import { spoken, withCards } from "../creatures/cards.js";
 import { tool } from "../parts.js";
 import { notify, redraw } from "../state.js";
 
@@ -13,11 +14,12 @@ const localVoice = () => {
 };
 localVoice(); // the list is filled only once it has been asked for
 
-export function speak(sentences) {
+export function speak(sentences, game) {
   const voice = isOn() && localVoice();
   if (!voice || !sentences.length) return;
   if (speechSynthesis.pending) speechSynthesis.cancel(); // old calls are no use once play has moved on
-  const words = sentences.join(" ").replace(/(\d) cm\b/g, "$1 centimetres");
+  const text = sentences.join(" ");
+  const words = game === "creatures" ? withCards(text, (code) => `${spoken(code)},`) : text.replace(/(\d) cm\b/g, "$1 centimetres");
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang }));
 }
 
