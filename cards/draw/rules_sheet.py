@@ -70,8 +70,7 @@ def _setting_up(options: Options) -> Section:
     if isinstance(gap_cm, int | float):
         apart = f", with {gap_cm:g} cm between neighbours"
     else:
-        two, three, more = (f"{BEST_GAP_CM[players]:g}" for players in (2, 3, 4))
-        apart = f". Given room, leave {two} cm between them for two players, {three} for three, {more} for more"
+        apart = f". Given room, leave {BEST_GAP_CM[2]:g} cm gaps for two players and {BEST_GAP_CM[3]:g} for more"
     aside = "" if options.instants else "Leave any instant cards out. "
     return "Set up", [
         f"Each player draws a circle about {TERRITORY_ACROSS_CM:g} cm across and signs it. That is your "

@@ -17,7 +17,7 @@ FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
 TERRITORY_ACROSS_CM = 10.0  # room for a name, and about a hand's width
 EDGE_ROOM_CM = 2.0  # a pen cannot draw hard up against the frame
 # Between neighbours, by number of players, from the playtests in docs/playtests.md.
-BEST_GAP_CM = {2: 33.0, 3: 42.0, 4: 36.0, 5: 36.0, 6: 36.0}
+BEST_GAP_CM = {2: 33.0, 3: 42.0, 4: 42.0, 5: 42.0, 6: 42.0}
 # Any closer, and the first objects drawn are in range of a neighbour's territory.
 LEAST_AUTO_GAP_CM = 20.0
 GAP_GRACE = 0.15  # circles are placed by eye
