@@ -48,8 +48,7 @@ def _along_the_edge(inside: Layer) -> Ints:
     x, y = max(cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0].T
     off_edge = np.ones_like(inside)
     off_edge[y, x] = 0
-    nearest: Layer
     _, nearest = cv2.distanceTransformWithLabels(off_edge, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
     along = np.zeros(len(x) + 1, int)
     along[nearest[y, x]] = np.arange(len(x))
-    return along.take(nearest)
+    return along.take(np.asarray(nearest, np.int32))

@@ -11,10 +11,11 @@ import numpy as np
 
 from vision.live.area import GATE_PX, Area
 from vision.live.comparison import DETAIL, Comparison
-from vision.live.masks import Layer
+from vision.live.masks import Layer, grown
 
 WRIST_SHARE = 0.025  # of the area's side
 FAINT_DETAIL = DETAIL / 2  # the edge of a white frame
+KEPT_SHARE = 0.6
 SHOWING_SHARE = 0.45  # detail still shows where the difference has less than this share of its contrast
 
 
@@ -34,7 +35,10 @@ def inspect_doorway(seen: Comparison, area: Area) -> Doorway:
         return np.bincount(area.gates, flags) >= GATE_PX
 
     detailed = gates_with(before > FAINT_DETAIL)
-    hidden = detailed & ~gates_with((before > FAINT_DETAIL) & (edges < SHOWING_SHARE * before))
+    # An edge that a knock has shifted by a part of a pixel differs, but is as strong as it was and no spot has changed.
+    kept = seen.contrast_now.take(area.gate_pixels) > KEPT_SHARE * before
+    beside = grown(seen.changed, 1).take(area.gate_pixels) > 0
+    hidden = detailed & ~gates_with((before > FAINT_DETAIL) & ((edges < SHOWING_SHARE * before) | (kept & ~beside)))
     run = np.ones((1, max(2, round(WRIST_SHARE * area.side_px / GATE_PX)) | 1), np.uint8)
     laps = np.tile(hidden.astype(np.uint8), (1, 3))  # the last gate is next to the first
     crossed = cv2.morphologyEx(laps, cv2.MORPH_OPEN, run)[0, len(hidden) : 2 * len(hidden)] > 0

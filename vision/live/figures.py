@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from statistics import median
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -11,7 +12,8 @@ from vision.live.changes import Figure, Removal
 from vision.live.sittings import Sorted
 from vision.marks import Mark, joined
 
-NOTICED_CM = 0.5  # an eraser that takes a shorter piece of stroke than this has not done anything
+# Less stroke than this is no erasure: with the camera still, and after a knock, which shifts reflections over the ink.
+NOTICED_CM = (1.0, 3.0)
 SPECKS_SHARE = 0.12  # an eraser leaves up to this much of a drawing behind,
 SPECK_CM = 1.5  # in pieces no longer than this
 CRUMB_CM2 = 0.015  # what cutting one outline with another leaves
@@ -24,13 +26,14 @@ class Tracked:
     now: Sorted
     faint: list[Mark]  # that appeared with it
 
-    def wiped(self, area: BaseGeometry, other_ink: list[BaseGeometry]) -> tuple[Tracked, Removal] | None:
+    def wiped(self, area: BaseGeometry, other_ink: list[BaseGeometry], moved: bool) -> tuple[Tracked, Removal] | None:
         """What an eraser that cleaned `area` has left. None if it has taken next to nothing."""
         marks = self.now.marks
         if not area.intersects(shapely.envelope(joined(marks))):
             return None
+        stroke_cm = median(mark.stroke_cm for mark in marks)
         gone = _solid(marks).intersection(area)
-        if gone.area < NOTICED_CM * max(mark.stroke_cm for mark in marks):
+        if gone.area < min(NOTICED_CM[moved] * stroke_cm, _area(marks) / 2):
             return None
         body, line, number = (_cut(part, area) for part in (self.now.drawing.marks, self.now.line, self.now.number))
         figure, near = self.figure, [it for it in other_ink if shapely.dwithin(it, gone.envelope, SPECK_CM)]

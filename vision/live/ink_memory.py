@@ -16,6 +16,7 @@ from calibration.arrays import as_points
 from calibration.model import Calibration
 from vision.ink import Ink
 from vision.live.masks import Layer, above, crowded, filled, grown, mask_of, touching
+from vision.live.stirring import Stir
 from vision.pieces import Floats
 from vision.white import WHITE
 
@@ -25,7 +26,8 @@ FRESH_STEP = 0.06  # and at least this much less
 WIPED_SHARE = 0.38  # what is left of a stroke's depth when it is a ghost, even if that is dark enough to be ink
 FADED_SHARE = 0.6  # the same for what is no longer ink at all
 NEW_GLARE = 1.04  # a reflection that has grown by this much veils the ink under it
-REPLACED_SHARE = 0.4  # of a figure's strokes
+MOSTLY_GONE_SHARE = 0.4  # of a figure's strokes
+ONE_CHANGE_SHARE = 0.015  # of the view's side: changes within twice this of each other are one
 LEGIBLE_DEPTH = 0.09  # ink that it leaves fainter than this is out of sight
 GRID_PX = 16
 
@@ -46,11 +48,18 @@ class InkMemory:
         self._glare = _glare(ink)
 
     def update(
-        self, ink: Ink, board: Calibration, unseen_px: Sequence[Floats], known: Sequence[BaseGeometry]
+        self,
+        ink: Ink,
+        board: Calibration,
+        unseen_px: Sequence[Floats],
+        stir: Stir,
+        known: Sequence[BaseGeometry],
     ) -> InkChange:
         """`known` is each figure's ink, in centimetres. Nothing changes in the polygons `unseen_px`."""
         self._follow(ink, board)
         unseen, strokes, glare = _unseen(ink, unseen_px), _painted(known, ink, board), _glare(ink)
+        stirred, shaded = stir.on(ink.view)
+        unseen |= ~stirred
         before, now = self._depth, ink.depth
         near_before, near_now = grown(before, SLIP_PX), grown(now, SLIP_PX)
 
@@ -67,9 +76,15 @@ class InkMemory:
         gone &= _below(_spread(now), _spread(before), FADED_SHARE)  # blur spreads ink out, but takes none away
         # Those tests spare all that lies near a stroke that stays, so look more closely there.
         gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & _below(now, before, WIPED_SHARE)
-        if np.any(gone) and np.any(fresh):
-            for shape in known:
-                overdrawn = _overdrawn(_painted([shape], ink, board), gone, fresh)
+        fresh, gone = _beyond(fresh, shaded), _beyond(gone, shaded)
+
+        missing = strokes & ~unseen & ~grown(inked, 1)  # gone earlier, in pieces too small to be noticed
+        for figure in (_painted([shape], ink, board) for shape in known) if np.any(gone) else ():
+            if np.count_nonzero(figure & gone) > MOSTLY_GONE_SHARE * np.count_nonzero(figure):
+                gone |= figure & missing
+                # If another was drawn there at once, its strokes cross the old ones' places and pass for remains.
+                left = figure & ~gone
+                overdrawn = touching(left, grown(fresh, SLIP_PX)) & touching(left, grown(gone, 1))
                 gone |= overdrawn
                 fresh |= grown(overdrawn, SLIP_PX + 1) & inked & ~(strokes & ~gone)
         wiped = grown(gone, SLIP_PX) & ~(strokes & ~gone)
@@ -108,12 +123,11 @@ def areas_cm(mask: Layer, ink: Ink, board: Calibration) -> BaseGeometry:
     return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
 
 
-def _overdrawn(figure: Layer, gone: Layer, fresh: Layer) -> Layer:
-    """Where a figure was wiped and another drawn at once, new strokes cross the old ones' places and seem remains."""
-    if np.count_nonzero(figure & gone) < REPLACED_SHARE * np.count_nonzero(figure):
-        return np.zeros_like(figure)
-    left = figure & ~gone
-    return touching(left, grown(fresh, SLIP_PX)) & touching(left, grown(gone, 1))
+def _beyond(change: Layer, shaded: Layer) -> Layer:
+    """Leaves out what keeps to the edge of a new shadow."""
+    if not np.any(change & shaded):
+        return change
+    return change & touching(grown(change, ONE_CHANGE_SHARE * max(change.shape)), change & ~shaded)
 
 
 def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> Layer:

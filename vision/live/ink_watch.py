@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -13,21 +12,18 @@ from engine.reach import Length, Outline
 from vision.drawings import Drawing, sort_marks
 from vision.ink import Ink, find_ink
 from vision.live.changes import Changes, Figure, Removal, Settled
-from vision.live.comparison import compare
 from vision.live.figures import Tracked
 from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
-from vision.live.masks import Layer, filled, thumbnail
 from vision.live.sittings import ONE_PLACE_CM, Sorted, places, sort_as_one, sort_sitting
+from vision.live.stirring import Stir, Stirring
 from vision.margins import hidden_areas, outline_drawings
 from vision.marks import Mark, joined, trace_marks
 from vision.numbers import Reading, read_numbers
 from vision.patches import cut_patch
 from vision.pens import Pen
-from vision.photo import Picture
 from vision.pieces import Floats
 
-FEWEST_CHANGED_PX = 3  # of the thumbnail; with fewer, the picture is not searched for ink
 LINE_ENDS = 1.4  # a range line has two ends, which err independently
 
 
@@ -39,8 +35,7 @@ class InkWatch:
         self.hidden: tuple[BaseGeometry, ...] = ()  # by glare, things, people and what is ignored
         self._follower = Follower(calibration)
         self._memory: InkMemory | None = None
-        self._searched: Picture | None = None  # a thumbnail of the picture that `ink` is from
-        self._owed: Layer = np.zeros(0, np.uint8)  # what had changed in it but could not be seen
+        self._stirring = Stirring()
         self._under_things: list[BaseGeometry] = []
         self._tracked: dict[str, Tracked] = {}
         self._counts: Counter[str] = Counter()
@@ -65,10 +60,10 @@ class InkWatch:
         board = self.calibration
         blocked = self._in_cm(settled.blocked_px)
         changes = Changes(settled.t, board, first=self._memory is None, moved=moved, blocked=blocked)
-        if self._worth_searching(settled, ignore_px, moved):
+        if stir := self._stirring.find(settled.picture, board.outline_px, [*settled.blocked_px, *ignore_px], moved):
             ink = find_ink(settled.picture, board.outline_px, [*board.covered_px, *ignore_px], known_pens=self.pens)
             self.ink, self.pens, self._under_things = ink, ink.palette, hidden_areas(ink, board)
-            changes = self._account_for(ink, settled.blocked_px, changes)
+            changes = self._account_for(ink, settled.blocked_px, stir, changes)
         self.hidden = (*self._under_things, *self._in_cm(ignore_px), *blocked)
         return changes
 
@@ -85,20 +80,7 @@ class InkWatch:
         """Any of `marks` as one drawing, with its errors."""
         return self._outline(Drawing(list(marks)), [mark for it in self._tracked.values() for mark in it.faint])
 
-    def _worth_searching(self, settled: Settled, ignore_px: Sequence[Floats], moved: bool) -> bool:
-        now = thumbnail(settled.picture)
-        scale = 1 / round(settled.picture.shape[1] / now.shape[1])
-        board = filled(now.shape, [self.calibration.outline_px], scale)
-        unseen = filled(now.shape, [*settled.blocked_px, *ignore_px], scale)
-        owed = board
-        if self._searched is not None and not moved:
-            owed = self._owed | compare(self._searched, now, board).changed
-            if np.count_nonzero(owed & ~unseen) < FEWEST_CHANGED_PX:
-                return False
-        self._searched, self._owed = now, owed & unseen
-        return True
-
-    def _account_for(self, ink: Ink, blocked_px: Sequence[Floats], changes: Changes) -> Changes:
+    def _account_for(self, ink: Ink, blocked_px: Sequence[Floats], stir: Stir, changes: Changes) -> Changes:
         board = self.calibration
         if self._memory is None:
             self._memory = InkMemory(ink, board, blocked_px)
@@ -107,9 +89,11 @@ class InkWatch:
             faint = trace_marks(ink, ink.faint_map, board)
             return replace(changes, added=tuple(self._add(Sorted.of(it), faint) for it in drawings))
 
-        change = self._memory.update(ink, board, blocked_px, [joined(it.now.marks) for it in self._tracked.values()])
+        change = self._memory.update(
+            ink, board, blocked_px, stir, [joined(it.now.marks) for it in self._tracked.values()]
+        )
         fresh, faint = trace_marks(ink, change.fresh, board), trace_marks(ink, change.fresh_faint, board)
-        removed = self._erase(areas_cm(change.wiped, ink, board), fresh)
+        removed = self._erase(areas_cm(change.wiped, ink, board), fresh, changes.moved)
         new, labelled = [], []
         for marks in places(fresh):
             if figure := self._label(marks):
@@ -119,14 +103,14 @@ class InkWatch:
         added = [self._add(it, faint) for it in sort_sitting(new, self._read)]
         return replace(changes, added=tuple(added), labelled=tuple(labelled), removed=removed)
 
-    def _erase(self, area: BaseGeometry, fresh: list[Mark]) -> tuple[Removal, ...]:
+    def _erase(self, area: BaseGeometry, fresh: list[Mark], moved: bool) -> tuple[Removal, ...]:
         if area.is_empty:
             return ()
         shapely.prepare(area)
         removals = []
         for name, tracked in list(self._tracked.items()):
             others = [mark.shape for it in self._tracked.values() if it is not tracked for mark in it.now.marks]
-            if wiped := tracked.wiped(area, others + [mark.shape for mark in fresh]):
+            if wiped := tracked.wiped(area, others + [mark.shape for mark in fresh], moved):
                 self._tracked[name], removal = wiped
                 removals.append(removal)
                 if removal.whole:

@@ -62,8 +62,8 @@ def blobs(mask: Layer, seeds: Layer) -> Iterator[Layer]:
 
 def touching(mask: Layer, seeds: Layer) -> Layer:
     """All the connected parts of `mask` that hold a seed."""
-    labels: Layer
-    count, labels = cv2.connectedComponents(mask)
+    count, numbers = cv2.connectedComponents(mask)
+    labels = np.asarray(numbers, np.int32)
     kept = np.zeros(count, np.uint8)
     kept[labels[(seeds & mask) > 0]] = 255
     return kept.take(labels)

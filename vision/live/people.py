@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.live.area import Area
 from vision.live.comparison import DETAIL, Comparison, steps
-from vision.live.doorway import WRIST_SHARE, Doorway
+from vision.live.doorway import FAINT_DETAIL, KEPT_SHARE, WRIST_SHARE, Doorway
 from vision.live.masks import Layer, blobs, grown, mask_of, outlines, shrunk, without_holes
 
 # Sizes are shares of the area's longer side.
@@ -65,7 +65,7 @@ def _is_light(blob: Layer, seen: Comparison, doorway: Doorway) -> bool:
     if np.quantile(tint, 0.75) > LIGHT_TINT or np.quantile(residue[1], 0.25) < -DEEPEST_SHADE:
         return False
     # Where there was no detail to go by, only a soft edge tells a shadow from a grey sleeve.
-    return np.count_nonzero(blob & doorway.plain & mask_of(seen.edges > SOFT_EDGE)) < 4
+    return bool(np.count_nonzero(blob & doorway.plain & mask_of(seen.edges > SOFT_EDGE)) < 4)
 
 
 def _unseen_reach(crossed: Layer, seen: Comparison, area: Area) -> Layer:
@@ -76,6 +76,9 @@ def _unseen_reach(crossed: Layer, seen: Comparison, area: Area) -> Layer:
         window = np.s_[max(0, y - near_px) : y + height + near_px, max(0, x - near_px) : x + width + near_px]
         surface = shrunk(area.inside[window], 2) & ~seen.changed[window]
         sleeve, beside = seen.now[window][(crossed[window] & seen.hinted[window]) > 0], seen.now[window][surface > 0]
+        detail = (crossed[window] > 0) & (seen.contrast_before[window] > FAINT_DETAIL)
+        if np.sum(detail & (seen.contrast_now[window] > KEPT_SHARE * seen.contrast_before[window])) > detail.sum() / 2:
+            continue  # a pale frame has the surface's colour too, but it is not smooth
         if min(len(sleeve), len(beside)) < near_px:
             continue
         if np.abs(np.log((np.median(sleeve, axis=0) + 1) / (np.median(beside, axis=0) + 1))).max() < SURFACE_LIKENESS:

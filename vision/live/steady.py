@@ -24,6 +24,7 @@ from vision.sources.frames import FRAME_GAP_S, Frame
 
 SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
 JUDGE_EVERY_S = 0.45  # while something moves
+SAME_PLACE_S = 1.5  # while it keeps to one place
 RECHECK_S = 1.0  # while nothing moves and the picture is poor
 START_WITHIN_S = 3.0  # a room is never quite still
 HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
@@ -90,6 +91,10 @@ class Steady:
         since_s = frame.t - self._judged_t
         if since_s < JUDGE_EVERY_S:
             return False
+        if self.busy and self.blocked_px and since_s < SAME_PLACE_S:
+            # While a hand works in one place, nothing can have come to rest.
+            at_work = grown(self._motion.since(frame.t - SETTLE_S), HOVER_SHARE * self._area.side_px / 2)
+            return bool(np.any(self._motion.since(self._judged_t - SETTLE_S) & ~at_work))
         hovering = bool(self.blocked_px) and self._judged_t < self._motion.last_t + HOVER_S
         if self.busy or hovering or (since_s > RECHECK_S and (self.trouble or self._soft_since is not None)):
             return True

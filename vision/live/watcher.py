@@ -32,10 +32,10 @@ class Watcher:
         """Why the board cannot be seen just now."""
         return self.steady.trouble or self._not_found
 
-    def see(self, frame: Frame, ignore_px: Sequence[Floats] = ()) -> Changes | None:
+    def see(self, frame: Frame) -> Changes | None:
         if self.ink is not None and self._not_found is None:
             if settled := self.steady.see(frame):
-                return self._account_for(settled, self.steady, ignore_px)
+                return self._account_for(settled, self.steady)
             if self.steady.trouble != LOST:
                 self._search, self._search_after_t = None, frame.t + SEARCH_EVERY_S
                 return None
@@ -43,14 +43,14 @@ class Watcher:
             self._search = Steady()
             self.steady = self.steady if self.ink else self._search
         if self._search is not None and (settled := self._search.see(frame)):
-            return self._account_for(settled, self._search, ignore_px)
+            return self._account_for(settled, self._search)
         return None
 
-    def _account_for(self, settled: Settled, steady: Steady, ignore_px: Sequence[Floats]) -> Changes | None:
+    def _account_for(self, settled: Settled, steady: Steady) -> Changes | None:
         self._search, self._search_after_t = None, settled.t + SEARCH_EVERY_S
         try:
             self.ink = self.ink or InkWatch(self._find_board(settled.picture))
-            changes = self.ink.see(settled, [*ignore_px, *self._covers_of(settled.picture)])
+            changes = self.ink.see(settled, self._covers_of(settled.picture))
         except CalibrationError as error:
             if steady is self.steady or self._not_found:
                 self._not_found = str(error) if self.ink is None else LOST
