@@ -24,10 +24,13 @@ from inkref.referee.draw.sight import Trace
 Entered = tuple[Record, tuple[str, ...]]
 
 LONGEST_NAME = 24
+BEYOND_CM = 20.0  # a finger may stray this far past the board's edge
+MOST_OUTLINE_CM = 100_000.0  # a board covered in small writing has less
 _PLAYS = moves.PlayObject | moves.AddInk | moves.PlayModifier | moves.MoveObject
 
 
 def enter(record: Record, call: Call) -> Entered:
+    check_outlines(record, call)
     match call:
         case notes.Seated(seats):
             return _seat(record, seats)
@@ -61,6 +64,20 @@ def enter(record: Record, call: Call) -> Entered:
             return _reopen(record)
         case _:
             return _move(record, call)
+
+
+def check_outlines(record: Record, holder: object) -> None:
+    """Refuses an outline that could not be a drawing on this board, before any work is done on it."""
+    width_cm, height_cm = record.plan.board_cm
+    around = shapely.box(-BEYOND_CM, -BEYOND_CM, width_cm + BEYOND_CM, height_cm + BEYOND_CM)
+    for value in vars(holder).values():
+        for seat in value if isinstance(holder, notes.Seated) and isinstance(value, tuple) else ():
+            check_outlines(record, seat)
+        for shape in (value.shape, value.surely, value.possibly) if isinstance(value, Outline) else ():
+            if not shape.area or not around.contains(shape.envelope):
+                raise Refusal("D5", "That outline is empty, or off the board. Draw it round the ink.")
+            if shape.length > MOST_OUTLINE_CM:
+                raise Refusal("D3", "That outline is too intricate to be one drawing. Draw it round less ink.")
 
 
 def targets(state: State) -> str | None:

@@ -47,7 +47,9 @@ def drawing(scene: Scene) -> Sequence[Call]:
     patches = [patch for patch in scene.inked_by(record.seat) if patch.span_cm >= SMALLEST_OBJECT_CM]
     if record.state.turn.played or not patches:
         return []
-    patch = next((patch for patch in patches if within_reach(scene, record.seat, patch)), patches[0])
+    # Of several, the largest that is placed by the rules: the rest are doodles.
+    patch = next((patch for patch in patches if within_reach(scene, record.seat, patch, size_cm=0)), None)
+    patch = patch or next((patch for patch in patches if within_reach(scene, record.seat, patch)), patches[0])
     if cards := record.cards_held(record.seat, Kind.OBJECT):
         if not ask_between_rivals(scene, patch):
             return _new_object(scene, patch, cards[0])

@@ -19,6 +19,7 @@ from engine.step import check_seat
 from inkref.errors import RequestError
 from inkref.referee.draw import notes
 from inkref.referee.draw.cards import shown
+from inkref.referee.draw.enter import check_outlines
 from inkref.referee.draw.judge import judged
 from inkref.referee.draw.labels import part
 from inkref.referee.draw.notes import Call, Renamed
@@ -76,6 +77,7 @@ Tap = moves.Move | Begin | Renamed | ChooseCard | Merge | Split
 def tapped(record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> Sequence[Call]:
     if seat is not None and (getattr(tap, "seat", None) != seat or getattr(tap, "allow", ())):
         raise RequestError("A seat makes only its own moves. Corrections and overrulings are for the table's screen.")
+    check_outlines(record, tap)
     match tap:
         case Begin():
             return _begin(record, sight, tap)
