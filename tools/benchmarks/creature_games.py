@@ -17,6 +17,8 @@ import numpy as np
 
 from engine.creatures.layout import Layout
 from engine.creatures.state import Options
+from inkref.playtest.creature_games import CreatureTable
+from inkref.playtest.result import Bot
 from inkref.referee.creatures.areas import ROUND_THE_TABLE, propose_areas, propose_spot
 from inkref.referee.creatures.eye import CreatureEye
 from inkref.referee.creatures.plan import Plan
@@ -31,7 +33,7 @@ from tools.render.camera import FULL_HD, HD, Camera
 from tools.render.light import CASTS, Light
 from tools.render.sensor import Sensor
 
-GAMES = 20
+GAMES, DEALS = 20, 10
 NAMES = ("Ann", "Bo", "Cy", "Di")
 SEATINGS = (("left", "right"), ("bottom", "bottom"), ("right", "top"), ("left", "right"), ROUND_THE_TABLE[3])
 
@@ -50,18 +52,25 @@ def setting(seed: int) -> tuple[Plan, CardFilm]:
     return plan, CardFilm(Table(seed), rng.uniform(112, 122), camera, light, sensor, cloth)
 
 
+def short_deal(plan: Plan, seed: int) -> int:
+    """Filming is slow, and what makes a game long is cards replacing cards, which the camera cannot see."""
+    bots = CreatureTable((Bot.SENSIBLE,) * len(plan.names), plan.options)
+    return min(range(DEALS * seed, DEALS * (seed + 1)), key=lambda deal: bots.result(deal).rounds)
+
+
 def play(seed: int, home: Path, replayed: bool) -> dict:
     began_s = time.process_time()
     plan, film = setting(seed)
     table, path = FilmedTable(film, CreatureEye()), home / str(seed)
     folder.create(path, "creatures", plan)
     with Session(path, clock=lambda: film.t) as session:
-        played = perform(session, table, seed)
+        played = perform(session, table, short_deal(plan, seed))
     return {
         "seed": seed,
         "agrees": played.agrees,
         "stuck": played.stuck,
         "moves": played.moves,
+        "behind": played.behind,
         "astray": played.astray,
         "battles": len(played.expected),
         "peeks": table.peeks,

@@ -101,7 +101,7 @@ class Players:
 
     def clear_away(self, battle: BattleFought) -> Iterator[Act]:
         for seat, cards in zip(battle.seats, battle.shown, strict=True):
-            head = [self._cards.pop((seat, place)) for place in range(len(PARTS))][0]  # noqa: RUF015 (all must go)
+            head, _, _ = (self._cards.pop((seat, place)) for place in range(len(PARTS)))
             if seat == battle.winner:
                 self._cards |= {at_cm: Lying(cards[0], at_cm, 80) for at_cm in self._victories_cm}
             yield self._act(seat, head.at_cm)
@@ -140,7 +140,8 @@ class Played:
     recorded: list[dict] = field(default_factory=list)
     same_score: bool = False  # the victories and the winner
     moves: int = 0
-    astray: int = 0  # moves after which some creature's parts were not the engine's
+    behind: int = 0  # moves after which the record lacked a part
+    astray: int = 0  # moves after which it had a part that was not there
     answered: list[str] = field(default_factory=list)  # the questions' topics
     stuck: str | None = None
 
@@ -170,7 +171,8 @@ def perform(session: Session, table, seed: int) -> Played:
         if battle:
             played.expected.append(dict(zip(battle.seats, battle.shown, strict=True)))
             show(players.clear_away(battle))
-        played.astray += _parts(session.course.record.state) != _parts(state)
+        played.behind += bool(_parts(state) - _parts(session.course.record.state))
+        played.astray += bool(_parts(session.course.record.state) - _parts(state))
         if played.stuck:
             break
     battles = [move for move in session.course.moves if isinstance(move, Battle)]
@@ -180,8 +182,8 @@ def perform(session: Session, table, seed: int) -> Played:
     return played
 
 
-def _parts(state: State) -> list[list[bool]]:
-    return [[bool(laid) for laid in creature] for creature in state.creatures]
+def _parts(state: State) -> set[tuple[int, int]]:
+    return {(seat, n) for seat, creature in enumerate(state.creatures) for n, laid in enumerate(creature) if laid}
 
 
 def _answer(session: Session, battle: BattleFought | None, played: Played) -> None:

@@ -45,7 +45,7 @@ def main(path: Path) -> None:
     with Session(path, clock=lambda: table.film.t) as session:
         played = perform(session, table, GAME_SEED)
     (path / LOCK).unlink(missing_ok=True)
-    if not played.agrees or played.astray or played.answered or table.leaks:
+    if not played.agrees or played.behind or played.astray or played.answered or table.leaks:
         sys.exit(f"The game in {path} is not fit to be the sample: {played}, with {table.leaks} leaks.")
     print(f"{played.moves} moves, {len(played.expected)} battles and {table.peeks} peeks are in {path}.")
 

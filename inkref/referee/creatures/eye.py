@@ -65,7 +65,7 @@ class CreatureEye:
             return None
         settled = self._steady.see(Frame(t, picture, still))
         if settled:
-            self._forget(settled, everything=still or settled.moved or not settled.changed_px)
+            self._forget(settled, everything=still or settled.moved)
         elif record is self._record:
             return None
         self._record = record
@@ -90,12 +90,12 @@ class CreatureEye:
         return Look(public(record, replace(self._read(picture, record), lessons=record.lessons)), picture)
 
     def _forget(self, settled: Settled, everything: bool) -> None:
+        """A face in doubt is read again from every new picture, since it may be the light that has changed."""
         changed = [shapely.box(*box) for box in settled.changed_px]
-        self._readings = {
-            area: readings
-            for area, readings in self._readings.items()
-            if not everything and not shapely.intersects(_reach_px(area, readings, settled.picture), changed).any()
-        }
+        for area, readings in list(self._readings.items()):
+            doubt = any(reading.card.face_up and not reading.card.sure for reading in readings)
+            if everything or doubt or shapely.intersects(_reach_px(area, readings, settled.picture), changed).any():
+                del self._readings[area]
 
     def _read(self, picture: Picture, record: Record) -> Sight:
         known = self._readings

@@ -16,7 +16,7 @@ def test_whole_games_with_peeks_and_piles_give_the_engines_result(begin, layout,
     played = perform(game.session, PlainTable(), seed=players)
     assert played.agrees
     assert game.session.snapshot.winners
-    assert played.astray == 0
+    assert played.behind == played.astray == 0
     assert set(played.answered) <= ({"whose", "order"} if spot else set())
 
 
