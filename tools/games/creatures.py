@@ -71,7 +71,8 @@ class PlainTable:
 class Players:
     """Turns moves into acts."""
 
-    def __init__(self, record: Record, to_cm, seed: int) -> None:
+    def __init__(self, record: Record, to_cm, seed: int, sloppy_cm: float) -> None:
+        self._sloppy_cm = sloppy_cm
         self._areas, self._spot, self._to_cm = record.areas, record.spot, to_cm
         self._layout, self._rng = record.state.setup.options.layout, np.random.default_rng(seed)
         taken = shapely.union_all([zone.shape for zone in record.zones]).buffer(0.09)
@@ -128,7 +129,9 @@ class Players:
         sin, cos = np.sin(np.radians(area.facing)), np.cos(np.radians(area.facing))
         at_cm = self._middle_cm(area) + np.array([sin, -cos]) * STEP_CM * (1 - place) + np.array([cos, sin]) * aside_cm
         degrees = area.facing + (ANGLES_DEG[place] if self._layout is Layout.ANGLE else 0)
-        return Lying(code, tuple(at_cm + self._rng.normal(0, SLOPPY_CM, 2)), self._rng.normal(degrees, SLOPPY_DEG))
+        return Lying(
+            code, tuple(at_cm + self._rng.normal(0, self._sloppy_cm, 2)), self._rng.normal(degrees, SLOPPY_DEG)
+        )
 
     def _act(self, seat: int, at_cm, held: tuple[str, ...] = ()) -> Act:
         return Act(self._areas[seat].facing, tuple(at_cm), tuple(self._cards.values()), held)
@@ -150,10 +153,10 @@ class Played:
         return self.recorded == self.expected and self.same_score and not self.stuck
 
 
-def perform(session: Session, table, seed: int) -> Played:
+def perform(session: Session, table, seed: int, sloppy_cm: float = SLOPPY_CM) -> Played:
     """Deals a game for the session's players. `table.looks(act, session)` gives what the camera makes of each act."""
     setup, played = session.course.record.state.setup, Played()
-    players = Players(session.course.record, table.to_cm, seed)
+    players = Players(session.course.record, table.to_cm, seed, sloppy_cm)
 
     def show(acts: Iterable[Act]) -> None:
         for act in acts:

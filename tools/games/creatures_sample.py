@@ -21,8 +21,9 @@ from tools.render.camera import HD, Camera
 from tools.render.light import Light
 from tools.render.sensor import Sensor
 
-DECK_SEED, GAME_SEED = 10, 60
+DECK_SEED, GAME_SEED = 7, 60
 CARD_PX = 185
+TIDY_CM = 0.1  # how far cards are laid from their places, so that none touch
 NOTE = "A rendered game between two bots, with an invented deck. The hands and peeks were masked out as it was played."
 PLAN = Plan(
     ("Ann", "Bo"),
@@ -43,7 +44,7 @@ def main(path: Path) -> None:
     folder.create(path, "creatures", PLAN, note=NOTE)
     table = FilmedTable(clear_film(), CreatureEye())
     with Session(path, clock=lambda: table.film.t) as session:
-        played = perform(session, table, GAME_SEED)
+        played = perform(session, table, GAME_SEED, TIDY_CM)
     (path / LOCK).unlink(missing_ok=True)
     if not played.agrees or played.behind or played.astray or played.answered or table.leaks:
         sys.exit(f"The game in {path} is not fit to be the sample: {played}, with {table.leaks} leaks.")

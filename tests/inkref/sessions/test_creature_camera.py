@@ -20,7 +20,7 @@ from inkref.sessions.session import Session
 from tools.cards.table import Laid, Table
 from tools.games.creatures import perform
 from tools.games.creatures_film import FilmedTable
-from tools.games.creatures_sample import CARD_PX, DECK_SEED, PLAN, clear_film
+from tools.games.creatures_sample import CARD_PX, DECK_SEED, PLAN, TIDY_CM, clear_film
 from vision.sources.opening import open_source
 
 DECK = Table(DECK_SEED)
@@ -60,7 +60,7 @@ def differences(path):
 
 def test_a_whole_filmed_game_with_arms_and_peeks_gives_the_engines_result(session):
     table = FilmedTable(clear_film(), CreatureEye())
-    played = perform(session, table, seed=84)
+    played = perform(session, table, seed=84, sloppy_cm=TIDY_CM)
     assert played.agrees
     assert session.snapshot.winners
     assert table.peeks >= 2
