@@ -4,20 +4,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from inkref.api import measure
+    from inkref.api import measure, read_cards
     from inkref.disputes import Ruling, rule
     from inkref.errors import USER_ERRORS
+    from inkref.game import Game
     from inkref.measuring import Measurement
 
 # Loaded on first use, so that `inkref --help` does not wait for OpenCV.
 _HOMES = {
     "USER_ERRORS": "errors",
+    "Game": "game",
     "Measurement": "measuring",
     "Ruling": "disputes",
     "measure": "api",
+    "read_cards": "api",
     "rule": "disputes",
 }
-__all__ = ["USER_ERRORS", "Measurement", "Ruling", "measure", "rule"]
+__all__ = ["USER_ERRORS", "Game", "Measurement", "Ruling", "measure", "read_cards", "rule"]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from calibration.fit import calibrate
 from calibration.size import parse_size
+from cards.playing.reader import CardReader, SeenCard
+from cards.playing.taught import load_lessons
+from inkref.errors import RequestError
 from inkref.measuring import Measurement, measure_picture
 from vision.photo import Picture, open_photo
 from vision.samples import parse_sample
@@ -31,5 +34,14 @@ def measure(
     )
 
 
+def read_cards(photo: Photo, taught: str | PathLike[str] | None = None) -> list[SeenCard]:
+    """The playing cards in a photo, row by row. `taught` is a file made by `inkref cards --teach`."""
+    return CardReader(load_lessons(Path(taught)) if taught else ()).read(_picture(photo))
+
+
 def _picture(photo: Photo) -> Picture:
-    return open_photo(Path(photo)) if isinstance(photo, str | PathLike) else photo
+    if isinstance(photo, str | PathLike):
+        return open_photo(Path(photo))
+    if photo.ndim != 3 or photo.shape[2] != 3 or photo.dtype != "uint8":
+        raise RequestError("Give a file's path, or an 8-bit array of height x width x blue, green and red.")
+    return photo
