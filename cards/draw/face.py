@@ -75,6 +75,12 @@ class Painter:
         return HexColor(_ACCENTS[kind]) if self.colour else black
 
     def face(self, card: Card) -> None:
+        try:
+            self._face(card)
+        except CardsError as error:
+            raise CardsError(f"Card {card.name!r}: {error}") from None
+
+    def _face(self, card: Card) -> None:
         accent, right = self.accent(card.kind), self.width - MARGIN
         self._begin(accent)
         adds = "" if card.kind is Kind.OBJECT else "+"

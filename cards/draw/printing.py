@@ -100,10 +100,7 @@ class _Sheet:
     def faces(self, cards: list[Card], caption: str) -> None:
         for index, card in enumerate(cards):
             self._go_to(*divmod(index, self.columns))
-            try:
-                self.painter.face(card)
-            except CardsError as error:
-                raise CardsError(f"Card {card.name!r}: {error}") from None
+            self.painter.face(card)
             self.canvas.restoreState()
         self._margins(caption)
         self.canvas.showPage()
