@@ -1,13 +1,14 @@
 """Which card is being played: one laid in the spot, or failing that a guess from the label."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.draw.cards import Card, Kind
 from engine.draw.state import State
 from inkref.referee.calls import Choice
 from inkref.referee.draw.labels import LINE_SLACK_CM, Parted
-from inkref.referee.draw.notes import Call, CardDropped, CardShown, SetAside, SpotEmptied
-from inkref.referee.draw.scene import Patch, Scene
+from inkref.referee.draw.notes import Call, CardDropped, CardShown, SpotEmptied
+from inkref.referee.draw.scene import SPECK_CM, Patch, Scene
 from inkref.referee.draw.sight import ink_of
 
 MOST_GUESSES = 4
@@ -32,7 +33,7 @@ def read_spot(scene: Scene) -> Sequence[Call]:
         return []
     undrawn = [] if state.turn.played or scene.patches else record.cards_held(record.seat, Kind.OBJECT)
     rival = bool(undrawn) and card.kind is Kind.OBJECT and not scene.sight.busy
-    return shown(scene, CardShown(name, in_spot=True, rival=rival))
+    return [shown(scene, CardShown(name, in_spot=True, rival=rival))]
 
 
 def ask_between_rivals(scene: Scene, patch: Patch) -> bool:
@@ -50,19 +51,15 @@ def ask_between_rivals(scene: Scene, patch: Patch) -> bool:
     return True
 
 
-def shown(scene: Scene, card: CardShown) -> list[Call]:
-    """Scraps of ink that are there before a modifier's card are set aside, so that they are not taken for its ink."""
-    state = scene.record.state
-    if state.setup.cards[card.card].kind is not Kind.MODIFIER or scene.record.held:
-        return [card]
-    inked = [patch.shape for patch in scene.patches]
-    objects = [
-        it for it in state.drawings if not it.territory and it.owner in (state.turn.seat, scene.record.next_seat)
-    ]
-    scraps = [
-        it for each in objects for it in scene.fine_ink(each) if not any(it.shape.dwithin(new, 1) for new in inked)
-    ]
-    return [SetAside(ink_of(scraps)), card] if scraps else [card]
+def shown(scene: Scene, card: CardShown) -> CardShown:
+    """A modifier's card carries the scraps of ink that were there before it, so that they are not taken for its own."""
+    record = scene.record
+    if record.state.setup.cards[card.card].kind is not Kind.MODIFIER:
+        return card
+    seats = (record.seat, record.next_seat) if card.seat is None else (card.seat,)
+    zones = [each.outline.shape.convex_hull.buffer(SPECK_CM) for seat in seats for each in record.state.objects(seat)]
+    scraps = [it for zone in zones for it in scene.sight.scraps(zone, record.accounted())]
+    return replace(card, scraps=ink_of(scraps)) if scraps else card
 
 
 def guesses(state: State, parted: Parted) -> list[Card]:

@@ -1,4 +1,4 @@
-"""New ink in the pen of the player whose turn it is: a modifier, a new object, more of it, or one that moves."""
+"""New ink in the pen of the player whose turn it is: a new object, or one that moves."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,40 +10,33 @@ from engine.draw.placement import CONNECTED_CM, SIZE_GRACE
 from engine.draw.state import Drawing, State
 from engine.draw.words import cm, owned, sentence, the
 from engine.errors import Refusal
-from engine.reach import Outline, size
+from engine.reach import size
 from inkref.referee.calls import Choice
 from inkref.referee.draw.cards import ask_between_rivals, guesses
 from inkref.referee.draw.labels import Parted, part
 from inkref.referee.draw.modifiers import ask_for_wearer, wearer
 from inkref.referee.draw.notes import Call, CardShown, Labelled, SetAside
-from inkref.referee.draw.record import Open
-from inkref.referee.draw.repairs import INSIDE_SHARE, TRIM_CM
+from inkref.referee.draw.repairs import TRIM_CM
 from inkref.referee.draw.scene import (
-    SAME_DRAWING_CM,
     WIPED_SHARE,
     Patch,
     Scene,
     allowing,
-    find_patches,
     objection,
     waived,
 )
-from inkref.referee.draw.sight import Sight, Stroke, Trace, ink_of, share_inside
+from inkref.referee.draw.sight import ink_of, share_inside
 
 SMALLEST_OBJECT_CM = 1.5
 LARGEST_OBJECT_CM = 9.0  # for how far unfinished ink may yet reach, when its card is not known
-CHANGED_SHARE = 0.01  # of a drawing's outline: a short stroke is more
-REWORKED_SHARE = 0.08  # less than this lost from the object being drawn is a smudge
 MOVED_SIZE_SHARE = 0.7  # a moved object is measured once it is this much of its old size
 LINE_MARGIN_CM = 0.2  # of a range that is read from its line
 
 
 def drawing(scene: Scene) -> Sequence[Call]:
     record = scene.record
-    if record.state.fight:
+    if record.state.fight or record.being_drawn:
         return []
-    if record.open and (record.open.id in record.traces or record.open.id in record.wiped):
-        return _more_ink(scene, record.open)
     patches = [patch for patch in scene.inked_by(record.seat) if patch.span_cm >= SMALLEST_OBJECT_CM]
     if record.state.turn.played or not patches:
         return []
@@ -118,65 +111,6 @@ def _others_wait(scene: Scene) -> bool:
     record = scene.record
     next_card = len(record.held) > (not record.state.turn.played)
     return bool(scene.gone or record.wiped or next_card or scene.inked_by(record.next_seat))
-
-
-def _more_ink(scene: Scene, open: Open) -> Sequence[Call]:
-    record, sight = scene.record, scene.sight
-    state, seat = record.state, record.seat
-    current, trace = state.drawing(open.id), record.traces.get(open.id)
-    hull = current.outline.shape.convex_hull
-    lost = sight.gone_share(trace) if trace else 1.0
-    shared = record.pen_is_shared
-    reach_cm = LARGEST_OBJECT_CM if lost >= WIPED_SHARE else SAME_DRAWING_CM + TRIM_CM
-    added = [patch for patch in scene.inked_by(seat) if hull.dwithin(patch.shape, reach_cm)]
-    if not scene.watched or (shared and record.held) or (not added and lost < REWORKED_SHARE):
-        return []
-    if not added and (lost >= WIPED_SHARE or _others_wait_on_smudge(scene, open)):
-        return []
-    whole = [
-        stroke
-        for patch in find_patches(sight.besides(record.accounted(but=open.id)))
-        if patch.pen in record.pens(seat) or share_inside(patch.strokes, hull.buffer(TRIM_CM)) >= INSIDE_SHARE
-        if hull.dwithin(patch.shape, reach_cm)
-        for stroke in patch.strokes
-    ]
-    if not whole:
-        return []
-    parted = part(whole, current)
-    label = Labelled(parted.label)
-    if trace and _same_ink(trace, parted.outline, current.outline):
-        return [label, *(SetAside(ink_of(patch.strokes)) for patch in added if parted.label is None)] if added else []
-    move: moves.Move = moves.AddInk(seat, parted.outline, allow=tuple(sorted(set(open.allowed))))
-    before = state
-    if open.moved_from:
-        before, move = open.moved_from, moves.MoveObject(seat, open.id, parted.outline, allow=move.allow)
-    refusal, allowed = objection(before, move), waived(before, move)
-    if open.moved_from:  # the engine knows a move as one step, so its later strokes are put on the record
-        move = moves.Correct(open.id, outline=parted.outline)
-        allowed = allowed and replace(move, allow=allowed.allow)
-    ignore = Patch(added[0].pen, tuple(it for patch in added for it in patch.strokes)).ignore if added else None
-    if refusal is None:
-        scene.otherwise = (ignore,) if ignore else ()
-        return [move, label]
-    if not added:  # too little is left to stand by the rules: it is dealt with as a half-wiped drawing
-        return []
-    scene.take(*added)
-    scene.unfinished = True
-    theirs = Choice[Call]("next", f"It is {record.name(record.next_seat)}'s turn", (moves.EndTurn(seat),))
-    allow = Choice[Call]("allow", "Allow it", (allowed, label)) if allowed else None
-    scene.ask("rule", refusal.message, [allow, theirs if shared else None, ignore], (open.id,), added[0])
-    return []
-
-
-def _others_wait_on_smudge(scene: Scene, open: Open) -> bool:
-    """Ink lost while the eraser or the next player is at work was lost by accident, and is not a redrawing."""
-    return bool(set(scene.gone) - {open.id} or scene.patches or scene.record.held)
-
-
-def _same_ink(trace: Trace, new: Outline, old: Outline) -> bool:
-    pairs = (trace.shape, new.shape), (new.shape, trace.shape)
-    changed = max(Sight((Stroke("", a),)).gone_share(Trace(b)) for a, b in pairs) > CHANGED_SHARE
-    return not changed and not (old.in_doubt and not new.in_doubt)
 
 
 def _moved(scene: Scene, patch: Patch, lifted: list[Drawing]) -> Sequence[Call]:

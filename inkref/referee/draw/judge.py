@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from inkref.referee.draw import cards, erasures, inking, modifiers, repairs, turns
+from inkref.referee.draw import cards, erasures, growth, inking, modifiers, repairs, turns
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
@@ -18,6 +18,7 @@ STEPS: tuple[Step, ...] = (
     erasures.defence,
     modifiers.modifier,
     repairs.trimmings,
+    growth.more_ink,
     inking.drawing,
     erasures.attack,
     turns.next_player,

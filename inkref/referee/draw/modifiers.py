@@ -1,6 +1,7 @@
 """A modifier's card has been shown (D6): which object has its ink?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import shapely
 
@@ -9,7 +10,7 @@ from engine.draw.cards import Kind
 from engine.draw.state import Drawing, State
 from engine.draw.words import sentence, the, thing
 from inkref.referee.calls import Choice
-from inkref.referee.draw.notes import Call, CardDropped, CardShown, SetAside
+from inkref.referee.draw.notes import Call, CardDropped, SetAside
 from inkref.referee.draw.repairs import INSIDE_SHARE, LABEL_CM, TRIM_CM
 from inkref.referee.draw.scene import Scene, allowing, objection, waived
 from inkref.referee.draw.sight import Stroke, ink_of, share_inside
@@ -94,9 +95,11 @@ def ask_for_wearer(scene: Scene) -> bool:
         for each in reversed(state.objects(seat))
         if (move := waived(state, moves.PlayModifier(seat, cards[0], each.id)))
     ]
-    drop = CardDropped(cards[0])
+    drop, held = CardDropped(cards[0]), next(each for each in record.held if each.card == cards[0])
     if state.objects(after) and state.real_cards and (state.turn.played or state.turn.modifiers):
-        choices.append(Choice("next", f"It is {record.name(after)}'s card", (drop, CardShown(cards[0], after))))
+        choices.append(
+            Choice("next", f"It is {record.name(after)}'s card", (drop, replace(held, seat=after, in_spot=False)))
+        )
     choices.append(Choice("drop", "It was not played", (drop,)))
     scene.ask("modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", choices)
     return True

@@ -59,6 +59,11 @@ class Record:
         """With the next player, so that colour cannot tell where one turn ends."""
         return bool(set(self.pens(self.seat)) & set(self.pens(self.next_seat)))
 
+    @property
+    def being_drawn(self) -> Open | None:
+        """The open object, unless it was placed by hand and has no ink yet."""
+        return self.open if self.open and self.open.id in {*self.traces, *self.wiped} else None
+
     def name(self, seat: int) -> str:
         return self.seats[seat].name
 

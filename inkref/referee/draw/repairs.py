@@ -52,10 +52,8 @@ def trimmings(scene: Scene) -> Sequence[Call]:
 
 
 def _still_being_drawn(scene: Scene, drawing: Drawing) -> bool:
-    record = scene.record
-    return bool(
-        record.open and record.open.id == drawing.id and (drawing.id in record.traces or drawing.id in record.wiped)
-    )
+    open = scene.record.being_drawn
+    return open is not None and open.id == drawing.id
 
 
 def _redrawn(scene: Scene, drawing: Drawing) -> Sequence[Call]:

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.draw.cards import Kind
 from engine.draw.game import play
 from engine.draw.moves import Move
 from engine.draw.state import Drawing, State
@@ -16,7 +17,7 @@ from engine.errors import Refusal
 from inkref.referee.calls import BoxCm, Choice, Question
 from inkref.referee.draw.notes import Call, SetAside
 from inkref.referee.draw.record import Record
-from inkref.referee.draw.sight import Sight, Stroke, ink_of, span_cm
+from inkref.referee.draw.sight import Sight, Stroke, Trace, ink_of, span_cm
 from vision.marks import gaps_cm, joined
 from vision.pieces import connected
 
@@ -81,11 +82,14 @@ class Scene:
         return [patch for patch in self.patches if patch.pen in self.record.pens(seat)]
 
     def fine_ink(self, drawing: Drawing) -> list[Stroke]:
-        """The scraps of new ink among a drawing's own strokes, down to the width of a stroke."""
+        """The scraps of new ink among a drawing's own strokes since a modifier's card was shown."""
         if drawing.id not in self._fine_ink:
             zone = drawing.outline.shape.convex_hull.buffer(SPECK_CM)
             seen = drawing.id in self.record.traces and drawing.id not in self.gone
-            self._fine_ink[drawing.id] = self.sight.scraps(zone, self.record.accounted()) if seen else []
+            cards = self.record.state.setup.cards
+            held = next((it for it in self.record.held if cards[it.card].kind is Kind.MODIFIER), None)
+            known = self.record.accounted() + ([Trace(held.scraps.shape)] if held and held.scraps else [])
+            self._fine_ink[drawing.id] = self.sight.scraps(zone, known) if seen else []
         return self._fine_ink[drawing.id]
 
     def take(self, *patches: Patch) -> None:

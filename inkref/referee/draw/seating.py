@@ -14,7 +14,7 @@ from inkref.referee.draw.enter import enter
 from inkref.referee.draw.notes import Begun, Call, Seat, Seated
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Patch, Scene, find_patches
-from inkref.referee.draw.sight import Sight, Stroke, Trace, outline_of
+from inkref.referee.draw.sight import Sight, Trace, differ, outline_of
 from vision.rings import Ring, find_rings
 
 NEAR_HOME_CM = 6.0  # a first object is drawn this near its territory, even in its first strokes
@@ -82,7 +82,8 @@ def _seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
         if ring:
             rings.remove(ring)
             now = _seat(seat.name, ring, sight)
-            seats.append(now if _differ(seat, now) else seat)
+            changed = seat.pens != now.pens or differ(seat.territory.shape, now.territory.shape, CHANGED_SHARE)
+            seats.append(now if changed else seat)
         elif not seat.pens or sight.gone_share(Trace(seat.territory.shape)) < 0.5:
             seats.append(seat)
     for ring in rings[: MOST_PLAYERS - len(seats)]:
@@ -107,12 +108,6 @@ def _rings(sight: Sight) -> list[Ring]:
 def _seat(name: str, ring: Ring, sight: Sight) -> Seat:
     sign = [mark for mark in (*sight.strokes, *ring.touching) if mark not in ring.cut_from and ring.holds(mark)]
     return Seat(name, outline_of([*ring.marks, *sign], sight.strokes), (ring.marks[0].pen,))
-
-
-def _differ(old: Seat, new: Seat) -> bool:
-    pairs = (old.territory.shape, new.territory.shape), (new.territory.shape, old.territory.shape)
-    lost = (Sight((Stroke("", a),)).gone_share(Trace(b)) for a, b in pairs)
-    return old.pens != new.pens or max(lost) > CHANGED_SHARE
 
 
 def _unused_name(pen: str, seats: list[Seat]) -> str:

@@ -21,6 +21,7 @@ NEW_INK_CM = 0.45  # a new stroke gets at least this far from old ink; a slip of
 CUT_CM = 0.15  # new ink is parted from old this far out, to leave no slivers, and then grown back
 SCRAP_CM = 0.1  # from one look to the next, the edge of ink that has not changed stays within this
 LARGEST_CAP_CM2 = 20.0
+FROM_CAP_CM, BESIDE_CAP_CM = 2.5, 1.0  # to the barrel's first line; and its shadow, to either side
 MARKER_CM = (9.0, 13.0)  # the shortest marker, and how far the longest reaches from the middle of its cap
 LOGGED_DECIMALS = 2  # a tenth of a millimetre, well under any edge's error
 
@@ -127,6 +128,11 @@ def outline_of(
     )
 
 
+def differ(first: BaseGeometry, second: BaseGeometry, share: float) -> bool:
+    """Whether more than that share of either's ink is not the other's."""
+    return any(Sight((Stroke("", a),)).gone_share(Trace(b)) > share for a, b in ((first, second), (second, first)))
+
+
 def ink_of(strokes: Iterable[Mark]) -> Outline:
     """For ink that is only recognised later, and never measured."""
     return Outline(rounded(joined(strokes)))
@@ -156,15 +162,15 @@ def span_cm(marks: Iterable[Mark]) -> float:
 
 def _without_marker(strokes: list[Stroke], thing: BaseGeometry) -> list[Stroke]:
     """A marker's cap is seen to be a thing, but its white barrel shows only as lines, which run on from the cap."""
-    if not 0 < thing.area < LARGEST_CAP_CM2 or not any(thing.dwithin(it.shape, SAME_INK_CM) for it in strokes):
+    if not 0 < thing.area < LARGEST_CAP_CM2 or not any(thing.dwithin(it.shape, FROM_CAP_CM) for it in strokes):
         return strokes
     corners = shapely.get_coordinates(thing.minimum_rotated_rectangle)
     short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=lambda side: side @ side)
     middle, along = corners[:4].mean(axis=0), long / np.hypot(*long) * MARKER_CM[1]
     axis = shapely.LineString([middle - along, middle + along])
-    band = axis.buffer(np.hypot(*short) / 2 + 2 * SAME_INK_CM, cap_style="flat")
+    band = axis.buffer(np.hypot(*short) / 2 + BESIDE_CAP_CM, cap_style="flat")
     barrel = [stroke for stroke in strokes if band.contains(stroke.shape)]
-    touching = any(thing.dwithin(stroke.shape, SAME_INK_CM) for stroke in barrel)
+    touching = any(thing.dwithin(stroke.shape, FROM_CAP_CM) for stroke in barrel)
     if touching and span_cm([*barrel, Mark("", thing)]) > MARKER_CM[0]:
         return [stroke for stroke in strokes if stroke not in barrel]
     return strokes

@@ -137,7 +137,7 @@ def _choose(record: Record, sight: Sight | None, tap: ChooseCard) -> Sequence[Ca
     if card.kind is Kind.MODIFIER and not state.objects(tap.seat):
         raise Refusal("D6", "A modifier goes on one of your own objects, and you have none.")
     scene = Scene(record, sight or Sight(), watched=sight is not None)
-    return calls if state.outcome else [*calls, *shown(scene, notes.CardShown(card.name, tap.seat))]
+    return calls if state.outcome else [*calls, shown(scene, notes.CardShown(card.name, tap.seat))]
 
 
 def _end_turn(record: Record, sight: Sight | None, move: moves.EndTurn | moves.Attack) -> Sequence[Call]:

@@ -18,6 +18,7 @@ from inkref.referee.draw.taps import Begin, ChooseCard, Merge, Split
 from inkref.referee.draw.view import dispute
 from tests.inkref.referee.tables import Table, crown_on, face_off, line, sketch
 from tools.render.drawings import Ink, draw, territory
+from vision.marks import Mark
 
 
 def test_territories_give_seats_and_whoever_draws_first_begins():
@@ -266,3 +267,28 @@ def test_an_object_placed_by_hand_is_not_missed_by_the_camera():
     table.tap(moves.PlayObject(0, "Cannon", Outline(shapely.Point(24, 30).buffer(3))))
     table.look()
     assert (table.objects, table.asked) == ([(0, "Cannon")], [])
+
+
+def test_a_stroke_that_only_the_whole_picture_shows_is_a_modifiers_only_if_it_came_after_the_card():
+    table = face_off(blues="Ghost", modifiers_per_turn=1)
+    unnoticed = [crown_on(table.blue).moved((0, 0.8))]
+
+    def retrace():
+        return [Mark(ink.pen.name, ink.shape) for ink in table.board.inks + unnoticed]
+
+    table.show("Crown", retrace=retrace)
+    table.look(retrace=retrace)
+    assert not any(each.modifiers for each in table.state.drawings)
+    unnoticed.append(crown_on(table.red_first).moved((0, 0.8)))
+    table.look(retrace=retrace)
+    assert [each.id for each in table.state.drawings if each.modifiers] == ["object-1"]
+
+
+def test_a_finishing_touch_that_only_the_whole_picture_shows_moves_the_border():
+    table = Table()
+    table.show("Cannon")
+    table.write(box := line("red", (21, 28), (24, 28), (24, 32), (21, 32), (21, 28)))
+    for _ in range(2):
+        table.look(retrace=lambda: [Mark("red", ink.shape) for ink in (box, line("red", (24, 30), (24.9, 30)))])
+    assert table.state.objects(0)[0].outline.shape.bounds[2] == pytest.approx(25, abs=0.1)
+    assert (table.said.count("Red's cannon has grown."), table.asked) == (1, [])
