@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from inkref.cli.demo import NoBrowserOption, PortOption
-from inkref.errors import USER_ERRORS, RequestError
+from inkref.errors import RequestError
 from inkref.sessions.folder import find_sessions, sessions_home
 from inkref.table.serving import LOOPBACK, serve, settings_folder, share
 from inkref.table.table import Table
@@ -27,6 +27,9 @@ def run(
     sessions: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Where games are kept. Your data folder unless given.")
     ] = None,
+    video: Annotated[
+        bool, typer.Option("--video", help="Also keep the camera's whole video in the session, room and all.")
+    ] = False,
     port: PortOption = None,
     no_browser: NoBrowserOption = False,
 ) -> None:
@@ -35,7 +38,7 @@ def run(
         _check_address(address, shared)
     if sessions is not None and sessions.exists() and not sessions.is_dir():
         raise typer.BadParameter(f"{sessions} is a file, not a folder.", param_hint="--sessions")
-    with closing(Table(sessions or sessions_home(), settings_folder())) as table:
+    with closing(Table(sessions or sessions_home(), settings_folder(), video)) as table:
         if source is not None:
             table.setup.choose_camera(source)
         if resume is not None:
@@ -45,17 +48,13 @@ def run(
 
 
 def _resume(table: Table, session: str) -> None:
-    home, fault = table.shelf.home, None
+    home = table.shelf.home
     folder = Path(session) if Path(session).exists() or not (home / session).exists() else home / session
     if session == "last" and not folder.exists():
         if not (found := find_sessions(home)):
             raise RequestError(f"There is no game in {home} to resume. Start one with inkref play.")
         folder = found[0]
-    try:
-        table.setup.recall_camera()
-    except USER_ERRORS as error:  # the game goes on by hand, and the page says why
-        fault = str(error)
-    table.resume(folder, fault)
+    table.resume(folder, table.setup.try_last_camera())
 
 
 def _check_address(address: str, shared: bool) -> None:

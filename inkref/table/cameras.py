@@ -93,11 +93,12 @@ class Borrowed(Source):
 
     live = True
 
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: Camera, with_last_photo: bool) -> None:
         self.name, self._camera, self._closed = camera.name, camera, False
+        self._skipped = 0 if with_last_photo or camera.source else camera.count
 
     def __iter__(self) -> Iterator[Frame | Trouble]:
-        camera, seen = self._camera, 0
+        camera, seen = self._camera, self._skipped
         while True:
             with camera.news:
                 while camera.count == seen and not self._closed:

@@ -30,15 +30,17 @@ class Choices(BaseModel):
     game: Literal["draw", "creatures"] = "draw"
     size: Word = ""
     mirror: bool = False
-    players: int = Field(2, ge=2, le=8)
+    players: int = Field(default=2, ge=2, le=8)
     preset: Literal["revised", "classic"] = "revised"
-    rules: dict[Word, Word] = Field({}, max_length=40)  # changes to the preset, as they are typed in a rules file
+    rules: dict[Word, Word] = Field(
+        default={}, max_length=40
+    )  # changes to the preset, as they are typed in a rules file
     dealt: bool = True  # the app deals; otherwise there are real cards
     hands: Hands = "open"
     # Creature Battles only. In Draw!, players are named as their territories appear.
-    names: list[Word] = Field([], max_length=8)
-    creature_rules: dict[Word, Word] = Field({}, max_length=40)
-    areas: list[Area] = Field([], max_length=8)
+    names: list[Word] = Field(default=[], max_length=8)
+    creature_rules: dict[Word, Word] = Field(default={}, max_length=40)
+    areas: list[Area] = Field(default=[], max_length=8)
     spot: Area | None = None
 
     def draw_options(self) -> Options:

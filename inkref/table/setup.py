@@ -55,13 +55,22 @@ class Setup:
         if self.last and not self.camera_is_set:
             self.choose_camera(self.last.camera)
 
+    def try_last_camera(self) -> str | None:
+        """Returns why it cannot be opened, for a game that goes on by hand all the same."""
+        try:
+            self.recall_camera()
+        except USER_ERRORS as error:
+            return str(error)
+        return None
+
     def recall_board(self) -> None:
         """The referee checks a remembered board against the first picture, and finds it afresh if it has moved."""
         if self.cameras.chosen and self.calibration is None and (self.folder / BOARD).exists():
             self.calibration = load(self.folder / BOARD)
 
     def remember(self, choices: Choices) -> None:
-        self.last = _Remembered(version=VERSION, camera=self.cameras.chosen_as, choices=choices)
+        camera = self.last.camera if self.last and not self.camera_is_set else self.cameras.chosen_as
+        self.last = _Remembered(version=VERSION, camera=camera, choices=choices)
         with suppress(OSError, CalibrationError):  # a game matters more than the next one's short cut
             write_private(self.folder / REMEMBERED, self.last.model_dump_json(indent=1).encode())
             if self.calibration:

@@ -11,7 +11,7 @@ from calibration.model import Calibration
 from inkref.errors import USER_ERRORS, RequestError
 from inkref.referee.calls import Look
 from inkref.referee.course import StaleTap
-from inkref.sessions.folder import create, unused_folder
+from inkref.sessions.folder import Stored, create, unused_folder
 from inkref.sessions.live import LiveGame
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.cameras import PHOTOS, Borrowed
@@ -44,13 +44,14 @@ class Playing:
 
 
 class Table:
-    def __init__(self, sessions: Path, settings: Path) -> None:
+    def __init__(self, sessions: Path, settings: Path, video: bool = False) -> None:
         self.shelf, self.setup = Shelf(sessions), Setup(settings)
         self.keys: Keys | None = None  # when it is shared
         self.address = ""  # at which phones reach it
         self.playing: Playing | None = None
         self.hands: Hands = self.setup.last.choices.hands if self.setup.last else "open"
         self.listeners: set[Callable[[], None]] = set()
+        self._video = video
         self._changing = threading.RLock()
         self._straightening = threading.Lock()
 
@@ -72,7 +73,8 @@ class Table:
         plan = plan_for(choices, setup.deck(), calibration)
         with self._changing:
             self.hands = choices.hands
-            self._play(Playing(self._new(choices.game, plan, calibration)), calibration)
+            self._play(Playing(self._new(choices.game, plan, calibration)), calibration, just_set_up=True)
+        setup.cameras.choose(setup.cameras.chosen_as)  # any that were only previewed go off
         setup.remember(choices)
 
     def resume(self, folder: Path, camera_fault: str | None = None) -> None:
@@ -104,7 +106,7 @@ class Table:
                 if abs(calibration.size.sides_cm - (width_cm, height_cm)).max() > calibration.size.tolerance_cm:
                     raise RequestError(f"This game's board is {width_cm:g} x {height_cm:g} cm. Give that size.")
             playing.camera_fault = None
-            self._watch(playing, calibration)
+            self._watch(playing, calibration, just_set_up=True)
         self.changed()
 
     def leave(self) -> None:
@@ -180,26 +182,27 @@ class Table:
         create(folder, game, plan, calibration)
         return LiveGame(folder)
 
-    def _play(self, playing: Playing, calibration: Calibration | None) -> None:
+    def _play(self, playing: Playing, calibration: Calibration | None, just_set_up: bool = False) -> None:
         old, self.playing = self.playing, playing
         if old:
             old.live.close()
         playing.live.listen(lambda snapshot: self._heard(playing, snapshot))
         self._heard(playing, playing.live.snapshot)
-        self._watch(playing, calibration)
+        self._watch(playing, calibration, just_set_up)
         self.changed()
 
-    def _watch(self, playing: Playing, calibration: Calibration | None) -> None:
+    def _watch(self, playing: Playing, calibration: Calibration | None, just_set_up: bool) -> None:
+        """Unless it was `just_set_up`, the last photo that was sent is of another game."""
         playing.live.stop_watching()
-        playing.watched = False
-        stored = playing.live.stored
-        on_screens_only = stored.game == "creatures" and (stored.plan.seed is not None or stored.plan.follow_turns)
-        if (camera := self.setup.cameras.chosen) and not on_screens_only:
-            try:
-                playing.live.watch(Borrowed(camera), calibration)
+        playing.watched, stored, camera = False, playing.live.stored, self.setup.cameras.chosen
+        try:
+            if not _can_be_watched(stored, calibration):
+                playing.camera_fault = None
+            elif camera:
+                playing.live.watch(Borrowed(camera, just_set_up), calibration, self._video)
                 playing.watched = True
-            except USER_ERRORS as error:
-                playing.camera_fault = str(error)
+        except USER_ERRORS as error:
+            playing.camera_fault = str(error)
 
     def _heard(self, playing: Playing, snapshot: Snapshot) -> None:
         if not playing.first_names and has_begun(snapshot):
@@ -214,3 +217,9 @@ class Table:
 def has_begun(snapshot: Snapshot) -> bool:
     """Until Draw! begins, its seats are numbered afresh whenever a territory is drawn."""
     return snapshot.game != "draw" or snapshot.record.game is not None
+
+
+def _can_be_watched(stored: Stored, calibration: Calibration | None) -> bool:
+    if stored.game == "draw":
+        return calibration is not None or stored.calibration() is not None
+    return stored.plan.seed is None and not stored.plan.follow_turns

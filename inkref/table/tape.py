@@ -17,8 +17,8 @@ class Tape(BaseModel):
 
     from_cm: tuple[Coordinate, Coordinate]
     to_cm: tuple[Coordinate, Coordinate]
-    pointer_cm: float = Field(0.0, ge=0, le=100)  # how exactly an end can be placed on that screen
-    ruler: str = Field("", max_length=40)  # what a real ruler says, to check against
+    pointer_cm: float = Field(default=0.0, ge=0, le=100)  # how exactly an end can be placed on that screen
+    ruler: str = Field(default="", max_length=40)  # what a real ruler says, to check against
 
 
 def measure(tape: Tape, calibration: Calibration | None) -> dict[str, Any]:

@@ -43,8 +43,12 @@ export function homeScreen() {
     h(
       ".ways",
       state.table.game && way("flames", "Back to the game", GAMES[state.table.game.game], () => go(""), true),
-      unfinished && way("snowman", "Resume", `${GAMES[latest.game]} with ${latest.players.join(", ")}`, () => resume(latest)),
-      again && way("rocket", "Play again", `${GAMES[again.game]} for ${again.players}, set up as last time`, () => enter("setup/again")),
+      unfinished &&
+        way("snowman", "Resume", `${GAMES[latest.game]} with ${latest.players.join(", ")}`, () => resume(latest)),
+      again &&
+        way("rocket", "Play again", `${GAMES[again.game]} for ${again.players}, set up as last time`, () =>
+          enter("setup/again"),
+        ),
       way("knight", "New game", "Choose a game and a camera", () => go("setup"), !state.table.game),
       way("telescope", "Watch a sample", "No camera or board needed", () => go("demo")),
       way("dinosaur", "Past games", "Review, resume or export", () => go("past")),

@@ -30,9 +30,13 @@ drawWith(() => {
 });
 
 listen(heard, async () => {
-  const refusal = await request("doodles").then(() => null, (error) => error);
+  const refusal = await request("doodles").then(
+    () => null,
+    (error) => error,
+  );
   if (!refusal) return;
-  const lost = refusal.status === 403 ? refusal.message : "inkref is not answering. Every move so far is saved. Trying again…";
+  const lost =
+    refusal.status === 403 ? refusal.message : "inkref is not answering. Every move so far is saved. Trying again…";
   change(state, { lost });
 });
 

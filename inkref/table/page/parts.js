@@ -24,7 +24,8 @@ const ICONS = {
   cup: "M7 3h10v7a5 5 0 01-10 0zM7 5H3q0 6 4 6M17 5h4q0 6-4 6M12 15v5M8 21h8",
 };
 
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
 
 export const button = (label, onclick, more = {}) => h("button", { type: "button", onclick, ...more }, label);
 
@@ -47,7 +48,11 @@ export const tickBox = (label, checked, set, note) =>
   );
 
 export const select = (options, value, more = {}) =>
-  h("select", more, options.map(([each, text]) => h("option", { value: each, selected: each === value }, text)));
+  h(
+    "select",
+    more,
+    options.map(([each, text]) => h("option", { value: each, selected: each === value }, text)),
+  );
 
 /** One of a few, as big buttons. Each option is [value, title, note, picture]. */
 export const oneOf = (label, options, value, set) =>
@@ -74,12 +79,19 @@ export function filePicker(label, accept, use, more = {}) {
     if (target.files[0]) await use(target.files[0]);
     target.value = "";
   };
-  return h("label.button", { class: more.class }, label, h("input.unseen", { type: "file", accept, capture: more.capture, onchange }));
+  return h(
+    "label.button",
+    { class: more.class },
+    label,
+    h("input.unseen", { type: "file", accept, capture: more.capture, onchange }),
+  );
 }
 
-export const brand = (href) => h(href ? "a.brand" : ".brand", { href }, h("img", { src: "logo.svg", alt: "" }), h("span", "inkref"));
+export const brand = (href) =>
+  h(href ? "a.brand" : ".brand", { href }, h("img", { src: "logo.svg", alt: "" }), h("span", "inkref"));
 
-export const remark = (kind, text) => h("p.remark", { class: kind }, icon(kind === "good" ? "tick" : "warn"), h("span", text));
+export const remark = (kind, text) =>
+  h("p.remark", { class: kind }, icon(kind === "good" ? "tick" : "warn"), h("span", text));
 
 export function notice() {
   if (!state.notice) return null;
@@ -110,7 +122,8 @@ export function dialog() {
 export const cm = (length, decimals = 1) => `${Number(length.toFixed(decimals))} cm`;
 
 /** Rounded up, so that it never claims more than is known. */
-export const margin = (length) => `± ${length < 0.095 ? Math.max(Math.ceil(length * 100), 1) / 100 : Math.ceil(length * 10) / 10}`;
+export const margin = (length) =>
+  `± ${length < 0.095 ? Math.max(Math.ceil(length * 100), 1) / 100 : Math.ceil(length * 10) / 10}`;
 
 export const plural = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 

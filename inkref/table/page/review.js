@@ -1,6 +1,7 @@
 // A stored game, step by step: the demo's samples and past games alike.
 
 import { h } from "./dom.js";
+import { fetchPicture } from "./draw/picture.js";
 import { gameScreen } from "./game/screen.js";
 import { speak, voiceButton } from "./game/voice.js";
 import { brand, button, GAMES, iconButton, primary, remark } from "./parts.js";
@@ -13,12 +14,15 @@ const READING_MS = 22; // a letter
 const reel = { name: null, view: null, wanted: 0, playing: false, samples: null, sample: 0 };
 let timer;
 
+const picturePath = (name, view) => (view.picture === null ? null : `past/${name}/${view.picture}/board.jpg`);
+
 async function show(step) {
   const { name } = reel;
   clearTimeout(timer);
   reel.wanted = step;
   const shown = await attempt(async () => {
     const view = await ask(`past/${name}/${step}`);
+    if (view.picture !== null && reel.playing) await fetchPicture(picturePath(name, view));
     if (reel.name !== name || reel.wanted !== step) return;
     if (reel.playing && step !== reel.view?.step) speak(view.entries.at(-1)?.said ?? [], view.game);
     reel.view = view;
@@ -66,7 +70,14 @@ function transport({ step, last_step: last }) {
     }),
     stepper("back", "Step back", -1, "ArrowLeft"),
     stepper("next", "Step forward", 1, "ArrowRight"),
-    h("input", { type: "range", "aria-label": "Step", min: 0, max: last, value: reel.wanted, oninput: (event) => scrub(+event.target.value) }),
+    h("input", {
+      type: "range",
+      "aria-label": "Step",
+      min: 0,
+      max: last,
+      value: reel.wanted,
+      oninput: (event) => scrub(+event.target.value),
+    }),
     h("span.soft", `${step} / ${last}`),
   );
 }
@@ -88,13 +99,17 @@ export function reviewScreen(name, tools = button("Past games", () => go("past")
     view,
     table: view.table,
     path: `past/${name}/${view.step}`,
-    picture: view.picture === null ? null : `past/${name}/${view.picture}/board.jpg`,
+    picture: picturePath(name, view),
     seat: null,
     hands: [],
     touched: pause,
   };
   const extras = view && { tools: [voiceButton(), tools], below: transport(view), aside: provenance(view) };
-  return h(".whole", { key: name, mounted: open }, game ? gameScreen(game, extras) : h("main.waiting", brand("#home"), h("p", "Opening the game…")));
+  return h(
+    ".whole",
+    { key: name, mounted: open },
+    game ? gameScreen(game, extras) : h("main.waiting", brand("#home"), h("p", "Opening the game…")),
+  );
 }
 
 export function demoScreen() {

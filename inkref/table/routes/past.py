@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
-from inkref.errors import USER_ERRORS, RequestError
+from inkref.errors import RequestError
 from inkref.sessions.folder import read
 from inkref.sessions.video import time_lapse
 from inkref.table.reels import SAMPLE_PREFIX
@@ -28,12 +28,7 @@ def listing(table: TheTable) -> list[dict[str, Any]]:
 async def resume(name: str, table: TheTable) -> None:
     if name.startswith(SAMPLE_PREFIX):
         raise RequestError("A sample can be watched, but not played on.")
-    folder, fault = table.shelf.folder(name), None
-    try:
-        table.setup.recall_camera()
-    except USER_ERRORS as error:
-        fault = str(error)
-    await run_in_threadpool(table.resume, folder, fault)
+    await run_in_threadpool(table.resume, table.shelf.folder(name), table.setup.try_last_camera())
 
 
 @router.get("/{name}/session.zip")

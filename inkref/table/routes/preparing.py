@@ -30,7 +30,7 @@ class CameraChoice(Body):
     """With nothing given, there is no camera."""
 
     id: int | None = None
-    stream: str | None = Field(None, max_length=500)
+    stream: str | None = Field(default=None, max_length=500)
     photos: bool = False
 
 
@@ -42,7 +42,7 @@ class BoardHints(Body):
 
 class Seating(Body):
     players: int = Field(ge=2, le=8)
-    sides: list[Side] = Field([], max_length=8)
+    sides: list[Side] = Field(default=[], max_length=8)
     spot: bool = False
 
 
@@ -59,6 +59,7 @@ def so_far(table: TheTable) -> dict[str, Any]:
 
 @router.post("/cameras")
 async def look_for_cameras(table: TheTable) -> dict[str, Any]:
+    table.setup.try_last_camera()
     table.setup.cameras.preview_all()
     return _cameras(table)
 
@@ -148,8 +149,9 @@ def start(choices: Choices, table: TheTable) -> None:
 async def as_last_time(table: TheTable) -> None:
     if (last := table.setup.last) is None:
         raise RequestError("There is no earlier set-up. Start a new game.")
-    table.setup.recall_camera()
-    table.setup.recall_board()
+    if last.choices.game == "draw" or not last.choices.dealt:
+        table.setup.recall_camera()
+        table.setup.recall_board()
     await run_in_threadpool(table.start, last.choices)
 
 

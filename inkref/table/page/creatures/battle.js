@@ -39,18 +39,33 @@ export function battle(game) {
   const row = ({ part, cards, winner: taker }, nth) => {
     const side = (at) => {
       const correct = () => askForCard(game, seats[at], part);
-      const card = game.isTable && canCorrect ? button(face(cards[at]), correct, { class: "bare", "aria-label": `Correct the ${spoken(cards[at])}` }) : face(cards[at]);
+      const card =
+        game.isTable && canCorrect
+          ? button(face(cards[at]), correct, { class: "bare", "aria-label": `Correct the ${spoken(cards[at])}` })
+          : face(cards[at]);
       return h(".side", { class: taker === seats[at] ? "takes" : taker !== null && "loses" }, card);
     };
-    const verdict = taker === null ? "drawn" : [taker === seats[0] && icon("back"), h("bdi", game.players[taker].name), taker === seats[1] && icon("next")];
+    const verdict =
+      taker === null
+        ? "drawn"
+        : [taker === seats[0] && icon("back"), h("bdi", game.players[taker].name), taker === seats[1] && icon("next")];
     return h("li", { style: { "--nth": nth } }, side(0), h(".between", h("h3", part), h("b", verdict)), side(1));
   };
   const score = `${Math.max(...won)}–${Math.min(...won)}`;
   return h(
     "section.battle",
     { key: number, class: shown.fresh && "fresh", "aria-label": "Battle" },
-    h("header", h("h2", { style: tinted(fighters[0]) }, named(fighters[0])), h("span.soft", "against"), h("h2", { style: tinted(fighters[1]) }, named(fighters[1]))),
+    h(
+      "header",
+      h("h2", { style: tinted(fighters[0]) }, named(fighters[0])),
+      h("span.soft", "against"),
+      h("h2", { style: tinted(fighters[1]) }, named(fighters[1])),
+    ),
     h("ol", parts.map(row)),
-    h("footer", h("h2", winner === null ? "A tie: both are discarded" : `${game.players[winner].name} wins the battle, ${score}`), primary("Go on", close, { "aria-keyshortcuts": "Escape" })),
+    h(
+      "footer",
+      h("h2", winner === null ? "A tie: both are discarded" : `${game.players[winner].name} wins the battle, ${score}`),
+      primary("Go on", close, { "aria-keyshortcuts": "Escape" }),
+    ),
   );
 }

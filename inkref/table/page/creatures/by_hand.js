@@ -11,16 +11,28 @@ import { PARTS, RANKS, spoken, SUITS, written } from "./cards.js";
 const tap = (move) => liveGame().tap(move);
 
 function pack(use) {
-  const card = (code) => button(written(code), () => use(code), { class: "HD".includes(code.at(-1)) && "red", "aria-label": spoken(code) });
-  return h(".pack", Object.keys(SUITS).map((suit) => h("div", RANKS.map((rank) => card(rank + suit)))));
+  const card = (code) =>
+    button(written(code), () => use(code), { class: "HD".includes(code.at(-1)) && "red", "aria-label": spoken(code) });
+  return h(
+    ".pack",
+    Object.keys(SUITS).map((suit) =>
+      h(
+        "div",
+        RANKS.map((rank) => card(rank + suit)),
+      ),
+    ),
+  );
 }
 
 export function askForCard(game, seat, part) {
-  openDialog(`What is ${game.players[seat].name}’s ${part}?`, () => pack((card) => tap({ kind: "name_card", seat, part, card })));
+  openDialog(`What is ${game.players[seat].name}’s ${part}?`, () =>
+    pack((card) => tap({ kind: "name_card", seat, part, card })),
+  );
 }
 
 export function openPart(game, owner, part) {
-  const wrongSuit = () => openDialog("Which card is it?", () => pack((card) => tap({ kind: "show_wrong_suit", seat: owner, part, card })));
+  const wrongSuit = () =>
+    openDialog("Which card is it?", () => pack((card) => tap({ kind: "show_wrong_suit", seat: owner, part, card })));
   const replace = game.legal.find((move) => move.kind === "play_part" && move.owner === owner && move.part === part);
   openDialog(`${game.players[owner].name}’s ${part}`, () =>
     h(
@@ -35,14 +47,35 @@ export function openPart(game, owner, part) {
 export function openBattle(game, move) {
   const seats = [move.seat, move.opponent];
   const codes = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => [rank + suit, written(rank + suit)]));
-  const choice = (seat, part) => field(part, select([["", "Choose"], ...codes], "", { name: `${seat} ${part}`, required: true, "aria-label": `${game.players[seat].name}’s ${part}` }));
+  const choice = (seat, part) =>
+    field(
+      part,
+      select([["", "Choose"], ...codes], "", {
+        name: `${seat} ${part}`,
+        required: true,
+        "aria-label": `${game.players[seat].name}’s ${part}`,
+      }),
+    );
   let forfeit = false;
-  const fight = (data) => tap({ ...move, shown: seats.map((seat) => PARTS.map((part) => data.get(`${seat} ${part}`))), forfeit });
+  const fight = (data) =>
+    tap({ ...move, shown: seats.map((seat) => PARTS.map((part) => data.get(`${seat} ${part}`))), forfeit });
   openDialog("Turn both creatures over", () =>
     form(
       fight,
-      seats.map((seat) => [named(game.players[seat]), h(".row", PARTS.map((part) => choice(seat, part)))]),
-      game.isTable && tickBox("A wrong suit loses its part", false, (on) => (forfeit = on), "Otherwise, if you allow it, it counts at its rank"),
+      seats.map((seat) => [
+        named(game.players[seat]),
+        h(
+          ".row",
+          PARTS.map((part) => choice(seat, part)),
+        ),
+      ]),
+      game.isTable &&
+        tickBox(
+          "A wrong suit loses its part",
+          false,
+          (on) => (forfeit = on),
+          "Otherwise, if you allow it, it counts at its rank",
+        ),
       submit("Settle it"),
     ),
   );
@@ -52,7 +85,21 @@ export function openVictories(game) {
   const row = (player) =>
     form(
       (data) => tap({ kind: "correct_victories", owner: player.seat, victories: Number(data.get("victories")) }),
-      h(".row", field(player.name, h("input", { name: "victories", type: "number", min: 0, max: game.table.victories_to_win, required: true, value: game.table.seats[player.seat].victories })), submit("Save")),
+      h(
+        ".row",
+        field(
+          player.name,
+          h("input", {
+            name: "victories",
+            type: "number",
+            min: 0,
+            max: game.table.victories_to_win,
+            required: true,
+            value: game.table.seats[player.seat].victories,
+          }),
+        ),
+        submit("Save"),
+      ),
     );
   openDialog("Victories", () => game.players.map(row));
 }

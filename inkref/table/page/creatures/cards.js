@@ -5,7 +5,12 @@ import { h } from "../dom.js";
 export const PARTS = ["head", "body", "feet"];
 export const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 // The selector after each sign keeps a phone from drawing it as an emoji.
-export const SUITS = { S: ["♠\ufe0e", "spades"], H: ["♥\ufe0e", "hearts"], C: ["♣\ufe0e", "clubs"], D: ["♦\ufe0e", "diamonds"] };
+export const SUITS = {
+  S: ["♠\ufe0e", "spades"],
+  H: ["♥\ufe0e", "hearts"],
+  C: ["♣\ufe0e", "clubs"],
+  D: ["♦\ufe0e", "diamonds"],
+};
 
 const PICTURES = {
   head: "M22 30L14 8L36 18M78 30L86 8L64 18M50 14C24 14 16 34 16 48C16 68 32 80 50 80C68 80 84 68 84 48C84 34 76 14 50 14M36 38v6M64 38v6M34 58H66M42 58l3 8l3-8M53 58l3 8l3-8",
@@ -21,10 +26,16 @@ export const written = (code) => code.slice(0, -1) + SUITS[code.at(-1)][0];
 /** A call with each card's code put into a `form`: `spoken` or `written`. */
 export const withCards = (text, form) => text.replace(/\b(?:10|[2-9JQKA])[SHCD]\b/g, form);
 
-const partPicture = (part) => h("svg.doodle", { viewBox: "0 0 100 88", "aria-hidden": true }, h("path", { d: PICTURES[part] }));
+const partPicture = (part) =>
+  h("svg.doodle", { viewBox: "0 0 100 88", "aria-hidden": true }, h("path", { d: PICTURES[part] }));
 
 export const face = (code) =>
-  h("span.playing-card.face", { class: "HD".includes(code.at(-1)) && "red", role: "img", "aria-label": spoken(code) }, h("b", code.slice(0, -1)), h("i", SUITS[code.at(-1)][0]));
+  h(
+    "span.playing-card.face",
+    { class: "HD".includes(code.at(-1)) && "red", role: "img", "aria-label": spoken(code) },
+    h("b", code.slice(0, -1)),
+    h("i", SUITS[code.at(-1)][0]),
+  );
 
 /** One part of a creature: missing, face down, or face down but known to whoever is looking. */
 export function part(name, laid) {
@@ -33,6 +44,8 @@ export function part(name, laid) {
     "span.playing-card",
     { class: laid ? "back" : "missing", role: "img", "aria-label": `${name}: ${state}` },
     partPicture(name),
-    laid?.card ? h("b.known", { class: "HD".includes(laid.card.at(-1)) && "red" }, written(laid.card)) : h("small", laid ? name : `no ${name}`),
+    laid?.card
+      ? h("b.known", { class: "HD".includes(laid.card.at(-1)) && "red" }, written(laid.card))
+      : h("small", laid ? name : `no ${name}`),
   );
 }

@@ -9,11 +9,12 @@ import { battle, battleIsShown, showLastBattle } from "./battle.js";
 import { askForCard, openBattle, openPart, openVictories } from "./by_hand.js";
 import { face, part, PARTS, spoken, written } from "./cards.js";
 
-const legal = (game, kind) => (game.legal ?? []).filter((move) => move.kind === kind);
-
 export const standing = ({ table }, seat) => `${table.seats[seat].victories} of ${table.victories_to_win}`;
 
-export const menu = (game) => [button("Change a name", () => openNames(game)), game.isTable && button("Correct the victories", () => openVictories(game))];
+export const menu = (game) => [
+  button("Change a name", () => openNames(game)),
+  game.isTable && button("Correct the victories", () => openVictories(game)),
+];
 
 export function moreAnswers(game, question) {
   if (question.topic !== "card" || !game.isTable) return null;
@@ -36,31 +37,49 @@ function creature(game, player) {
   const slot = (name) => {
     const laid = knownPart(game, player.seat, name);
     if (!game.live || !table.real_cards || game.view.winners) return part(name, laid);
-    const lay = legal(game, "play_part").find((move) => move.owner === player.seat && move.part === name);
+    const lay = game.offered("play_part").find((move) => move.owner === player.seat && move.part === name);
     const act = laid ? () => openPart(game, player.seat, name) : lay && (() => game.tap(lay));
-    return button(part(name, laid), act, { class: "bare", "aria-label": `${player.name}’s ${name}: ${laid ? "face down" : "missing"}` });
+    return button(part(name, laid), act, {
+      class: "bare",
+      "aria-label": `${player.name}’s ${name}: ${laid ? "face down" : "missing"}`,
+    });
   };
-  const cups = Array.from({ length: table.victories_to_win }, (_, nth) => h("span", { class: nth < victories && "won" }, icon("cup")));
+  const cups = Array.from({ length: table.victories_to_win }, (_, nth) =>
+    h("span", { class: nth < victories && "won" }, icon("cup")),
+  );
   return h(
     "li.creature",
     { style: tinted(player), "aria-current": player.seat === table.to_move, "aria-label": `${player.name}’s creature` },
-    h("header", named(player), h(".cups", { role: "img", "aria-label": `${victories} of ${table.victories_to_win} victories` }, cups)),
+    h(
+      "header",
+      named(player),
+      h(".cups", { role: "img", "aria-label": `${victories} of ${table.victories_to_win} victories` }, cups),
+    ),
     h(".parts", PARTS.map(slot)),
     h("footer", { class: complete && "ready" }, complete ? [icon("tick"), "Ready to fight"] : "Building"),
   );
 }
 
 function openPlay(game, card) {
-  const moves = legal(game, "play_part").filter((move) => move.card === card);
+  const moves = game.offered("play_part").filter((move) => move.card === card);
   const mover = game.table.to_move;
   const onto = (player) => {
     const here = moves.filter((move) => move.owner === player.seat);
     const choice = (move) => {
       const replaces = game.table.seats[player.seat].creature[move.part];
       const label = `${replaces ? "Replace" : "Add"} ${move.part}`;
-      return (player.seat === mover ? primary : button)(label, () => game.tap(move), { "aria-label": `${label} for ${player.name}` });
+      return (player.seat === mover ? primary : button)(label, () => game.tap(move), {
+        "aria-label": `${label} for ${player.name}`,
+      });
     };
-    return here.length > 0 && h(".row.spread", named(player.seat === mover ? { ...player, name: "Your creature" } : player), h(".row", here.map(choice)));
+    return (
+      here.length > 0 &&
+      h(
+        ".row.spread",
+        named(player.seat === mover ? { ...player, name: "Your creature" } : player),
+        h(".row", here.map(choice)),
+      )
+    );
   };
   const ownFirst = [game.players[mover], ...game.players.filter(({ seat }) => seat !== mover)];
   openDialog(`Play the ${written(card)}`, () => ownFirst.map(onto));
@@ -69,8 +88,12 @@ function openPlay(game, card) {
 function hand(game, seat) {
   const cards = game.hands[seat]?.seats[seat].hand;
   const card = (code) => {
-    const playable = seat === game.table.to_move && legal(game, "play_part").some((move) => move.card === code);
-    return button(face(code), () => openPlay(game, code), { class: "bare", disabled: !playable, "aria-label": spoken(code) });
+    const playable = seat === game.table.to_move && game.offered("play_part").some((move) => move.card === code);
+    return button(face(code), () => openPlay(game, code), {
+      class: "bare",
+      disabled: !playable,
+      "aria-label": spoken(code),
+    });
   };
   return cards && h(".fan", { role: "group", "aria-label": `${game.players[seat].name}’s hand` }, cards.map(card));
 }
@@ -82,25 +105,40 @@ function battles(game) {
     const label = game.table.follow_turns ? `Battle ${second}` : `${first} against ${second}`;
     return primary(label, () => (game.table.real_cards ? openBattle(game, move) : game.tap(move)));
   };
-  return h(".row", legal(game, "battle").filter(mine).map(fight), legal(game, "pass").map((move) => primary("Pass", () => game.tap(move))));
+  return h(
+    ".row",
+    game.offered("battle").filter(mine).map(fight),
+    game.offered("pass").map((move) => primary("Pass", () => game.tap(move))),
+  );
 }
 
 function turnPanel(game) {
   const { table } = game;
   const player = game.players[table.to_move];
-  const advice = table.regrowing ? "Play a card on your new creature." : `Play a card on any creature${legal(game, "battle").length ? ", or battle" : ""}.`;
+  const advice = table.regrowing
+    ? "Play a card on your new creature."
+    : `Play a card on any creature${game.offered("battle").length ? ", or battle" : ""}.`;
   const others = game.players.filter(({ seat }) => seat !== table.to_move && game.hands[seat]);
-  const line = (other) => h("p", named(other), " ", game.hands[other.seat].seats[other.seat].hand.map(written).join("  "));
+  const line = (other) =>
+    h("p", named(other), " ", game.hands[other.seat].seats[other.seat].hand.map(written).join("  "));
   return h(
     "section.panel.turn",
     { style: tinted(player) },
-    h("header", token(player), h("h2", game.seat === table.to_move ? "Your turn" : `${player.name}’s turn`), h("small", `Round ${table.round}`)),
+    h(
+      "header",
+      token(player),
+      h("h2", game.seat === table.to_move ? "Your turn" : `${player.name}’s turn`),
+      h("small", `Round ${table.round}`),
+    ),
     game.mayMove && h("p.advice", advice),
     hand(game, game.seat ?? table.to_move),
     battles(game),
     game.handCover,
     game.isTable && others.length > 0 && h("details", h("summary", "The other hands"), others.map(line)),
-    h("p.soft.small", `♠\ufe0e head, ♥\ufe0e body, ♣\ufe0e feet, ♦\ufe0e any part. ${plural(table.pile, "card")} in the pile.`),
+    h(
+      "p.soft.small",
+      `♠\ufe0e head, ♥\ufe0e body, ♣\ufe0e feet, ♦\ufe0e any part. ${plural(table.pile, "card")} in the pile.`,
+    ),
   );
 }
 
@@ -108,19 +146,34 @@ const realPanel = (game) =>
   h(
     "section.panel.turn",
     h("h2", `First to ${game.table.victories_to_win} victories`),
-    h("p", game.view.watched === false ? "Tap each part as it is laid." : "Lay parts face down. To fight, turn both creatures over and take your hands away."),
-    h(".hints", game.view.hints.map((hint) => h("p.soft", hint))),
-    game.live && legal(game, "battle").length > 0 && h("h3", "Settle a battle by hand"),
+    h(
+      "p",
+      game.view.watched === false
+        ? "Tap each part as it is laid."
+        : "Lay parts face down. To fight, turn both creatures over and take your hands away.",
+    ),
+    h(
+      ".hints",
+      game.view.hints.map((hint) => h("p.soft", hint)),
+    ),
+    game.live && game.offered("battle").length > 0 && h("h3", "Settle a battle by hand"),
     battles(game),
   );
 
 export function parts(game) {
   const { table, view } = game;
   const fighting = battleIsShown(game);
-  const creatures = h("ol.creatures", { class: table.seats.length > 4 && "many" }, game.players.map((player) => creature(game, player)));
+  const creatures = h(
+    "ol.creatures",
+    { class: table.seats.length > 4 && "many" },
+    game.players.map((player) => creature(game, player)),
+  );
   return {
     stage: fighting ? battle(game) : creatures,
     first: null,
-    panel: [!view.winners && (table.follow_turns ? turnPanel(game) : realPanel(game)), table.battle && !fighting && button("Show the last battle", showLastBattle)],
+    panel: [
+      !view.winners && (table.follow_turns ? turnPanel(game) : realPanel(game)),
+      table.battle && !fighting && button("Show the last battle", showLastBattle),
+    ],
   };
 }

@@ -17,7 +17,9 @@ const sideOf = (area) => SIDES[Math.round(area.facing / 90) % 4];
 
 function players() {
   const { players: count, names } = draft.choices;
-  return playersOf({ seats: Array.from({ length: count }, (_, seat) => ({ name: names[seat] || `Player ${seat + 1}` })) });
+  return playersOf({
+    seats: Array.from({ length: count }, (_, seat) => ({ name: names[seat] || `Player ${seat + 1}` })),
+  });
 }
 
 export function creatureRulesStep() {
@@ -25,8 +27,17 @@ export function creatureRulesStep() {
   const rules = choices.creature_rules;
   const put = (name) => (value) => set("creature_rules")({ ...rules, [name]: String(value) });
   const nameBox = ({ seat }) => {
-    const oninput = (event) => (choices.names = Array.from({ length: 8 }, (_, each) => (each === seat ? event.target.value : (choices.names[each] ?? ""))));
-    return h("input", { "aria-label": `Player ${seat + 1}`, placeholder: `Player ${seat + 1}`, value: choices.names[seat] ?? "", maxlength: 24, oninput });
+    const oninput = (event) =>
+      (choices.names = Array.from({ length: 8 }, (_, each) =>
+        each === seat ? event.target.value : (choices.names[each] ?? ""),
+      ));
+    return h("input", {
+      "aria-label": `Player ${seat + 1}`,
+      placeholder: `Player ${seat + 1}`,
+      value: choices.names[seat] ?? "",
+      maxlength: 24,
+      oninput,
+    });
   };
   const layouts = [
     ["column", "In a column", "The head is farthest from its owner"],
@@ -38,15 +49,34 @@ export function creatureRulesStep() {
     h("h1", "Players and rules"),
     h("h3", "Players"),
     playerCount(8),
-    h("ol.seating.columns", players().map((player) => h("li", token(player), nameBox(player)))),
+    h(
+      "ol.seating.columns",
+      players().map((player) => h("li", token(player), nameBox(player))),
+    ),
     cardsChoice(["A real pack", "The camera reads each battle"]),
-    h(".stack", !choices.dealt && [h("h3", "A creature is laid out"), oneOf("Layout", layouts, rules.layout ?? "column", put("layout"))]),
+    h(
+      ".stack",
+      !choices.dealt && [
+        h("h3", "A creature is laid out"),
+        oneOf("Layout", layouts, rules.layout ?? "column", put("layout")),
+      ],
+    ),
     h("h3", "House rules"),
     h(
       ".columns",
       tickBox("Regrow", rules.regrow === "true", put("regrow"), "After a battle, each fighter plays a card at once"),
-      tickBox("Two parts to win", rules.two_parts_to_win === "true", put("two_parts_to_win"), "One part and two draws is a tie"),
-      tickBox("Two packs", rules.decks === "2", (on) => put("decks")(on ? 2 : "auto"), "Five or more players always use two"),
+      tickBox(
+        "Two parts to win",
+        rules.two_parts_to_win === "true",
+        put("two_parts_to_win"),
+        "One part and two draws is a tie",
+      ),
+      tickBox(
+        "Two packs",
+        rules.decks === "2",
+        (on) => put("decks")(on ? 2 : "auto"),
+        "Five or more players always use two",
+      ),
     ),
   );
 }
@@ -54,10 +84,12 @@ export function creatureRulesStep() {
 const propose = (sides, spot) =>
   attempt(async () => {
     change(draft.choices, await ask("setup/areas", { players: draft.choices.players, sides, spot }));
-    if (spot && !draft.choices.spot) notify("There is no free room for a battle spot. Seat the players on other sides.");
+    if (spot && !draft.choices.spot)
+      notify("There is no free room for a battle spot. Seat the players on other sides.");
   });
 
-const middleOf = ({ corners }) => [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+const middleOf = ({ corners }) =>
+  [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
 
 /** In a column, the head is the far third of the area and the feet the near third. */
 function places(area) {
@@ -72,7 +104,8 @@ function places(area) {
 }
 
 function adjustable(area, name, player) {
-  const moveCorner = (nth) => (to) => change(area, { corners: area.corners.map((at, each) => (each === nth ? to : at)) });
+  const moveCorner = (nth) => (to) =>
+    change(area, { corners: area.corners.map((at, each) => (each === nth ? to : at)) });
   const moveAll = (to) => {
     const by = middleOf(area).map((from, axis) => {
       const edges = area.corners.map((corner) => corner[axis]);
@@ -98,21 +131,44 @@ export function areasStep() {
   const sides = areas.map(sideOf);
   const sits = (player) => {
     const onchange = (event) => propose(sides.with(player.seat, event.target.value), Boolean(spot));
-    return field([token(player), ` ${player.name} sits at the`], select(SIDES.map((side) => [side, side]), sides[player.seat], { onchange }));
+    return field(
+      [token(player), ` ${player.name} sits at the`],
+      select(
+        SIDES.map((side) => [side, side]),
+        sides[player.seat],
+        { onchange },
+      ),
+    );
   };
-  const overlay = fit && [seated.map((player) => adjustable(areas[player.seat], `${player.name}’s area`, player)), spot && adjustable(spot, "the battle spot")];
+  const overlay = fit && [
+    seated.map((player) => adjustable(areas[player.seat], `${player.name}’s area`, player)),
+    spot && adjustable(spot, "the battle spot"),
+  ];
   return h(
     "div",
     { key: "areas", mounted: () => fit || propose([], false) },
     h("h1", "Where does everyone build?"),
     h(
       ".beside",
-      h("div", preview(camera, overlay), h("p.soft", "Drag an area by its middle or its corners. Keep hands and piles outside the areas.")),
+      h(
+        "div",
+        preview(camera, overlay),
+        h("p.soft", "Drag an area by its middle or its corners. Keep hands and piles outside the areas."),
+      ),
       h(
         ".stack",
         fit && seated.map(sits),
-        tickBox("Use a battle spot", Boolean(spot), (on) => propose(sides, on), "If the areas are too far from the camera to read"),
-        h(".row", button("Lay them out again", () => propose([], false)), camera.photos && photoPicker("Another photo")),
+        tickBox(
+          "Use a battle spot",
+          Boolean(spot),
+          (on) => propose(sides, on),
+          "If the areas are too far from the camera to read",
+        ),
+        h(
+          ".row",
+          button("Lay them out again", () => propose([], false)),
+          camera.photos && photoPicker("Another photo"),
+        ),
       ),
     ),
   );

@@ -20,8 +20,10 @@ const sizes = new ResizeObserver((changes) => {
 });
 const ruler = document.createElement("canvas").getContext("2d");
 
+export const drawingWith = (game, id) => game.table.drawings.find((each) => each.id === id);
 export const nameOf = (drawing) => (drawing.territory ? "territory" : (drawing.card ?? "object"));
-export const titleOf = (drawing) => nameOf(drawing).replace(/^(territory|object)$/, (word) => word[0].toUpperCase() + word.slice(1));
+export const titleOf = (drawing) =>
+  nameOf(drawing).replace(/^(territory|object)$/, (word) => word[0].toUpperCase() + word.slice(1));
 export const ownedName = (game, drawing) => `${game.players[drawing.owner].name}’s ${nameOf(drawing)}`;
 
 /** The picture, or where there is none the logged ink. */
@@ -32,8 +34,16 @@ export function surface(game, drawings) {
   const ink = (each) => {
     const { ink: d, box, centre, isPlain } = shapeOf(each.outline);
     const side = 0.68 * Math.min(box[2] - box[0], box[3] - box[1]);
-    const emblem = isPlain && each.card && h("svg", { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side }, doodle(each.card));
-    return h("g.logged", { style: tinted(game.players[each.owner]) }, h("path.ink", { d, class: isPlain && "plain" }), emblem);
+    const emblem =
+      isPlain &&
+      each.card &&
+      h("svg", { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side }, doodle(each.card));
+    return h(
+      "g.logged",
+      { style: tinted(game.players[each.owner]) },
+      h("path.ink", { d, class: isPlain && "plain" }),
+      emblem,
+    );
   };
   return h(
     "g",
@@ -46,7 +56,9 @@ export function surface(game, drawings) {
 
 function grid({ board_cm: [width, height], options: { grid_cell_cm: cell } }) {
   const steps = (side) => Array.from({ length: Math.floor(side / cell) }, (_, nth) => (nth + 1) * cell);
-  return h("path.grid", { d: [...steps(width).map((x) => `M${x} 0V${height}`), ...steps(height).map((y) => `M0 ${y}H${width}`)].join("") });
+  return h("path.grid", {
+    d: [...steps(width).map((x) => `M${x} 0V${height}`), ...steps(height).map((y) => `M0 ${y}H${width}`)].join(""),
+  });
 }
 
 /** Ink stroked twice its range wide, with round joins, is exactly all that lies within that range of it. */
@@ -54,13 +66,23 @@ export function reach(game, drawing, unit) {
   const d = shapeOf(drawing.outline).ink;
   if (drawing.territory || game.table.options.grid) return null;
   const band = (name, width) => h(`path.${name}`, { d, "stroke-width": Math.max(width, 0) });
-  return h("g.reach", { style: tinted(game.players[drawing.owner]) }, band("edge", 2 * drawing.range_cm), band("inside", 2 * drawing.range_cm - unit / 4));
+  return h(
+    "g.reach",
+    { style: tinted(game.players[drawing.owner]) },
+    band("edge", 2 * drawing.range_cm),
+    band("inside", 2 * drawing.range_cm - unit / 4),
+  );
 }
 
 function outlined(game, drawing, marks) {
   const { hull } = shapeOf(drawing.outline);
   const verdict = marks.verdicts.get(drawing.id);
-  const facts = [ownedName(game, drawing), hasPower(game, drawing) && `power ${drawing.power}`, !drawing.territory && `reach ${cm(drawing.range_cm)}`, verdict?.text];
+  const facts = [
+    ownedName(game, drawing),
+    hasPower(game, drawing) && `power ${drawing.power}`,
+    !drawing.territory && `reach ${cm(drawing.range_cm)}`,
+    verdict?.text,
+  ];
   return h(
     "g.drawing",
     {
@@ -91,13 +113,20 @@ function labels(game, drawings, marks, unit, view, room) {
     const health = game.table.options.hit_points ? ` ♥${drawing.hit_points}` : "";
     const power = hasPower(game, drawing) ? `${drawing.power}${health}` : "";
     const verdict = marks.verdicts.get(drawing.id);
-    const title = drawing.territory ? player.name : nameOf(drawing) + (game.table.missing?.includes(drawing.id) ? " (redraw)" : "");
+    const title = drawing.territory
+      ? player.name
+      : nameOf(drawing) + (game.table.missing?.includes(drawing.id) ? " (redraw)" : "");
     const name = brief && !drawing.territory && !marks.picked.includes(drawing.id) ? "" : title;
     const text = [verdict?.sign, name].filter(Boolean).join(" ");
     const badge = 20 + (power ? ruler.measureText(power).width + 5 : 0);
     const width = badge + (text ? ruler.measureText(text).width + 11 : 0);
     const { box, corners } = shapeOf(drawing.outline);
-    const spot = freeSpot([0.2, 1.5, 2.8].map((away) => grown(box, away * unit)), [width * scale, 23 * scale], taken, view);
+    const spot = freeSpot(
+      [0.2, 1.5, 2.8].map((away) => grown(box, away * unit)),
+      [width * scale, 23 * scale],
+      taken,
+      view,
+    );
     taken.push([spot, 8]);
     // A label that had to stand off points to its drawing.
     const local = corners.map(([x, y]) => [(x - spot[0]) / scale, (y - spot[1]) / scale]);
@@ -105,7 +134,12 @@ function labels(game, drawings, marks, unit, view, room) {
     const [x2, y2] = local.reduce((best, each) => (away(each) < away(best) ? each : best));
     return h(
       "g.label",
-      { transform: `translate(${spot[0]} ${spot[1]}) scale(${scale})`, class: verdict?.kind, style: tinted(player), "data-id": drawing.id },
+      {
+        transform: `translate(${spot[0]} ${spot[1]}) scale(${scale})`,
+        class: verdict?.kind,
+        style: tinted(player),
+        "data-id": drawing.id,
+      },
       h("line", { x1: Math.min(Math.max(x2, 8), width - 8), y1: 10, x2, y2 }),
       h("rect.plate", { width, height: 21, rx: 6 }),
       h("rect.badge", { width: badge, height: 21, rx: 6 }),
@@ -117,15 +151,26 @@ function labels(game, drawings, marks, unit, view, room) {
 }
 
 const dashed = (kind, [x, y], across, text, unit) =>
-  h("g.guide", { class: kind }, h("circle", { cx: x, cy: y, r: across / 2 }), h("text", { transform: `translate(${x} ${y}) scale(${unit / 17})` }, text));
+  h(
+    "g.guide",
+    { class: kind },
+    h("circle", { cx: x, cy: y, r: across / 2 }),
+    h("text", { transform: `translate(${x} ${y}) scale(${unit / 17})` }, text),
+  );
 
-const boxed = (kind, [left, top, right, bottom]) => h("rect", { class: kind, x: left, y: top, width: right - left, height: bottom - top, rx: 0.6 });
+const boxed = (kind, [left, top, right, bottom]) =>
+  h("rect", { class: kind, x: left, y: top, width: right - left, height: bottom - top, rx: 0.6 });
 
 /** Where to draw the territories that are still to come. */
 function ring({ table }, drawings, unit) {
   const { centres_cm: centres = [], across_cm: across } = table.ring ?? {};
-  const clearance = (centre) => Math.min(...drawings.map((each) => Math.hypot(...shapeOf(each.outline).centre.map((at, axis) => at - centre[axis]))));
-  const free = [...centres].sort((a, b) => clearance(b) - clearance(a) || 0).slice(0, Math.max(centres.length - drawings.length, 0));
+  const clearance = (centre) =>
+    Math.min(
+      ...drawings.map((each) => Math.hypot(...shapeOf(each.outline).centre.map((at, axis) => at - centre[axis]))),
+    );
+  const free = [...centres]
+    .sort((a, b) => clearance(b) - clearance(a) || 0)
+    .slice(0, Math.max(centres.length - drawings.length, 0));
   return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 4)));
 }
 
@@ -140,10 +185,21 @@ function roomSpot(game, drawings, across, view) {
 
 function viewFor({ table, view }, drawings) {
   const whole = [0, 0, ...table.board_cm];
-  const boxes = [...drawings.map((each) => shapeOf(each.outline).box), ...view.questions.map((each) => each.box_cm)].filter(Boolean);
+  const boxes = [
+    ...drawings.map((each) => shapeOf(each.outline).box),
+    ...view.questions.map((each) => each.box_cm),
+  ].filter(Boolean);
   const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), ELBOW_ROOM_CM);
-  const stepped = near.map((edge, side) => (side < 2 ? Math.max(Math.floor(edge / VIEW_STEP_CM) * VIEW_STEP_CM, 0) : Math.min(Math.ceil(edge / VIEW_STEP_CM) * VIEW_STEP_CM, whole[side])));
-  return viewOf(frame.whole || !table.begun || !boxes.length ? whole : stepped, frame.width / frame.height, table.board_cm);
+  const stepped = near.map((edge, side) =>
+    side < 2
+      ? Math.max(Math.floor(edge / VIEW_STEP_CM) * VIEW_STEP_CM, 0)
+      : Math.min(Math.ceil(edge / VIEW_STEP_CM) * VIEW_STEP_CM, whole[side]),
+  );
+  return viewOf(
+    frame.whole || !table.begun || !boxes.length ? whole : stepped,
+    frame.width / frame.height,
+    table.board_cm,
+  );
 }
 
 /** `marks` says what to pick out: {picked, asked, verdicts, shot, roomCm}. `job` is as for `pointing`. */
@@ -161,16 +217,36 @@ export function board(game, drawings, marks, pointer, job) {
     h(
       "svg",
       { viewBox: viewBox(view), role: "group", "aria-label": label, ...pointing(pointer, { ...job, start: room }) },
-      h("clipPath", { id: "edges" }, h("rect", { x: visible[0], y: visible[1], width: visible[2] - visible[0], height: visible[3] - visible[1], rx: 0.8 * unit })),
+      h(
+        "clipPath",
+        { id: "edges" },
+        h("rect", {
+          x: visible[0],
+          y: visible[1],
+          width: visible[2] - visible[0],
+          height: visible[3] - visible[1],
+          rx: 0.8 * unit,
+        }),
+      ),
       h("g", { "clip-path": "url(#edges)" }, surface(game, drawings), attacker && reach(game, attacker, unit)),
       h("g", !game.table.begun && ring(game, drawings, unit), game.table.spot_cm && boxed("spot", game.table.spot_cm)),
-      h("g", game.view.questions.map((each) => each.box_cm && boxed("asked-area", grown(each.box_cm, unit / 2)))),
-      h("g", drawings.map((each) => outlined(game, each, marks))),
+      h(
+        "g",
+        game.view.questions.map((each) => each.box_cm && boxed("asked-area", grown(each.box_cm, unit / 2))),
+      ),
+      h(
+        "g",
+        drawings.map((each) => outlined(game, each, marks)),
+      ),
       h("g", { "aria-hidden": true }, labels(game, drawings, marks, unit, visible, room)),
       room && !pointer.cursor && dashed("room", room, marks.roomCm, cm(marks.roomCm), unit),
       marks.shot && span(marks.shot.gap.from_cm, marks.shot.gap.to_cm, null, unit),
       pointerMarks(pointer, job, unit),
     ),
-    game.table.begun && iconButton("zoom", "Whole board", () => change(frame, { whole: !frame.whole }), { class: "zoom", "aria-pressed": frame.whole }),
+    game.table.begun &&
+      iconButton("zoom", "Whole board", () => change(frame, { whole: !frame.whole }), {
+        class: "zoom",
+        "aria-pressed": frame.whole,
+      }),
   );
 }

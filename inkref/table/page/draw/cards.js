@@ -39,7 +39,9 @@ export function doodle(name) {
     return h("ellipse", { cx, cy, rx, ry, class: kind === "D" && "dot" });
   };
   const initial = () => h("text", { x: 50, y: 72 }, [...name][0]);
-  const strokes = path ? [h("path", { d: path.replace(rounds, "") }), [...path.matchAll(rounds)].map(round)] : initial();
+  const strokes = path
+    ? [h("path", { d: path.replace(rounds, "") }), [...path.matchAll(rounds)].map(round)]
+    : initial();
   return h("svg.doodle", { viewBox: "0 0 100 100", "aria-hidden": true }, strokes);
 }
 
@@ -60,11 +62,19 @@ export function cardButton(table, name, onclick, chosen = false) {
   const card = cardNamed(table, name);
   const power = card.kind === "object" ? card.power : card.power > 0 && `+${card.power}`;
   const lines = facts(card, table.options);
-  return button([power !== false && h("span.power", power), doodle(name), h("b", name), lines.map((line) => h("small", line))], onclick, {
-    class: ["card", card.kind],
-    disabled: !onclick,
-    title: card.text,
-    "aria-pressed": chosen,
-    "aria-label": [name, `power ${power || 0}`, ...lines].join(", "),
-  });
+  return button(
+    [power !== false && h("span.power", power), doodle(name), h("b", name), lines.map((line) => h("small", line))],
+    onclick,
+    {
+      class: ["card", card.kind],
+      disabled: !onclick,
+      title: card.text,
+      "aria-pressed": chosen,
+      "aria-label": [name, `power ${power || 0}`, ...lines].join(", "),
+    },
+  );
 }
+
+/** The cards that have been shown and not yet played, and may be this seat's. */
+export const heldBy = ({ table }, seat) =>
+  table.held.filter((held) => held.seat === null || held.seat === seat).map((held) => cardNamed(table, held.card));

@@ -7,7 +7,11 @@ import { titleOf, reach, surface } from "./board.js";
 import { span } from "./pointing.js";
 import { viewBox } from "./shapes.js";
 
-const CALLS = { in_range: ["tick", "In range"], out_of_range: ["close", "Out of range"], too_close: ["ruler", "Too close to call"] };
+const CALLS = {
+  in_range: ["tick", "In range"],
+  out_of_range: ["close", "Out of range"],
+  too_close: ["ruler", "Too close to call"],
+};
 const LENS_SHAPE = 1.9;
 const LENS_UNITS = 22; // lines of text across the lens
 
@@ -20,19 +24,32 @@ function lens(game, attacker, { gap }) {
   return h(
     "svg.lens",
     { viewBox: viewBox(box), role: "img", "aria-label": "The nearest points, magnified" },
-    h("g.closing-in", { style: { "transform-origin": `${x}px ${y}px` } }, surface(game, game.table.drawings), reach(game, attacker, unit), span(gap.from_cm, gap.to_cm, null, unit)),
+    h(
+      "g.closing-in",
+      { style: { "transform-origin": `${x}px ${y}px` } },
+      surface(game, game.table.drawings),
+      reach(game, attacker, unit),
+      span(gap.from_cm, gap.to_cm, null, unit),
+    ),
   );
 }
 
 function figures({ gap, range_cm: range, cells }) {
   const decimals = Math.abs(gap.cm - range) < 0.1 ? 2 : 1;
-  const distance = cells ? plural(cells[0], "cell") : [gap.cm.toFixed(decimals), h("small", ` ${margin(gap.margin_cm)}`), " cm"];
-  return h("dl.figures", h("div", h("dt", "Distance"), h("dd", distance)), h("div", h("dt", "Reach"), h("dd", cells ? plural(cells[1], "cell") : cm(range))));
+  const distance = cells
+    ? plural(cells[0], "cell")
+    : [gap.cm.toFixed(decimals), h("small", ` ${margin(gap.margin_cm)}`), " cm"];
+  return h(
+    "dl.figures",
+    h("div", h("dt", "Distance"), h("dd", distance)),
+    h("div", h("dt", "Reach"), h("dd", cells ? plural(cells[1], "cell") : cm(range))),
+  );
 }
 
 function odds(game, attacker, target, prospect) {
   if (!prospect?.shots.length) return null;
-  if (target.territory && game.table.options.victory === "last_object") return "A territory cannot be attacked under these rules.";
+  if (target.territory && game.table.options.victory === "last_object")
+    return "A territory cannot be attacked under these rules.";
   const result = prospect.wins === null ? "it hangs on a ruler" : prospect.wins ? "enough to beat it" : "not enough";
   return `With all that reaches it, ${game.players[attacker.owner].name} has ${prospect.power} against ${prospect.defence}: ${result}.`;
 }
@@ -42,8 +59,17 @@ export function disputePanel(game, attacker, target, { shot, ruling, prospect },
   const side = (drawing) => named({ ...game.players[drawing.owner], name: titleOf(drawing) });
   return h(
     "section.panel.dispute",
-    { key: `${attacker.id} ${target.id}`, class: shot.call, "aria-label": "Dispute", mounted: (element) => element.scrollIntoView({ block: "nearest" }) },
-    h("header", h("h2", icon(picture), call), iconButton("close", "Close the dispute", close, { "aria-keyshortcuts": "Escape" })),
+    {
+      key: `${attacker.id} ${target.id}`,
+      class: shot.call,
+      "aria-label": "Dispute",
+      mounted: (element) => element.scrollIntoView({ block: "nearest" }),
+    },
+    h(
+      "header",
+      h("h2", icon(picture), call),
+      iconButton("close", "Close the dispute", close, { "aria-keyshortcuts": "Escape" }),
+    ),
     h("p.sides", side(attacker), icon("next"), side(target)),
     lens(game, attacker, shot),
     figures(shot),

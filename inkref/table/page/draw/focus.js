@@ -17,7 +17,8 @@ export const letGo = () => change(focus, { picked: [], dispute: null, task: null
 
 export function keepUp(game) {
   const moment = `${game.view.name} ${game.view.version} ${game.view.step}`;
-  if (moment !== focus.moment) Object.assign(focus, { moment, picked: [], dispute: null, task: null, pointer: newPointer() });
+  if (moment !== focus.moment)
+    Object.assign(focus, { moment, picked: [], dispute: null, task: null, pointer: newPointer() });
 }
 
 export function pick(game, id) {
@@ -46,7 +47,11 @@ function begin(task) {
 }
 
 /** The drawing's circle is a hair under the size allowed, so that rounding never makes it too big. */
-export const areaTask = (prompt, across, use) => ({ prompt, across: 0.98 * across, marked: (points) => use(outlineRound(points)) });
+export const areaTask = (prompt, across, use) => ({
+  prompt,
+  across: 0.98 * across,
+  marked: (points) => use(outlineRound(points)),
+});
 export const drawingTask = (prompt, use) => ({ prompt, tapped: (id) => id && use(id) });
 
 export const askForArea = (...what) => begin(areaTask(...what));

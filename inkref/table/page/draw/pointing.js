@@ -51,7 +51,8 @@ export function pointing(pointer, job) {
       change(pointer, { stroke: null, cursor: null });
       const [from] = stroke.points;
       // A finger's stroke has width, so even a straight one encloses something.
-      if (job.marked) job.marked(stroke.dragged ? stroke.points.flatMap((point) => circle(point, 0.2)) : circle(from, job.across));
+      if (job.marked)
+        job.marked(stroke.dragged ? stroke.points.flatMap((point) => circle(point, 0.2)) : circle(from, job.across));
       else if (stroke.dragged) measure(from, place(event), scale(event).a * (event.pointerType === "mouse" ? 1 : 3));
       else job.tapped?.(stroke.id);
     },
@@ -83,25 +84,38 @@ export function pointerMarks({ cursor, stroke, tape }, job, unit) {
     "g.pointer",
     job.marked && stroke?.dragged && h("path.lasso", { d: `${pathOf(stroke.points)}z` }),
     job.marked && cursor && !stroke?.dragged && h("circle.lasso", { cx: cursor[0], cy: cursor[1], r: job.across / 2 }),
-    cursor && h("path.cross", { d: `M${cursor[0] - unit / 2} ${cursor[1]}h${unit}M${cursor[0]} ${cursor[1] - unit / 2}v${unit}` }),
+    cursor &&
+      h("path.cross", {
+        d: `M${cursor[0] - unit / 2} ${cursor[1]}h${unit}M${cursor[0]} ${cursor[1] - unit / 2}v${unit}`,
+      }),
     tape && span(tape.from_cm, tape.to_cm, tapeText(tape), unit),
   );
 }
 
 function tapeText({ from_cm: from, to_cm: to, length }) {
-  return length ? `${length.cm.toFixed(1)} ${margin(length.margin_cm)} cm` : cm(Math.hypot(to[0] - from[0], to[1] - from[1]));
+  return length
+    ? `${length.cm.toFixed(1)} ${margin(length.margin_cm)} cm`
+    : cm(Math.hypot(to[0] - from[0], to[1] - from[1]));
 }
 
 /** A measured line with its two ends, and its length beside it. */
 export function span(from, to, text, unit) {
   const d = pathOf([from, to]);
   const flat = Math.abs(to[0] - from[0]) > Math.abs(to[1] - from[1]);
-  const [x, y] = [(from[0] + to[0]) / 2 + (flat ? 0 : 0.8 * unit), flat ? Math.min(from[1], to[1]) - 0.8 * unit : (from[1] + to[1]) / 2];
+  const [x, y] = [
+    (from[0] + to[0]) / 2 + (flat ? 0 : 0.8 * unit),
+    flat ? Math.min(from[1], to[1]) - 0.8 * unit : (from[1] + to[1]) / 2,
+  ];
   return h(
     "g.span",
     h("path.under", { d }),
     h("path", { d }),
     [from, to].map(([cx, cy]) => h("circle", { cx, cy, r: 0.24 * unit })),
-    text && h("text", { transform: `translate(${x} ${y}) scale(${unit / 13})`, "text-anchor": flat ? "middle" : "start" }, text),
+    text &&
+      h(
+        "text",
+        { transform: `translate(${x} ${y}) scale(${unit / 13})`, "text-anchor": flat ? "middle" : "start" },
+        text,
+      ),
   );
 }

@@ -9,7 +9,16 @@ const typed = new Map(); // by pen and place: seats are numbered afresh as terri
 let firstSeat = 0;
 
 const nameBox = (label, value, oninput) =>
-  h("input", { name: "name", "aria-label": label, value, required: true, maxlength: 24, autocomplete: "off", oninput, onfocus: (event) => event.target.select() });
+  h("input", {
+    name: "name",
+    "aria-label": label,
+    value,
+    required: true,
+    maxlength: 24,
+    autocomplete: "off",
+    oninput,
+    onfocus: (event) => event.target.select(),
+  });
 
 function drawnSeats(game) {
   const { seats } = game.table;
@@ -33,7 +42,8 @@ function drawnSeats(game) {
 
 function directions({ ring, board_cm: [width] }) {
   if (!ring) return null;
-  const where = ([x, y]) => h("li", `${cm(x <= width / 2 ? x : width - x, 0)} from the ${x <= width / 2 ? "left" : "right"}, ${cm(y, 0)} down`);
+  const where = ([x, y]) =>
+    h("li", `${cm(x <= width / 2 ? x : width - x, 0)} from the ${x <= width / 2 ? "left" : "right"}, ${cm(y, 0)} down`);
   return h("details", h("summary", "Where the circles go"), h("ol", ring.centres_cm.map(where)));
 }
 
@@ -48,7 +58,14 @@ export function seatingPanel(game) {
   };
   const byHand = () => {
     const names = Array.from({ length: wanted }, (_, seat) => game.view.known_names[seat] ?? `Player ${seat + 1}`);
-    return form(begin, h("ol.seating", names.map((name, seat) => h("li", nameBox(`Player ${seat + 1}`, name)))), submit("Begin"));
+    return form(
+      begin,
+      h(
+        "ol.seating",
+        names.map((name, seat) => h("li", nameBox(`Player ${seat + 1}`, name))),
+      ),
+      submit("Begin"),
+    );
   };
   if (!game.view.watched && !seats.length) return h("section.panel", h("h2", "Who is playing?"), byHand());
   return h(
@@ -56,8 +73,19 @@ export function seatingPanel(game) {
     h("h3", `${seats.length} of ${Math.max(wanted, seats.length)} seen`),
     h("h2", "Draw your territories"),
     hints,
-    seats.length > 0 && form(begin, h("ol.seating", drawnSeats(game)), seats.length > 1 ? submit("Begin") : button("Begin", null, { disabled: true })),
+    seats.length > 0 &&
+      form(
+        begin,
+        h("ol.seating", drawnSeats(game)),
+        seats.length > 1 ? submit("Begin") : button("Begin", null, { disabled: true }),
+      ),
     directions(game.table),
-    !seats.length && h("details", h("summary", "The camera does not see them"), h("p.soft", "Begin with the territories where the circles are shown."), byHand()),
+    !seats.length &&
+      h(
+        "details",
+        h("summary", "The camera does not see them"),
+        h("p.soft", "Begin with the territories where the circles are shown."),
+        byHand(),
+      ),
   );
 }

@@ -14,7 +14,8 @@ export const pathOf = (points) => `M${points.map(([x, y]) => `${x.toFixed(2)} ${
 
 export function boxOf(points) {
   const box = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const [x, y] of points) box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y));
+  for (const [x, y] of points)
+    box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y));
   return box;
 }
 
@@ -40,13 +41,23 @@ export function shapeOf(outline) {
     const box = boxOf(hull);
     const centre = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const isPlain = rings.length === 1 && rings[0].length <= hull.length; // marked on the screen, not seen as ink
-    known.set(outline, { ink: rings.map(pathOf).join(""), hull: `${pathOf(hull)}z`, corners: hull, box, centre, isPlain });
+    known.set(outline, {
+      ink: rings.map(pathOf).join(""),
+      hull: `${pathOf(hull)}z`,
+      corners: hull,
+      box,
+      centre,
+      isPlain,
+    });
   }
   return known.get(outline);
 }
 
 export const circle = ([x, y], across) =>
-  Array.from({ length: 32 }, (_, nth) => [x + (across / 2) * Math.cos((nth * Math.PI) / 16), y + (across / 2) * Math.sin((nth * Math.PI) / 16)]);
+  Array.from({ length: 32 }, (_, nth) => [
+    x + (across / 2) * Math.cos((nth * Math.PI) / 16),
+    y + (across / 2) * Math.sin((nth * Math.PI) / 16),
+  ]);
 
 /** What is drawn on the screen, as the server takes it. A hull cannot cross itself, as a finger's path can. */
 export function outlineRound(points) {
@@ -56,12 +67,22 @@ export function outlineRound(points) {
 
 export const grown = ([left, top, right, bottom], by) => [left - by, top - by, right + by, bottom + by];
 
-const overlap = (a, b) => Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
+const overlap = (a, b) =>
+  Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
 
 function spotsBeside([left, top, right, bottom], [width, height]) {
   const [x, y] = [(left + right - width) / 2, (top + bottom - height) / 2];
   const [under, over, after, before] = [bottom, top - height, right, left - width];
-  const corners = [[x, under], [x, over], [after, y], [before, y], [left, under], [right - width, under], [left, over], [right - width, over]];
+  const corners = [
+    [x, under],
+    [x, over],
+    [after, y],
+    [before, y],
+    [left, under],
+    [right - width, under],
+    [left, over],
+    [right - width, over],
+  ];
   corners.push([after, top], [after, bottom - height], [before, top], [before, bottom - height]);
   return corners.map(([spotLeft, spotTop]) => [spotLeft, spotTop, spotLeft + width, spotTop + height]);
 }

@@ -24,7 +24,10 @@ export async function heard(table) {
   if (nth !== messages) return;
   if (now && before?.name === now.name) {
     const fresh = now.entries.filter((entry) => entry.number > (before.entries.at(-1)?.number ?? 0));
-    speak(fresh.flatMap((entry) => [...entry.said, ...entry.asked]), now.game);
+    speak(
+      fresh.flatMap((entry) => [...entry.said, ...entry.asked]),
+      now.game,
+    );
     if (before.version !== now.version && state.notice?.action) notify();
   }
   const isDealt = (view) => view && !view.table.real_cards && view.table.begun !== false;
@@ -99,10 +102,15 @@ export function liveGame() {
 function handCover({ table, isTable }, mover) {
   if (!isTable || table.real_cards || mover === null) return null;
   const player = playersOf(table)[mover];
-  if (state.table.hands === "phones") return h(".cover", h("p.soft", `${player.name}’s cards are on their phone.`), button("Show the codes", openPhones));
+  if (state.table.hands === "phones")
+    return h(".cover", h("p.soft", `${player.name}’s cards are on their phone.`), button("Show the codes", openPhones));
   if (state.table.hands !== "pass") return null;
   if (live.hands[mover]) return button("Hide my cards", () => peek(null));
-  return h(".cover", h("p", "Pass the screen to ", named(player)), primary("Show my cards", () => peek(mover)));
+  return h(
+    ".cover",
+    h("p", "Pass the screen to ", named(player)),
+    primary("Show my cards", () => peek(mover)),
+  );
 }
 
 const rematch = (view) => attempt(() => request("game/rematch", { name: view.name }).then(closeDialog));
@@ -120,7 +128,19 @@ function menu() {
       button("Start again with the same set-up", () => rematch(game.view)),
       button("Save and leave", leave),
     ],
-    game.isTable && h("p.soft.keys", "Keys: ", h("kbd", "Space"), " ends a turn, ", h("kbd", "1"), "–", h("kbd", "9"), " answer a question, ", h("kbd", "U"), " undoes."),
+    game.isTable &&
+      h(
+        "p.soft.keys",
+        "Keys: ",
+        h("kbd", "Space"),
+        " ends a turn, ",
+        h("kbd", "1"),
+        "–",
+        h("kbd", "9"),
+        " answer a question, ",
+        h("kbd", "U"),
+        " undoes.",
+      ),
   );
 }
 
@@ -135,6 +155,12 @@ export function liveScreen() {
     isTable && tool("phone", "Phones", openPhones),
     tool("menu", "Menu", () => openDialog("Menu", menu)),
   ];
-  const afterwards = isTable && h(".row", primary("Rematch", () => rematch(view)), button("New game", () => go("setup")));
+  const afterwards =
+    isTable &&
+    h(
+      ".row",
+      primary("Rematch", () => rematch(view)),
+      button("New game", () => go("setup")),
+    );
   return h(".whole", { key: view.name }, gameScreen(game, { tools, afterwards }));
 }

@@ -15,7 +15,9 @@ export const loadLinks = () => state.table.shared && attempt(async () => (phones
 
 function code(link, label) {
   const side = link.code.length + 2 * QUIET_ZONE;
-  const d = link.code.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+  const d = link.code
+    .flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")))
+    .join("");
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
   return h(
     "figure.code",
@@ -34,22 +36,35 @@ export function handsChoice(value, set) {
   ];
   return [
     oneOf("Where hands are shown", options.slice(0, state.table.shared ? 3 : 2), value, set),
-    !state.table.shared && h("p.soft", "To put each hand on its owner’s phone, start with ", h("code", "inkref play --share"), "."),
+    !state.table.shared &&
+      h("p.soft", "To put each hand on its owner’s phone, start with ", h("code", "inkref play --share"), "."),
   ];
 }
 
 /** One code at a time, so that no phone catches its neighbour's. */
 function seatCodes({ game, photos }) {
   const players = playersOf(game.table);
-  const links = phones.links.seats.slice(0, players.length).map((link, seat) => [link, link.name, named(players[seat])]);
+  const links = phones.links.seats
+    .slice(0, players.length)
+    .map((link, seat) => [link, link.name, named(players[seat])]);
   if (photos) links.push([phones.links.photos, "photos", "Photos"]);
   const shown = links[phones.shown];
-  const tab = (label, place) => button(label, () => change(phones, { shown: place }), { "aria-pressed": place === phones.shown });
+  const tab = (label, place) =>
+    button(label, () => change(phones, { shown: place }), { "aria-pressed": place === phones.shown });
   return h(
     ".codes",
-    h(".menu", links.map(([, , label], place) => tab(label, place)), tab("A second table screen", -1)),
+    h(
+      ".menu",
+      links.map(([, , label], place) => tab(label, place)),
+      tab("A second table screen", -1),
+    ),
     phones.shown === -1 ? code(phones.links.table, "the whole table") : shown && code(shown[0], shown[1]),
-    h("p.soft", phones.links.seats.length ? "Join the same Wi-Fi, tap your name and scan. Your code shows your cards." : "Seats get their codes when the game begins."),
+    h(
+      "p.soft",
+      phones.links.seats.length
+        ? "Join the same Wi-Fi, tap your name and scan. Your code shows your cards."
+        : "Seats get their codes when the game begins.",
+    ),
   );
 }
 

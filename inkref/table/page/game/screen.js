@@ -8,12 +8,20 @@ import { brand, button, icon, remark } from "../parts.js";
 import { named, playersOf, tinted, token } from "./seats.js";
 
 const SCREENS = { draw, creatures };
-const ORIGINS = { camera: ["camera", "Seen by the camera"], tap: ["hand", "Tapped"], correction: ["undo", "Corrected"] };
+const ORIGINS = {
+  camera: ["camera", "Seen by the camera"],
+  tap: ["hand", "Tapped"],
+  correction: ["undo", "Corrected"],
+};
 const CALLS_SHOWN = 40;
 
 const worded = (view, text) => (view.game === "creatures" ? withCards(text, written) : text);
 
-const withPlayers = (game) => ({ ...game, players: playersOf(game.table) });
+const withPlayers = (game) => ({
+  ...game,
+  players: playersOf(game.table),
+  offered: (kind) => (game.legal ?? []).filter((move) => move.kind === kind),
+});
 
 export const menuFor = (game) => SCREENS[game.view.game].menu(withPlayers(game));
 
@@ -24,12 +32,34 @@ export function gameScreen(plain, { tools, below, aside, afterwards }) {
   const { stage, first, panel } = screen.parts(game);
   return h(
     ".game",
-    { class: [`of-${view.game}`, game.seat !== null && "seated"], "data-version": view.version, "data-step": view.step },
-    h("header.bar", game.seat === null ? brand("#home") : h(".you", named(game.players[game.seat])), scoreboard(game, screen), h("nav", tools)),
-    h("main.stage", view.trouble && h(".trouble", { role: "alert" }, remark("warn", view.trouble)), stage, caption(view), below),
+    {
+      class: [`of-${view.game}`, game.seat !== null && "seated"],
+      "data-version": view.version,
+      "data-step": view.step,
+    },
+    h(
+      "header.bar",
+      game.seat === null ? brand("#home") : h(".you", named(game.players[game.seat])),
+      scoreboard(game, screen),
+      h("nav", tools),
+    ),
+    h(
+      "main.stage",
+      view.trouble && h(".trouble", { role: "alert" }, remark("warn", view.trouble)),
+      stage,
+      caption(view),
+      below,
+    ),
     h(
       "aside",
-      h(".urgent", h(".questions", view.questions.map((each, place) => question(game, screen, each, place))), first),
+      h(
+        ".urgent",
+        h(
+          ".questions",
+          view.questions.map((each, place) => question(game, screen, each, place)),
+        ),
+        first,
+      ),
       view.winners && h("section.panel.result", icon("cup"), h("h2", winning(view.winners)), afterwards),
       panel,
       calls(view),
@@ -38,13 +68,18 @@ export function gameScreen(plain, { tools, below, aside, afterwards }) {
   );
 }
 
-const winning = (names) => (names.length === 1 ? `${names[0]} wins!` : names.length ? `${names.join(" and ")} share the win` : "Nobody wins");
+const winning = (names) =>
+  names.length === 1 ? `${names[0]} wins!` : names.length ? `${names.join(" and ")} share the win` : "Nobody wins";
 
 function scoreboard(game, screen) {
   const chip = (player) =>
     h(
       "li",
-      { style: tinted(player), class: game.table.out?.includes(player.seat) && "out", "aria-current": player.seat === game.table.to_move },
+      {
+        style: tinted(player),
+        class: game.table.out?.includes(player.seat) && "out",
+        "aria-current": player.seat === game.table.to_move,
+      },
       token(player),
       h("bdi", player.name),
       h("small", screen.standing(game, player.seat)),
@@ -57,7 +92,9 @@ function question(game, screen, asked, place) {
   const answer = (choice, nth) => {
     const key = place === 0 && nth < 9 && String(nth + 1);
     const send = () => game.tap({ kind: "answer", question: asked.id, choice: choice.id });
-    return button([key && h("kbd", { "aria-hidden": true }, key), worded(game.view, choice.text)], send, { "aria-keyshortcuts": key || null });
+    return button([key && h("kbd", { "aria-hidden": true }, key), worded(game.view, choice.text)], send, {
+      "aria-keyshortcuts": key || null,
+    });
   };
   return h(
     "section.panel.question",
@@ -81,5 +118,8 @@ function calls(view) {
     return h("li", h("span", { role: "img", "aria-label": title, title }, icon(picture)), worded(view, text));
   };
   const shown = view.entries.slice(-CALLS_SHOWN).reverse();
-  return shown.length > 0 && h("section.calls", h("h3", "Calls"), h("ol", { tabindex: 0, "aria-label": "Calls" }, shown.map(call)));
+  return (
+    shown.length > 0 &&
+    h("section.calls", h("h3", "Calls"), h("ol", { tabindex: 0, "aria-label": "Calls" }, shown.map(call)))
+  );
 }

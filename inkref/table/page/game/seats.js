@@ -40,6 +40,11 @@ export function playersOf(table) {
 export const tinted = (player) => ({ "--pen": player.colour });
 
 export const token = (player) =>
-  h("svg.token", { viewBox: "-16 -16 32 32", style: tinted(player), "aria-hidden": true }, h("circle", { r: 15 }), h("path", { d: player.shape }));
+  h(
+    "svg.token",
+    { viewBox: "-16 -16 32 32", style: tinted(player), "aria-hidden": true },
+    h("circle", { r: 15 }),
+    h("path", { d: player.shape }),
+  );
 
 export const named = (player) => h("span.named", token(player), h("bdi", player.name));

@@ -12,7 +12,12 @@ import { handle, outlines } from "./handles.js";
 import { preview } from "./preview.js";
 
 const CORNERS = ["Top left", "Top right", "Bottom right", "Bottom left"];
-const ROUGHLY = [[0.15, 0.15], [0.85, 0.15], [0.85, 0.85], [0.15, 0.85]];
+const ROUGHLY = [
+  [0.15, 0.15],
+  [0.85, 0.15],
+  [0.85, 0.85],
+  [0.15, 0.85],
+];
 const TYPING_MS = 600;
 
 export const PAPER = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
@@ -27,7 +32,10 @@ function findBoard() {
   latest = latest.then(async () => {
     if (nth !== searches) return;
     const { size, mirror } = draft.choices;
-    const found = await ask("setup/board", { size, mirror, corners: draft.corners }).catch((error) => ({ corners: draft.found?.corners, problem: error.message }));
+    const found = await ask("setup/board", { size, mirror, corners: draft.corners }).catch((error) => ({
+      corners: draft.found?.corners,
+      problem: error.message,
+    }));
     if (nth !== searches) return;
     change(draft, { found, busy: false });
     if (found.board_cm) getAdvice(() => nth === searches);
@@ -43,7 +51,8 @@ async function getAdvice(stillWanted) {
 /** What needs mending is spelled out, and what is fine is folded away. */
 function adviceList() {
   const needsCare = ({ verdict }) => verdict === "poor" || verdict === "fair";
-  const line = (each) => remark(each.verdict === "good" ? "good" : "warn", [each.says, " ", each.advice && h("span.soft", each.advice)]);
+  const line = (each) =>
+    remark(each.verdict === "good" ? "good" : "warn", [each.says, " ", each.advice && h("span.soft", each.advice)]);
   const fine = draft.advice?.filter((each) => !needsCare(each)) ?? [];
   const unknown = fine.filter((each) => each.verdict === "unknown").length;
   const summary = `Checks: ${fine.length - unknown} good${unknown ? `, ${unknown} waiting for ink` : ""}`;
@@ -63,8 +72,14 @@ function findSoon() {
 
 function corners() {
   const shown = (draft.busy && draft.corners) || draft.found?.corners || draft.corners || ROUGHLY;
-  const move = (nth) => (to) => change(draft, { corners: shown.map((at, each) => (each === nth ? to : at)), busy: true });
-  return draft.found && [outlines([shown]), shown.map((at, nth) => handle(`${CORNERS[nth]} corner`, at, move(nth), findSoon))];
+  const move = (nth) => (to) =>
+    change(draft, { corners: shown.map((at, each) => (each === nth ? to : at)), busy: true });
+  return (
+    draft.found && [
+      outlines([shown]),
+      shown.map((at, nth) => handle(`${CORNERS[nth]} corner`, at, move(nth), findSoon)),
+    ]
+  );
 }
 
 function verdict() {
@@ -78,16 +93,24 @@ function verdict() {
 
 function openRulerCheck() {
   const [width, height] = draft.found.board_cm;
-  const [pointer, job, path] = [newPointer(), { path: "setup", size: [width, height] }, `setup/board.jpg?at=${Date.now()}`];
+  const [pointer, job, path] = [
+    newPointer(),
+    { path: "setup", size: [width, height] },
+    `setup/board.jpg?at=${Date.now()}`,
+  ];
   let result = null;
   const check = (data) => {
     if (!pointer.tape?.length) return notify("Drag from one mark to the other first.");
     const { from_cm, to_cm, pointer_cm } = pointer.tape;
-    return attempt(async () => (result = await ask("setup/tape", { from_cm, to_cm, pointer_cm, ruler: data.get("ruler") })));
+    return attempt(
+      async () => (result = await ask("setup/tape", { from_cm, to_cm, pointer_cm, ruler: data.get("ruler") })),
+    );
   };
   const told = ({ cm: seen, margin_cm: doubt, ruler_cm: ruler, agrees }) => {
     const both = `The camera says ${seen.toFixed(1)} ${margin(doubt)} cm and the ruler ${cm(ruler)}.`;
-    return agrees ? remark("good", `${both} They agree.`) : remark("warn", `${both} Check the corners, and measure the board inside its frame.`);
+    return agrees
+      ? remark("good", `${both} They agree.`)
+      : remark("warn", `${both} Check the corners, and measure the board inside its frame.`);
   };
   openDialog("Check against a ruler", () => [
     h("p", "Make two dots on the board, 30 cm or more apart, and step back. Drag from one to the other here."),
@@ -115,7 +138,13 @@ function sizeField(after) {
     draft.choices.size = event.target.value;
     after();
   };
-  const input = h("input.large", { value: draft.choices.size, placeholder: "120 x 90 cm", maxlength: 60, autocomplete: "off", oninput });
+  const input = h("input.large", {
+    value: draft.choices.size,
+    placeholder: "120 x 90 cm",
+    maxlength: 60,
+    autocomplete: "off",
+    oninput,
+  });
   return field("Size inside the frame", input, "Width first. Inches and feet work too: 48x36in, 4x3ft.");
 }
 
@@ -130,7 +159,11 @@ export function boardStep() {
     h("h1", "Find the board"),
     h(
       ".beside",
-      h("div", preview(camera, corners(), afresh), h("p.soft", "If the outline is off, drag its corners near the board’s. They snap to its edges.")),
+      h(
+        "div",
+        preview(camera, corners(), afresh),
+        h("p.soft", "If the outline is off, drag its corners near the board’s. They snap to its edges."),
+      ),
       h(
         ".stack",
         sizeField(findSoon),
@@ -141,7 +174,9 @@ export function boardStep() {
           ".row",
           button("Look again", afresh),
           camera.photos && photoPicker("Another photo"),
-          button([icon("ruler"), "Check against a ruler"], openRulerCheck, { disabled: draft.busy || !draft.found?.board_cm }),
+          button([icon("ruler"), "Check against a ruler"], openRulerCheck, {
+            disabled: draft.busy || !draft.found?.board_cm,
+          }),
           button([icon("print"), "Print markers"], markers, { title: "For a board whose frame is out of view" }),
         ),
       ),

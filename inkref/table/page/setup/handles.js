@@ -33,4 +33,8 @@ export function handle(label, at, move, drop, content) {
 }
 
 export const outlines = (polygons) =>
-  h("svg.outlines", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, polygons.map((points) => h("polygon", { points: points.join(" ") })));
+  h(
+    "svg.outlines",
+    { viewBox: "0 0 1 1", preserveAspectRatio: "none" },
+    polygons.map((points) => h("polygon", { points: points.join(" ") })),
+  );

@@ -11,14 +11,15 @@ const pictured = new Set();
 export const hasPicture = (camera) => pictured.has(camera.id);
 
 async function run(canvas, id, onStill) {
-  for (let seen = 0; canvas.isConnected; ) {
+  for (let seen = 0; canvas.isConnected;) {
     try {
       const response = await request(`setup/cameras/${id}/preview.jpg?seen=${seen}`);
       const first = seen === 0;
       seen = Number(response.headers.get("X-Frame"));
       if (response.status === 204) continue;
       const frame = await createImageBitmap(await response.blob());
-      if (canvas.width !== frame.width || canvas.height !== frame.height) Object.assign(canvas, { width: frame.width, height: frame.height });
+      if (canvas.width !== frame.width || canvas.height !== frame.height)
+        Object.assign(canvas, { width: frame.width, height: frame.height });
       canvas.getContext("2d").drawImage(frame, 0, 0);
       frame.close();
       if (!first) onStill?.();
@@ -34,11 +35,20 @@ async function run(canvas, id, onStill) {
 
 /** `onNewPhoto` is called when a photo replaces the one that was shown. */
 export function preview(camera, overlay, onNewPhoto) {
-  const waiting = troubles.get(camera.id) ?? (!hasPicture(camera) && (camera.photos ? "Waiting for a photo…" : "Starting the camera…"));
+  const waiting =
+    troubles.get(camera.id) ??
+    (!hasPicture(camera) && (camera.photos ? "Waiting for a photo…" : "Starting the camera…"));
   const mounted = (canvas) => run(canvas, camera.id, camera.photos && onNewPhoto ? onNewPhoto : null);
   return h(
     ".preview",
-    h("canvas", { key: camera.id, width: 960, height: 540, role: "img", "aria-label": `What ${camera.name} sees`, mounted }),
+    h("canvas", {
+      key: camera.id,
+      width: 960,
+      height: 540,
+      role: "img",
+      "aria-label": `What ${camera.name} sees`,
+      mounted,
+    }),
     waiting && h("p", waiting),
     overlay,
   );

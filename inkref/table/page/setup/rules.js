@@ -16,15 +16,35 @@ const SWITCHES = [
   ["refill", "Refill hands", "Draw back up to five, until a round limit"],
 ];
 const LISTS = [
-  ["victory", "To win", [["first_territory", "Take the first territory"], ["last_territory", "Hold the last territory"], ["last_object", "Have the last object"]]],
-  ["placement", "New objects go", [["connected", "Next to your own"], ["anywhere", "Anywhere"]]],
+  [
+    "victory",
+    "To win",
+    [
+      ["first_territory", "Take the first territory"],
+      ["last_territory", "Hold the last territory"],
+      ["last_object", "Have the last object"],
+    ],
+  ],
+  [
+    "placement",
+    "New objects go",
+    [
+      ["connected", "Next to your own"],
+      ["anywhere", "Anywhere"],
+    ],
+  ],
 ];
 const VALUES = [
   ["territory_gap_cm", "Gap between territories", "auto, off, or cm"],
   ["modifiers_per_turn", "Extra modifiers a turn"],
   ["size_spread", "Spread of sizes", "1 as printed, 0 all alike"],
   ["territory_power", "A territory’s power", null, (rule) => rule("victory") !== "last_object"],
-  ["territory_hit_points", "A territory’s hit points", null, (rule) => rule("victory") !== "last_object" && rule("hit_points") === "true"],
+  [
+    "territory_hit_points",
+    "A territory’s hit points",
+    null,
+    (rule) => rule("victory") !== "last_object" && rule("hit_points") === "true",
+  ],
   ["round_limit", "Round limit", null, (rule) => rule("refill") === "true"],
   ["grid_cell_cm", "Grid cell, cm", null, (rule) => rule("grid") === "true"],
 ];
@@ -45,21 +65,44 @@ function houseRules() {
   return h(
     "details.panel",
     h("summary", "House rules", changes > 0 && ` (${plural(changes, "change")})`),
-    h(".columns", SWITCHES.filter(applies).map(([name, label, note]) => tickBox(label, rule(name) === "true", (on) => put(name, on), note))),
+    h(
+      ".columns",
+      SWITCHES.filter(applies).map(([name, label, note]) =>
+        tickBox(label, rule(name) === "true", (on) => put(name, on), note),
+      ),
+    ),
     h(
       ".columns",
       LISTS.map(([name, label, options]) => field(label, select(options, rule(name), { onchange: typed(name) }))),
-      VALUES.filter(applies).map(([name, label, note]) => field(label, h("input", { key: name, value: rule(name), maxlength: 60, oninput: typed(name) }), note)),
+      VALUES.filter(applies).map(([name, label, note]) =>
+        field(label, h("input", { key: name, value: rule(name), maxlength: 60, oninput: typed(name) }), note),
+      ),
     ),
   );
 }
 
 export const playerCount = (most) =>
-  h(".counts", oneOf("Players", Array.from({ length: most - 1 }, (_, nth) => [nth + 2, String(nth + 2)]), draft.choices.players, set("players")));
+  h(
+    ".counts",
+    oneOf(
+      "Players",
+      Array.from({ length: most - 1 }, (_, nth) => [nth + 2, String(nth + 2)]),
+      draft.choices.players,
+      set("players"),
+    ),
+  );
 
 export const cardsChoice = (real) => [
   h("h3", "Cards"),
-  oneOf("Cards", [[true, "The app deals", "Nothing to print or shuffle"], [false, ...real]], draft.choices.dealt, set("dealt")),
+  oneOf(
+    "Cards",
+    [
+      [true, "The app deals", "Nothing to print or shuffle"],
+      [false, ...real],
+    ],
+    draft.choices.dealt,
+    set("dealt"),
+  ),
   h(".stack", draft.choices.dealt && handsChoice(draft.choices.hands, set("hands"))),
 ];
 

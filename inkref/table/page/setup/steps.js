@@ -17,34 +17,61 @@ const turnTo = (step) => (notify(), change(draft, { step, busy: false }), scroll
 function gameStep() {
   const picture = (...names) => h(".parade", names.map(doodle));
   const games = [
-    ["draw", GAMES.draw, "Draw armies on a whiteboard and erase each other’s. 2 to 6 players, with markers.", picture("cannon", "castle", "dragon")],
-    ["creatures", GAMES.creatures, "Build a creature from three hidden cards, then fight. 2 to 8 players, with any pack.", h(".parade", ["KS", "8H", "JD"].map(face))],
+    [
+      "draw",
+      GAMES.draw,
+      "Draw armies on a whiteboard and erase each other’s. 2 to 6 players, with markers.",
+      picture("cannon", "castle", "dragon"),
+    ],
+    [
+      "creatures",
+      GAMES.creatures,
+      "Build a creature from three hidden cards, then fight. 2 to 8 players, with any pack.",
+      h(".parade", ["KS", "8H", "JD"].map(face)),
+    ],
   ];
   const pick = (game) => {
     change(draft.choices, { game, players: Math.min(draft.choices.players, game === "draw" ? 6 : 8) });
     turnTo(1);
   };
-  return h(".games-to-play", { key: "game" }, h("h1", "What are we playing?"), oneOf("Game", games, draft.choices.game, pick));
+  return h(
+    ".games-to-play",
+    { key: "game" },
+    h("h1", "What are we playing?"),
+    oneOf("Game", games, draft.choices.game, pick),
+  );
 }
 
 function stepsFor(cameraOnly) {
   const camera = chosenCamera();
   const game = { name: "Game", show: gameStep };
-  const choosing = { name: "Camera", show: () => cameraStep(() => next(stepsFor(cameraOnly), cameraOnly)), ready: Boolean(camera), isCamera: true };
+  const choosing = {
+    name: "Camera",
+    show: () => cameraStep(() => next(stepsFor(cameraOnly), cameraOnly)),
+    ready: Boolean(camera),
+    isCamera: true,
+  };
   if (draft.choices.game === "creatures") {
     const areas = camera && { name: "Areas", show: areasStep };
     if (cameraOnly) return [choosing, areas].filter(Boolean);
     const watched = !draft.choices.dealt;
     return [game, { name: "Rules", show: creatureRulesStep }, watched && choosing, watched && areas].filter(Boolean);
   }
-  const board = { name: "Board", show: boardStep, ready: camera ? !draft.busy && Boolean(draft.found?.board_cm) : draft.choices.size.trim() !== "" };
-  return cameraOnly ? [choosing, camera && board].filter(Boolean) : [game, choosing, board, { name: "Rules", show: rulesStep }];
+  const board = {
+    name: "Board",
+    show: boardStep,
+    ready: camera ? !draft.busy && Boolean(draft.found?.board_cm) : draft.choices.size.trim() !== "",
+  };
+  return cameraOnly
+    ? [choosing, camera && board].filter(Boolean)
+    : [game, choosing, board, { name: "Rules", show: rulesStep }];
 }
 
 async function watchAgain() {
   const { game, areas, spot } = draft.choices;
   const { name, version } = state.table.game;
-  if (game === "creatures" && chosenCamera()) await request("game/tap", { name, version, tap: { kind: "set_areas", areas, spot } });
+  if (game === "creatures" && chosenCamera())
+    await request("game/tap", { name, version, tap: { kind: "set_areas", areas, spot } });
   await request("game/watch", {});
 }
 
@@ -65,19 +92,37 @@ export function setupScreen(cameraOnly) {
       if (cameraOnly && game === "draw") Object.assign(choices, { game, size: table.board_cm.join(" x ") });
       if (cameraOnly && game === "creatures") {
         const { areas, spot, seats, options } = table;
-        Object.assign(choices, { game, areas, spot, players: seats.length, names: seats.map((seat) => seat.name), creature_rules: { layout: options.layout } });
+        Object.assign(choices, {
+          game,
+          areas,
+          spot,
+          players: seats.length,
+          names: seats.map((seat) => seat.name),
+          creature_rules: { layout: options.layout },
+        });
       }
       if (choices.hands === "phones" && !state.table.shared) choices.hands = "pass";
       change(draft, { choices, presets, deck });
     });
-  return h(".sheet", { key: `setup ${cameraOnly}`, mounted: open }, draft.choices && page(stepsFor(cameraOnly), cameraOnly));
+  return h(
+    ".sheet",
+    { key: `setup ${cameraOnly}`, mounted: open },
+    draft.choices && page(stepsFor(cameraOnly), cameraOnly),
+  );
 }
 
 function page(steps, cameraOnly) {
   draft.step = Math.min(draft.step, steps.length - 1);
   const { show, ready = true } = steps[draft.step];
   const crumb = ({ name }, place) =>
-    h("li", { "aria-current": place === draft.step && "step" }, button([h("i", place + 1), h("span", name)], () => turnTo(place), { class: "bare", disabled: place > draft.step }));
+    h(
+      "li",
+      { "aria-current": place === draft.step && "step" },
+      button([h("i", place + 1), h("span", name)], () => turnTo(place), {
+        class: "bare",
+        disabled: place > draft.step,
+      }),
+    );
   const onward = draft.step < steps.length - 1 ? "Next" : cameraOnly ? "Back to the game" : "Start the game";
   return [
     h("header.bar", brand("#home"), h("ol.steps", steps.map(crumb))),
