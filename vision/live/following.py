@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import as_points
+from calibration.errors import CalibrationError
 from calibration.model import Calibration
 from calibration.pictures import halved_to, size_px
 from calibration.reuse import reuse
@@ -58,9 +59,19 @@ class Follower:
                 return None
             scale = round(picture.shape[1] / after.shape[1])
             if match is not None and (moved := _carried(board, match, scale)):
-                return moved
+                return _checked(moved, picture)
         found = reuse(board, picture)
         return None if np.array_equal(found.corners_px, board.corners_px) else found
+
+
+def _checked(moved: Calibration, picture: Picture) -> Calibration:
+    """Spots that lie in a few clumps can mislead about the rest of the board, so its frame or markers have a say."""
+    if moved.method == "corners":
+        return moved
+    try:
+        return reuse(moved, picture)
+    except CalibrationError:
+        return moved  # someone hides them
 
 
 def _match(before: Picture, after: Picture, board: Calibration, guess: Floats | None = None) -> Match | None:

@@ -15,7 +15,7 @@ from vision.live.changes import Changes, Figure, Removal, Settled
 from vision.live.figures import Tracked
 from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
-from vision.live.sittings import ONE_PLACE_CM, Sorted, places, sort_as_one, sort_sitting
+from vision.live.sittings import ONE_PLACE_CM, Sorted, is_slip, places, sort_as_one, sort_sitting
 from vision.live.stirring import Stir, Stirring
 from vision.margins import hidden_areas, outline_drawings
 from vision.marks import Mark, joined, trace_marks
@@ -24,6 +24,7 @@ from vision.patches import cut_patch
 from vision.pens import Pen
 from vision.pieces import Floats
 
+TOUCH_UP_CM = 1.0  # a dab of ink this near to a drawing is a part of it
 LINE_ENDS = 1.4  # a range line has two ends, which err independently
 
 
@@ -96,7 +97,9 @@ class InkWatch:
         removed = self._erase(areas_cm(change.wiped, ink, board), fresh, changes.moved)
         new, labelled = [], []
         for marks in places(fresh):
-            if figure := self._label(marks):
+            if is_slip(marks):
+                self._touch_up(marks)
+            elif figure := self._label(marks):
                 labelled.append(figure)
             else:
                 new.append(marks)
@@ -116,6 +119,23 @@ class InkWatch:
                 if removal.whole:
                     del self._tracked[name]
         return tuple(removals)
+
+    def _touch_up(self, marks: list[Mark]) -> None:
+        """It is not announced, but from now on it counts in that drawing's outline and among `marks`."""
+        shape = joined(marks)
+        gaps = {name: shape.distance(joined(it.now.drawing.marks)) for name, it in self._tracked.items()}
+        if not gaps or gaps[name := min(gaps, key=gaps.__getitem__)] > TOUCH_UP_CM:
+            return
+        old = self._tracked[name]
+        outline = old.figure.outline
+        drawing = replace(old.now.drawing, marks=old.now.drawing.marks + marks)
+        outline = replace(
+            outline,
+            shape=shapely.MultiPolygon(list(shapely.get_parts([outline.shape, shape]))),
+            at_most=outline.at_most and shapely.GeometryCollection([outline.at_most, shape]),
+        )
+        figure = replace(old.figure, outline=outline)
+        self._tracked[name] = Tracked(figure, replace(old.now, drawing=drawing), old.faint)
 
     def _label(self, marks: list[Mark]) -> Figure | None:
         """The older figure that these marks are the label of, if they are nothing else."""

@@ -72,6 +72,11 @@ def sort_sitting(groups: list[list[Mark]], read: Reader) -> list[Sorted]:
     return kept
 
 
+def is_slip(marks: list[Mark]) -> bool:
+    """Too little ink to be a figure of its own."""
+    return sum(mark.span_cm for mark in marks) <= SMALLEST_CM
+
+
 def _is_bare(figure: Sorted) -> bool:
     return not (figure.drawing.is_territory or figure.line or figure.number)
 
@@ -87,7 +92,7 @@ def _with_far_number(figure: Sorted, read: Reader) -> Sorted:
 
 def _sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
     """One figure, unless a territory or a second label shows that there are more. None for a slip of the pen."""
-    if sum(mark.span_cm for mark in marks) <= SMALLEST_CM:
+    if is_slip(marks):
         return []
     drawings = sort_marks(marks, read)
     territories = sum(it.is_territory for it in drawings)

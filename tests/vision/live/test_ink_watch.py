@@ -76,6 +76,15 @@ def test_a_label_that_comes_later_belongs_to_its_drawing(watch):
     assert (changes.added, [(it.id, it.power) for it in changes.labelled]) == ((), [(body.id, 7)])
 
 
+def test_a_dab_beside_a_drawing_joins_it_and_one_in_the_open_is_dirt(watch):
+    x, y = max(shapely.get_coordinates(CANNON.shape).tolist(), key=lambda point: point[1])
+    dabs = [replace(CANNON.body, shape=shapely.Point(at).buffer(0.4)) for at in ((x, y + 0.8), (65, 10))]
+    count = len(watch.marks)
+    assert watch.see(picture(CANNON, stray_ink=dabs)).added == ()
+    assert len(watch.marks) == count + 1
+    assert watch.figures[0].outline.shape.bounds[3] == pytest.approx(y + 1.2, abs=0.2)
+
+
 def test_two_sittings_can_be_joined(watch):
     start = Ink.of(CASTLE.body.strokes[:1], CASTLE.body.pen)
     ids = [
