@@ -55,7 +55,7 @@ def measure_picture(
     warnings = check_picture(picture)
     found = find_board(picture)
     ink = find_ink(picture, found.outline_px, found.covered_px, samples)
-    check_detail(ink, found)
+    warnings += check_detail(ink, found)
     board, objects = sight_either_way(ink, found)
     if not objects:
         raise RequestError("The board is blank: no drawing was found. If there is one, move closer or add light.")

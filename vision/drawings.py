@@ -22,6 +22,8 @@ CUT_COST = 1.5  # most straight strokes that are attached to a drawing are part 
 LABELLED_BOARD = 0.5  # with this share of drawings labelled, one without a label is suspect
 STRAY_CM = 0.4
 SAME_DRAWING_CM = 0.65
+LABEL_EDGE_CM = 1.1
+LARGEST_DIGIT_CM = 3.5
 
 
 @dataclass
@@ -72,6 +74,7 @@ class _PenInk:
         groups = [it for it in groups if it.label or sum(mark.span_cm for mark in it.marks) > SMALLEST_CM]
         drawings = [_drawing(group, self.choice.rivals, labelled_share) for group in groups]
         _doubt_weak_labels(drawings)
+        _doubt_label_edges(drawings)
         return territories + drawings
 
     def _grouped(self, labelled_share: float) -> tuple[list[Drawing], list[Group]]:
@@ -169,6 +172,22 @@ def _doubt_weak_labels(drawings: list[Drawing]) -> None:
                 if other is not weak and shapely.dwithin(joined(marks), joined(other.marks), SAME_DRAWING_CM):
                     other.maybe_too.update(marks)
                     weak.maybe_too.update(other.marks)
+
+
+def _doubt_label_edges(drawings: list[Drawing]) -> None:
+    """Where a label comes close to a drawing, a small stroke may have gone to the wrong one of the two."""
+    numbers = [(it, joined(it.label.number)) for it in drawings if it.label and it.label.number]
+    for drawing in drawings:
+        small = [mark for mark in drawing.marks if mark.span_cm < LARGEST_DIGIT_CM and len(drawing.marks) > 1]
+        others = shapely.GeometryCollection([number for owner, number in numbers if owner is not drawing])
+        drawing.maybe_not.update(mark for mark in small if shapely.dwithin(mark.shape, others, LABEL_EDGE_CM))
+        label = drawing.label
+        if label and len(label.number) > 1 and not (label.read and label.read.sure):
+            ink = joined(drawing.marks)
+            drawing.maybe_too.update(mark for mark in label.number if shapely.dwithin(mark.shape, ink, LABEL_EDGE_CM))
+        if label and label.line and label.cut_from:  # the drawing's tip may run on under the line that touches it
+            shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(STRAY_CM, quad_segs=2))
+            drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
 
 
 def _without_strays(drawings: list[Drawing]) -> list[Drawing]:

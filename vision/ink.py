@@ -17,7 +17,7 @@ from vision.pieces import (
     cut_pieces,
     faintest_depth,
     ink_depth,
-    noise_depth,
+    quietened,
     stroke_width_px,
 )
 from vision.samples import PenSample, sampled_pens
@@ -45,6 +45,7 @@ class Ink:
     glare: Layer  # a thumbnail: brightness as a multiple of what it would be with no reflection
     stroke_px: float
     blur_px: float  # the width of an ink edge
+    noise_share: float  # the picture's noise as a share of the usual stroke's depth
 
 
 def find_ink(
@@ -61,7 +62,7 @@ def find_ink(
     view = cut_view(picture, outline_px, ignore_px)
     if outline_px is None:
         view = view.within(board_in_view(view.picture))
-    view, light, pieces = _dark_pieces(view)
+    view, light, pieces, noise = _dark_pieces(view)
     absorbances = piece_absorbances(light.picture, pieces)
     strength = piece_strengths(pieces, absorbances, light)
     things, hidden = find_things(pieces, strength > WEAK_STRENGTH, tint_of(absorbances), view)
@@ -95,21 +96,26 @@ def find_ink(
         edge=pieces.edge,
         glare=light.glare,
         stroke_px=pieces.stroke_px,
+        noise_share=noise / float(np.median(pieces.peak[ink])) if ink.any() else 0.0,
         blur_px=float(np.median(pieces.blur_px[ink])) if ink.any() else 0.0,
     )
 
 
-def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces]:
-    light = whiten(view.picture, view.board)
-    depth = ink_depth(light.picture)
+def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces, float]:
+    light, depth, noise = _depth(view)
     stroke_px = stroke_width_px(depth, view.framed)
     if stroke_px > WIDEST_STROKE_PX:
         scale = 0.8 * WIDEST_STROKE_PX / stroke_px
         view, stroke_px = view.shrunk(scale), stroke_px * scale
-        light = whiten(view.picture, view.board)
-        depth = ink_depth(light.picture)
-    faintest = faintest_depth(noise_depth(light.picture, light.board), light.white, depth.shape[::-1])
-    return view.within(light.board), light, cut_pieces(depth, stroke_px, faintest)
+        light, depth, noise = _depth(view)
+    faintest = faintest_depth(noise, light.white, depth.shape[::-1])
+    return view.within(light.board), light, cut_pieces(depth, stroke_px, faintest), noise
+
+
+def _depth(view: View) -> tuple[Whitened, Layer, float]:
+    light = whiten(view.picture, view.board)
+    quiet, noise = quietened(light.picture, light.board)
+    return light, ink_depth(quiet), noise
 
 
 def _cast(light: Whitened) -> complex:

@@ -1,6 +1,6 @@
 """Gives each drawing the errors that its measurements carry, from their causes."""
 
-from itertools import compress
+from itertools import compress, permutations
 
 import cv2
 import numpy as np
@@ -17,11 +17,13 @@ from vision.marks import Mark, joined
 EDGE_PX = 0.55  # from the pixel grid and noise
 EDGE_BLUR_SHARE = 0.26  # blur widens a thin stroke and shortens its tip
 EDGE_CM = 0.03  # a marker's own edge is this ragged
+QUIET_SHARE = 0.05  # noise beyond this share of a stroke's depth frays its edge and eats its tips
+NOISE_WIDENING = 20
 GLARE_WIDENING = 0.8  # a reflection that doubles the brightness widens the edge's error by this share
 
 SMALLEST_MAGNET_CM = 1.8
 FAINT_REACH_CM = 0.8  # faint ink of the same pen this near may be a stroke that ran dry
-HIDDEN_REACH_CM = 0.5  # ink this near to glare or a thing may go on under it,
+HIDDEN_REACH_CM = 0.7  # ink this near to glare or a thing may go on under it,
 HIDDEN_RUN_CM = 8.0  # for as far as a drawing is large
 
 
@@ -39,8 +41,14 @@ def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board
     thumbnail_px = ink.view.from_photo(board.to_px(middles_cm)) * ink.glare.shape[1] / ink.depth.shape[1]
     column, row = np.clip(thumbnail_px, 0, np.array(ink.glare.shape[::-1]) - 1).astype(int).T
     edge_px = (EDGE_PX + EDGE_BLUR_SHARE * ink.blur_px) * (1 + GLARE_WIDENING * (ink.glare[row, column] - 1))
+    edge_px *= 1 + NOISE_WIDENING * max(0, ink.noise_share - QUIET_SHARE)
     edge_errors_cm = np.hypot(EDGE_CM, edge_px * cm_per_px)
     hidden = hidden_areas(ink, board)
+    for area in hidden:  # what lies on both sides of it may be one drawing
+        beside = list(compress(drawings, shapely.dwithin(area, shapes, HIDDEN_REACH_CM)))
+        for one, other in permutations(beside, 2):
+            if one.pen == other.pen and not (one.is_territory or other.is_territory or (one.label and other.label)):
+                one.maybe_too.update(other.marks)
     return [
         Outline(shape, float(edge_cm), float(scale), _at_least(drawing), _at_most(drawing, shape, faint, hidden))
         for drawing, shape, edge_cm, scale in zip(

@@ -19,6 +19,7 @@ Flags = NDArray[np.bool_]
 
 FAINTEST_DEPTH = 0.045  # less than this is paper texture and compression, however clean the picture
 NOISE_SIGMAS = 4.5
+NOISY = 0.014  # a webcam in a dim room
 # Stroke widths as a share of the longer side in view:
 USUAL_STROKE_SHARE = 0.0025
 WIDEST_STROKE_SHARE = 0.009
@@ -98,12 +99,21 @@ def stroke_width_px(depth: Layer, framed: bool) -> float:
     return float(max(2, 0.85 * runs[runs <= np.quantile(runs, 0.7)].mean()))
 
 
-def noise_depth(whitened: Layer, board: Layer) -> float:
+def noise_depth(whitened: Layer, board: Layer, apart_px: int = 3) -> float:
     """The standard deviation of blank board's depth, from the small steps between pixels, which are not ink."""
     level = cv2.cvtColor(whitened[::7], cv2.COLOR_BGR2GRAY).astype(np.float32)
-    steps = np.sort(np.abs(level[:, 3:] - level[:, :-3])[board[::7, 3:] > 0])
+    steps = np.sort(np.abs(level[:, apart_px:] - level[:, :-apart_px])[board[::7, apart_px:] > 0])
     # For Gaussian noise the smaller 70% of the steps average 0.67 sigma, and ink_depth's blur leaves 0.75 of it.
     return float(steps[: int(0.7 * len(steps)) + 1].mean()) / 0.67 * 0.75 / WHITE if len(steps) else 0.0
+
+
+def quietened(whitened: Layer, board: Layer) -> tuple[Layer, float]:
+    """The picture, smoothed if it is so noisy that thin strokes would drown, and the noise that is left."""
+    noise = noise_depth(whitened, board)
+    if noise < NOISY:
+        return whitened, noise
+    smooth = cv2.GaussianBlur(whitened, (0, 0), min(1.5, 0.8 * noise / NOISY))
+    return smooth, noise_depth(smooth, board, apart_px=6) / 0.75  # what is left is too coarse for that blur to lessen
 
 
 def faintest_depth(noise: float, white: Layer, size_px: tuple[int, ...]) -> Layer:

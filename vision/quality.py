@@ -14,7 +14,9 @@ GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 COARSEST_CM_PER_PX = 0.4  # a marker's stroke is about this wide, and fades away on coarser pixels
 SHARP_EDGE_PX = 4.0  # a camera in focus spreads an edge over less
 SOFTEST_EDGE_CM = 0.55  # beyond this, neighbouring strokes run together and thin ones vanish
+NOISIEST_SHARE = 0.06  # of the usual stroke's depth; the fainter strokes drown beyond it
 
+NOISE_WARNING = "The picture is noisy for ink this faint, so some may have been missed. Add light, or move closer."
 GREY_WARNING = "The picture is grey, so pens cannot be told apart and all ink counts as black. Use a colour photo."
 
 
@@ -31,8 +33,8 @@ def check_picture(picture: Picture) -> list[str]:
     return [GREY_WARNING] if grey else []
 
 
-def check_detail(ink: Ink, board: Calibration) -> None:
-    """Raises if the board is seen too coarsely or too softly for its ink to be measured."""
+def check_detail(ink: Ink, board: Calibration) -> list[str]:
+    """Raises if the board is seen too coarsely or too softly to measure, and otherwise gives its warnings."""
     cm_per_px = float(board.cm_per_px([[board.size.width_cm / 2, board.size.height_cm / 2]])[0])
     if cm_per_px > COARSEST_CM_PER_PX:
         raise VisionError(
@@ -42,3 +44,4 @@ def check_detail(ink: Ink, board: Calibration) -> None:
     blur_px = ink.blur_px * ink.view.photo_px_per_px.max()
     if blur_px > SHARP_EDGE_PX and blur_px * cm_per_px > SOFTEST_EDGE_CM:
         raise VisionError("The picture is too blurred to measure. Hold the camera still, let it focus, and try again.")
+    return [NOISE_WARNING] if ink.noise_share > NOISIEST_SHARE else []

@@ -20,7 +20,8 @@ FILL_DEPTH = 0.28  # filled ink takes at least this share of the light in some c
 FILL_EDGE_SHARPNESS = 0.55  # the share of a fill's depth that is reached within a pixel of its edge
 DEEPEST_SHADOW = 0.33  # as a share of the board's usual brightness
 STRONGEST_CAST = 1.5  # mixed lights tilt one channel against another by less than this across a board
-CLIPPED_LEVEL = 250
+# (level, glare): cameras roll off toward white, so the stronger a reflection, the lower the level at which it hides ink.
+WASHED_OUT = ((250, 1.05), (230, 1.17), (200, 1.6))
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def whiten(picture: Layer, board: Layer) -> Whitened:
     unlit = cv2.morphologyEx(np.where(inside, brightness, 255), cv2.MORPH_OPEN, _square(GLARE_SPAN_PX))
     glare = np.maximum(brightness / np.maximum(unlit, 1), 1)
     streaks = brightness / np.maximum(cv2.medianBlur(cv2.convertScaleAbs(brightness), STREAK_SPAN_PX), 1)
-    washed_out = ((white.min(axis=2) >= CLIPPED_LEVEL) & (glare > 1.05)).astype(np.uint8)
+    washed_out = np.any([(brightness >= level) & (glare > gain) for level, gain in WASHED_OUT], axis=0).astype(np.uint8)
 
     full = cv2.resize(cv2.convertScaleAbs(white), (width, height), interpolation=cv2.INTER_LINEAR)
     whitened = cv2.divide(picture, full, scale=WHITE)
