@@ -45,7 +45,7 @@ class Ink:
     glare: Layer  # a thumbnail: brightness as a multiple of what it would be with no reflection
     stroke_px: float
     blur_px: float  # the width of an ink edge
-    noise_share: float  # the picture's noise as a share of the usual stroke's depth
+    noise_share: float  # how far up the fainter strokes the noise reaches; from a half, it decides their edges
 
 
 def find_ink(
@@ -62,7 +62,7 @@ def find_ink(
     view = cut_view(picture, outline_px, ignore_px)
     if outline_px is None:
         view = view.within(board_in_view(view.picture))
-    view, light, pieces, noise = _dark_pieces(view)
+    view, light, pieces = _dark_pieces(view)
     absorbances = piece_absorbances(light.picture, pieces)
     strength = piece_strengths(pieces, absorbances, light)
     things, hidden = find_things(pieces, strength > WEAK_STRENGTH, tint_of(absorbances), view)
@@ -96,12 +96,12 @@ def find_ink(
         edge=pieces.edge,
         glare=light.glare,
         stroke_px=pieces.stroke_px,
-        noise_share=noise / float(np.median(pieces.peak[ink])) if ink.any() else 0.0,
+        noise_share=float(np.quantile((pieces.floor / pieces.peak)[ink], 0.85)) if ink.any() else 0.0,
         blur_px=float(np.median(pieces.blur_px[ink])) if ink.any() else 0.0,
     )
 
 
-def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces, float]:
+def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces]:
     light, depth, noise = _depth(view)
     stroke_px = stroke_width_px(depth, view.framed)
     if stroke_px > WIDEST_STROKE_PX:
@@ -109,7 +109,7 @@ def _dark_pieces(view: View) -> tuple[View, Whitened, Pieces, float]:
         view, stroke_px = view.shrunk(scale), stroke_px * scale
         light, depth, noise = _depth(view)
     faintest = faintest_depth(noise, light.white, depth.shape[::-1])
-    return view.within(light.board), light, cut_pieces(depth, stroke_px, faintest), noise
+    return view.within(light.board), light, cut_pieces(depth, stroke_px, faintest)
 
 
 def _depth(view: View) -> tuple[Whitened, Layer, float]:

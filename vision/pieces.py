@@ -44,6 +44,7 @@ class Pieces:
     peak: Floats  # depth along the middle of the stroke
     crisp: Floats  # the part of that depth that is as narrow as a stroke; smudges and reflections have little
     blur_px: Floats  # its depth over its steepest slope
+    floor: Floats  # the least depth that is not noise there
     links: Ints  # (n, 2): pieces that touch
 
     def mean(self, per_pixel: Layer) -> Floats:
@@ -149,9 +150,12 @@ def cut_pieces(depth: Layer, stroke_px: float, faintest: Layer) -> Pieces:
     crisp = cv2.dilate(cv2.morphologyEx(depth, cv2.MORPH_TOPHAT, np.ones((span, span), np.uint8)), near)
     peaks, crisps = (np.bincount(piece, picture[y, x], count - 1) / area / WHITE for picture in (peak, crisp))
     # Noise that only just clears the floor is not a stroke, however high a shadow has raised that floor.
-    crisps *= peaks > 1.25 * np.bincount(piece, faintest[y, x], count - 1) / area / WHITE
+    floors = np.bincount(piece, faintest[y, x], count - 1) / area / WHITE
+    crisps *= peaks > 1.25 * floors
     blur_px = peaks / _steepest(depth, x, y, piece, count - 1)
-    return Pieces(depth, edge, stroke_px, x, y, piece, area, peaks, crisps, blur_px, _links(x, y, piece, depth.shape))
+    return Pieces(
+        depth, edge, stroke_px, x, y, piece, area, peaks, crisps, blur_px, floors, _links(x, y, piece, depth.shape)
+    )
 
 
 def _steepest(depth: Layer, x: Ints, y: Ints, piece: Ints, count: int) -> Floats:

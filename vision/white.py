@@ -20,7 +20,7 @@ FILL_DEPTH = 0.28  # filled ink takes at least this share of the light in some c
 FILL_EDGE_SHARPNESS = 0.55  # the share of a fill's depth that is reached within a pixel of its edge
 DEEPEST_SHADOW = 0.33  # as a share of the board's usual brightness
 STRONGEST_CAST = 1.5  # mixed lights tilt one channel against another by less than this across a board
-# (level, glare): cameras roll off toward white, so the stronger a reflection, the lower the level at which it hides ink.
+# (level, glare): cameras roll off toward white, so a stronger reflection hides ink at a lower level.
 WASHED_OUT = ((250, 1.05), (230, 1.17), (200, 1.6))
 
 
