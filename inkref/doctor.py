@@ -20,7 +20,7 @@ from vision.margins import outline_drawings
 from vision.marks import trace_marks
 from vision.pens import misfits
 from vision.photo import Picture
-from vision.white import CLIPPED_LEVEL, WHITE
+from vision.white import WHITE
 
 Verdict = Literal["good", "fair", "poor", "unknown"]
 
@@ -35,6 +35,7 @@ MARGIN_MM = (3.5, 10 * WIDEST_USEFUL_MARGIN_CM)
 FRAMES_PER_S = (4, 1.5)
 
 STRONG_GLARE = 1.2  # times the brightness of the board round it
+CLIPPED_LEVEL = 250  # of 255, in every colour
 OVEREXPOSED_SHARE = 0.3
 USUAL_RANGE_CM = 20
 SMALL_IN_PICTURE = 0.75  # of the picture's width or height, whichever the board fills better
