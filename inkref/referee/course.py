@@ -65,6 +65,7 @@ class Course:
         self.record = referee.open(plan)
         self.entries: list[Entry] = []
         self.version = 0  # the last entry that changed what people see; a tap made before it is stale
+        self.move_count = 0  # of the moves and corrections that stand
         self._standing: list[tuple[Entry, Any]] = []  # each with the record before it
         self._taken_back: tuple[Any, ...] = ()  # the camera's undone moves, which it must not simply make again
 
@@ -86,13 +87,16 @@ class Course:
                 raise RequestError(f"Entry {entry.undoes} is not the one to undo.")
             undone, earlier = self._standing.pop()
             self.record = self.referee.undone(earlier, self.record)
+            self.move_count -= len(self.moves_among(undone.calls))
             if undone.origin == "camera":
                 self._taken_back = (*self.moves_among(undone.calls), *self._taken_back)
         else:
             earlier, (self.record, _) = self.record, self._after(self.record, entry.calls)
-            if entry.said or entry.origin != "camera":
+            moves = self.moves_among(entry.calls)
+            self.move_count += len(moves)
+            if entry.said or moves or entry.origin != "camera":
                 self._standing.append((entry, earlier))
-            for move in self.moves_among(entry.calls):
+            for move in moves:
                 rest = tuple(other for other in self._taken_back if not self.referee.alike(move, other))
                 self._taken_back = rest if len(rest) < len(self._taken_back) else ()
         self.entries.append(entry)

@@ -21,14 +21,13 @@ from inkref.referee.calls import Eye
 from inkref.sessions.errors import SessionError
 from inkref.sessions.folder import CALIBRATION
 from inkref.sessions.games import eye_for
-from inkref.sessions.session import Session
+from inkref.sessions.session import FAULT, Session
 from inkref.sessions.snapshot import Snapshot
 from inkref.sessions.video import VideoRecorder
 from vision.photo import Picture
 from vision.sources.frames import Frame, Source
 
 RETRY_DISK_S = 2.0
-FAULT = "The referee could not follow the camera. Make this move by hand, and please report what the terminal shows."
 
 _log = logging.getLogger(__name__)
 

@@ -46,7 +46,7 @@ def replay(stored: Stored, frames: bool = True) -> Iterator[Replayed]:
         stored.enter(course, entry)
         questions, hints = (found.questions, found.hints) if found and not difference else ((), ())
         snapshot = Snapshot.of(stored.game, course, look=camera.look, questions=questions, hints=hints)
-        yield Replayed(entry, snapshot, len(course.moves), difference)
+        yield Replayed(entry, snapshot, course.move_count, difference)
 
 
 def snapshot_at(stored: Stored, entries: int) -> Snapshot:

@@ -3,6 +3,7 @@
 It is not for two threads at once: `LiveGame` gives it a queue.
 """
 
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,6 +23,9 @@ from inkref.sessions.snapshot import Snapshot
 
 LOCK = ".lock"
 JPEG_QUALITY = 90  # below this, thin strokes' colours smear enough to change what a replay reads
+FAULT = "The referee could not follow the camera. Make this move by hand, and please report what the terminal shows."
+
+_log = logging.getLogger(__name__)
 
 
 class Session:
@@ -47,18 +51,19 @@ class Session:
         self._first = False  # the log has yet to show that a camera began to watch
         self._questions: tuple[Question[Any], ...] = ()
         self._hints: tuple[str, ...] = ()
+        self._fault: str | None = None
         self.disk_trouble: str | None = None
         self.judge()
 
     @property
     def snapshot(self) -> Snapshot:
-        open_now = {"questions": self._questions, "hints": self._hints, "trouble": self.disk_trouble}
+        open_now = {"questions": self._questions, "hints": self._hints, "trouble": self.disk_trouble or self._fault}
         return Snapshot.of(self.stored.game, self.course, look=self._look, **open_now)
 
     def see(self, look: Look | None) -> None:
         """None says that there is no camera any more."""
         self._first = self._first or self._look is None
-        self._look, self._frame = look, None
+        self._look, self._frame, self._fault = look, None, None
         self.judge()
 
     def tap(self, tap: Any, seat: int | None = None, version: int | None = None) -> None:
@@ -74,7 +79,12 @@ class Session:
 
     def judge(self) -> None:
         """Compares the last look with the record. After trouble with the disk, this is also how to try again."""
-        found = self.course.judge(self._look and self._look.sight)
+        try:
+            found = self.course.judge(self._look and self._look.sight)
+        except Exception:  # a sight that cannot be judged must not also stop the game from going on by hand
+            _log.exception("A sight could not be judged.")
+            self._look, self._fault = None, FAULT
+            found = self.course.judge(None)
         known = {question.id for question in self._questions}
         asked = tuple(question.text for question in found.questions if question.id not in known)
         first = self._first and self._look is not None

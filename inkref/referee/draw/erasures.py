@@ -155,7 +155,7 @@ def _ask_about_half(scene: Scene, drawing: Drawing) -> None:
     state, move = record.state, moves.Erase(record.seat, drawing.id)
     name, legal = owned(state, drawing), objection(state, move) is None
     moving = record.plan.options.movement and drawing.owner == record.seat and not state.turn.played
-    if scene.sight.busy or ((legal or moving) and not next_has_begun(scene)):
+    if (scene.sight.busy or legal or moving) and not next_has_begun(scene):
         scene.hints.append(sentence(f"{name} is half wiped") + " Wipe the rest, or mend it.")
         return
     left = Outline(rounded(scene.sight.along([record.traces[drawing.id]])))

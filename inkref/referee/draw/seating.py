@@ -19,6 +19,7 @@ from vision.rings import Ring, find_rings
 
 NEAR_HOME_CM = 6.0  # a first object is drawn this near its territory, even in its first strokes
 LEAST_FIRST_OBJECT_CM = 2.0
+RIM_CM = 1.5  # a circle's own ink keeps within this of its outside
 CHANGED_SHARE = 0.03  # of a territory's ink: a letter of a name is more, and the camera's noise is less
 LEAST_SIZE_SHARE = 0.7  # players draw their circles alike; a much smaller one is a drawing
 
@@ -28,8 +29,7 @@ def set_up(scene: Scene) -> Sequence[Call]:
     playing = sight.card is not None and record.plan.seed is None and _all_seated(record)
     if playing and (first := _first_player(scene)) is not None:
         return _begin(scene, record.seats[first:] + record.seats[:first])
-    # Once a card is down, a round drawing is that card's object.
-    if scene.watched and not playing and (seats := _seats_seen(record, sight)) != record.seats:
+    if scene.watched and (seats := _seats_seen(record, sight)) != record.seats:
         return [Seated(seats)]
     if playing:
         scene.hints.append("Whoever draws first goes first.")
@@ -56,10 +56,16 @@ def _first_player(scene: Scene) -> int | None:
         (away_cm, place)
         for patch in loose_ink(scene.record, scene.sight)
         for place, seat in enumerate(scene.record.seats)
-        if patch.pen in seat.pens and patch.span_cm >= LEAST_FIRST_OBJECT_CM
+        if patch.pen in seat.pens and patch.span_cm >= LEAST_FIRST_OBJECT_CM and not _is_sign(patch, seat)
         if (away_cm := patch.shape.distance(seat.territory.shape)) < NEAR_HOME_CM
     ]
     return min(near)[1] if near else None
+
+
+def _is_sign(patch: Patch, seat: Seat) -> bool:
+    """The first ink inside a bare circle is its owner's name."""
+    circle = seat.territory.shape
+    return circle.convex_hull.contains(patch.shape) and not circle.intersects(circle.convex_hull.buffer(-RIM_CM))
 
 
 def _begin(scene: Scene, seats: tuple[Seat, ...]) -> Sequence[Call]:

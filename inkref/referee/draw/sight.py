@@ -71,6 +71,15 @@ class Sight:
 
     def gone_share(self, trace: Trace) -> float:
         """How much of `trace` has surely been wiped."""
+        if trace not in self._gone_shares:  # a sight is judged again after each call and each tap
+            self._gone_shares[trace] = self._gone_share(trace)
+        return self._gone_shares[trace]
+
+    @cached_property
+    def _gone_shares(self) -> dict[Trace, float]:
+        return {}
+
+    def _gone_share(self, trace: Trace) -> float:
         points = trace.points[self._seen.query(trace.points, distance_upper_bound=SAME_INK_CM)[0] == np.inf]
         for area in self.hidden if len(points) else ():
             points = points[~shapely.contains_xy(area, *points.T)]

@@ -7,7 +7,7 @@ from engine.draw import moves
 from engine.draw.options import Victory
 from engine.errors import Refusal
 from tests.inkref.referee.tables import Table, crown_on, face_off, half_of, line, sketch
-from tools.render.drawings import draw
+from tools.render.drawings import Ink, draw, territory
 
 THREE = [(0, "Ghost"), (1, "Castle"), (0, "Cannon")]
 
@@ -253,3 +253,14 @@ def test_a_new_object_where_the_last_target_stood(duel):
 def test_a_wiped_board_is_one_question(duel):
     duel.wipe(*duel.board.inks)
     assert (duel.objects, len(duel.questions)) == (THREE, 1)
+
+
+def test_a_card_laid_down_early_does_not_keep_a_late_player_out():
+    table = Table(begin=False)
+    table.show("Cannon")
+    circle, signed = (territory((31, 52), "green", size_cm=10, mark=mark) for mark in ("", "star"))
+    table.write(circle)
+    table.write(Ink.of(signed.body.strokes[1:], signed.body.pen).moved(circle.centre_cm - signed.centre_cm))
+    assert table.course.record.game is None
+    table.write(sketch("Cannon", "red", table.homes[0], (30, 30)))
+    assert (table.state.setup.names, table.objects) == (("Red", "Blue", "Green"), [(0, "Cannon")])

@@ -11,7 +11,9 @@ import shapely
 
 from engine.draw import moves
 from engine.errors import Refusal, RulesError
+from inkref.referee.calls import Look
 from inkref.referee.course import StaleTap
+from inkref.referee.draw.sight import Sight
 from inkref.referee.draw.taps import Begin
 from inkref.sessions import folder
 from inkref.sessions.errors import SessionError
@@ -211,3 +213,11 @@ def test_rules_that_make_no_sense_are_refused_before_a_folder_is_made(tmp_path):
     with pytest.raises(Refusal, match="2 to 6 players"):
         folder.create(tmp_path / "game", "draw", replace(PLAN, players=9))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_sight_that_cannot_be_judged_leaves_the_game_playable_by_hand(path):
+    with Session(path) as session:
+        session.see(Look(Sight(strokes=(None,)), None))
+        assert "by hand" in session.snapshot.trouble
+        session.tap(moves.EndTurn(1))
+        assert session.course.record.seat == 0
