@@ -11,7 +11,7 @@ import numpy as np
 from vision.live.area import Area
 from vision.live.comparison import DETAIL, Comparison, steps
 from vision.live.doorway import FAINT_DETAIL, KEPT_SHARE, WRIST_SHARE, Doorway
-from vision.live.masks import Layer, blobs, grown, mask_of, outlines, shrunk, without_holes
+from vision.live.masks import Layer, blobs, grown, mask_of, outlines, shrunk, touching, without_holes
 
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
@@ -36,7 +36,8 @@ def find_people(seen: Comparison, doorway: Doorway, area: Area) -> Layer:
         # A hand on the frame with only a fingertip over the board counts. A frame that has shifted a little does not.
         if not over and not (np.any(blob & shrunk(area.inside, 1)) and np.any(shrunk(blob, hand_px))):
             continue
-        if over and _has_left(blob & thick, seen, area):
+        body = touching(grown(shrunk(blob, hand_px), hand_px), area.doorway)  # not the ink that a sleeve covers
+        if over and np.any(body) and _has_left(body, seen, area):
             left |= blob
         elif not _is_light(blob, seen, doorway):
             people |= blob
@@ -51,9 +52,10 @@ def _has_left(body: Layer, seen: Comparison, area: Area) -> bool:
     """Whether the body's outline is in the old picture and not in the new."""
     x, y, width, height = cv2.boundingRect(grown(body, 4))
     window = np.s_[y : y + height, x : x + width]
-    outline = (body & ~shrunk(body, 1) & shrunk(area.inside, 3))[window] > 0
-    # It may lie a little way in, behind their shadow.
-    before, now = (grown(steps(it[window]), FOLD_SHARE * area.side_px)[outline] for it in (seen.before, seen.now))
+    # The edge may lie a little way in, behind their shadow. Near the frame it could be the frame's, hidden by a sleeve.
+    fold_px = FOLD_SHARE * area.side_px
+    outline = (body & ~shrunk(body, 1) & shrunk(area.inside, fold_px + 3))[window] > 0
+    before, now = (grown(steps(it[window]), fold_px)[outline] for it in (seen.before, seen.now))
     return bool(outline.any() and np.mean(before > 2 * now + DETAIL) > GONE_SHARE)
 
 
