@@ -17,7 +17,7 @@ from vision.marks import Mark, joined
 EDGE_PX = 0.55  # from the pixel grid and noise
 EDGE_BLUR_SHARE = 0.26  # blur widens a thin stroke and shortens its tip
 EDGE_CM = 0.03  # a marker's own edge is this ragged
-QUIET_SHARE = 0.4  # noise beyond this share of a stroke's depth frays its edge and eats its tips
+QUIET_SHARE = 0.3  # noise beyond this share of a stroke's depth frays its edge and eats its tips
 NOISE_WIDENING = 4
 GLARE_WIDENING = 0.8  # a reflection that doubles the brightness widens the edge's error by this share
 

@@ -14,7 +14,7 @@ GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 COARSEST_CM_PER_PX = 0.4  # a marker's stroke is about this wide, and fades away on coarser pixels
 SHARP_EDGE_PX = 4.0  # a camera in focus spreads an edge over less
 SOFTEST_EDGE_CM = 0.55  # beyond this, neighbouring strokes run together and thin ones vanish
-NOISIEST_SHARE = 0.45  # of the fainter strokes' depth; beyond it, some have probably drowned
+NOISIEST_SHARE = 0.34  # of the fainter strokes' depth; beyond it, some have probably drowned
 
 NOISE_WARNING = "The picture is noisy for ink this faint, so some may have been missed. Add light, or move closer."
 GREY_WARNING = "The picture is grey, so pens cannot be told apart and all ink counts as black. Use a colour photo."
