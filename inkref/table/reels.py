@@ -27,6 +27,7 @@ from inkref.sessions.folder import (
 from inkref.sessions.replay import Replayed, replay
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.pictures import straightened
+from inkref.table.views import player_names
 
 SAMPLE_PREFIX = "sample:"  # no folder on Windows or macOS can be named so
 MOST_LISTED = 200
@@ -149,10 +150,6 @@ class Shelf:
             return row | _summary(folder, (folder / LOG).stat().st_size)
         except (*USER_ERRORS, OSError) as error:
             return row | {"error": str(error)}
-
-
-def player_names(snapshot: Snapshot) -> list[str]:
-    return [seat["name"] for seat in snapshot.referee.view(snapshot.record, None)["seats"]]
 
 
 @lru_cache(maxsize=2 * MOST_LISTED)

@@ -18,12 +18,10 @@ from calibration.size import parse_size
 from calibration.surface import find_surface
 from cards.draw.deck import Deck, load_deck
 from cards.errors import CardsError
-from inkref.doctor import Finding, examine
 from inkref.errors import USER_ERRORS, RequestError
 from inkref.table.cameras import Cameras
 from inkref.table.choices import Choices
 from inkref.table.private import write_private
-from vision.ink import find_ink
 from vision.photo import Picture
 
 VERSION = 1
@@ -109,9 +107,13 @@ class Setup:
             raise RequestError("Find the board first.")
         return self.calibration
 
-    def advice(self) -> list[Finding]:
+    def advice(self) -> list[dict[str, Any]]:
+        # The ink finder is slow to import, and the page opens without it.
+        from inkref.doctor import examine
+        from vision.ink import find_ink
+
         picture, board = self.picture(), self.board()
-        return examine(picture, find_ink(picture, board.outline_px, board.covered_px), board)
+        return [vars(each) for each in examine(picture, find_ink(picture, board.outline_px, board.covered_px), board)]
 
     def deck(self) -> Deck:
         return load_deck(self.folder / DECK if (self.folder / DECK).exists() else None)

@@ -18,8 +18,9 @@ from inkref.table.cameras import PHOTOS, Borrowed
 from inkref.table.choices import Choices, Hands, plan_for, rematch_plan
 from inkref.table.keys import Keys, Visitor, same_key
 from inkref.table.pictures import straightened
-from inkref.table.reels import Missing, Shelf, player_names
+from inkref.table.reels import Missing, Shelf
 from inkref.table.setup import Setup
+from inkref.table.views import has_begun, player_names, view_for
 
 ENTRIES_SHOWN = 40  # older calls are under Past games
 MOST_SEATS = 8
@@ -92,7 +93,7 @@ class Table:
             calibration = (old.look and old.look.calibration) or stored.calibration()
             names = player_names(snapshot)
             carried = old.carried | {key: names[seat] for seat, key in enumerate(self.seat_keys(old)[: len(names)])}
-            seats = snapshot.view(None)["table"]["seats"]
+            seats = view_for(snapshot, None)["table"]["seats"]
             pens = {pen: seat["name"] for seat in seats for pen in seat.get("pens", ())[:1]}
             live = self._new(stored.game, plan, calibration)
             self._play(Playing(live, carried=carried, known_pens=pens, known_names=names), calibration)
@@ -152,8 +153,8 @@ class Table:
         if playing is None or visitor.role == "photos" or (visitor.role == "seat" and seat is None):
             return about | {"game": None}
         snapshot = playing.live.snapshot
-        view = snapshot.view(seat)
-        view |= {
+        view = view_for(snapshot, seat)
+        view = view | {
             "name": playing.name,
             "seat": seat,
             "entries": view["entries"][-ENTRIES_SHOWN:],
@@ -212,11 +213,6 @@ class Table:
         if (look and id(look.picture)) != (playing.look and id(playing.look.picture)):
             playing.look, playing.look_name = look, secrets.token_hex(6)
         self.changed()
-
-
-def has_begun(snapshot: Snapshot) -> bool:
-    """Until Draw! begins, its seats are numbered afresh whenever a territory is drawn."""
-    return snapshot.game != "draw" or snapshot.record.game is not None
 
 
 def _can_be_watched(stored: Stored, calibration: Calibration | None) -> bool:

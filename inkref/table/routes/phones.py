@@ -12,9 +12,9 @@ from calibration.pictures import shrunk
 from inkref.errors import RequestError
 from inkref.table.cameras import PHOTOS
 from inkref.table.guard import PHOTO_PATH
-from inkref.table.reels import player_names
 from inkref.table.routes.asking import TheTable, Who, only_table
-from inkref.table.table import Table, has_begun
+from inkref.table.table import Table
+from inkref.table.views import has_begun, player_names
 from vision.photo import Picture, open_photo
 
 LONGEST_PHOTO_PX = 2600  # more adds only time

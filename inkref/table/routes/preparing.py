@@ -98,7 +98,7 @@ def find_board(hints: BoardHints, table: TheTable) -> dict[str, Any]:
 
 @router.get("/advice")
 def advice(table: TheTable) -> list[dict[str, Any]]:
-    return [{"verdict": each.verdict, "says": each.says, "advice": each.advice} for each in table.setup.advice()]
+    return table.setup.advice()
 
 
 @router.get("/board.jpg")

@@ -49,7 +49,7 @@ def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot):
         if high == "K":
             press(page, "Correct the 3 of spades")
             shoot(page, "creatures-pack")
-            moved_on(page, lambda: press(page, "A of diamonds"))
+            moved_on(page, lambda: press(page, "ace of diamonds"))
             expect(page.locator(".battle footer h2")).to_have_text("Ana wins the battle, 2–1")
             shoot(page, "creatures-battle")
         press(page, "Go on")

@@ -9,6 +9,7 @@ from tests.inkref.table.evening import (
     CANNON,
     CASTLE,
     DECK,
+    RULES,
     client,
     drag,
     moved_on,
@@ -243,7 +244,8 @@ def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit,
     page.evaluate("""() => {
         window.spoken = [];
         window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text } };
-        speechSynthesis.getVoices = () => [{ lang: "en-GB", localService: false }, { lang: "en-US", localService: true }];
+        const voices = [{ lang: "en-GB", localService: false }, { lang: "en-US", localService: true }];
+        speechSynthesis.getVoices = () => voices;
         speechSynthesis.speak = ({ text, lang }) => spoken.push([lang, text]);
     }""")
     press(page, "Voice")
@@ -257,3 +259,46 @@ def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit,
     with client(url) as table:
         assert table.post("setup/deck.pdf", json={}).content.startswith(b"%PDF")
         assert table.get("setup/markers.pdf").content.startswith(b"%PDF")
+
+
+def test_house_rules_can_all_be_played_by_hand(inkref, visit, shoot):
+    url = inkref("play").url
+    deck = (
+        DECK + "modifiers: [{name: Spikes, power: 3, copies: 9}]\ndefences: [{name: Umbrella, power: 2, copies: 9}]\n"
+    )
+    rules = RULES | {"instants": "yes", "hit_points": "yes", "movement": "yes"}
+    start(url, deck.replace("range: 40", "range: 12, move: 6, hit_points: 9"), rules=rules, dealt=False)
+    tap(url, kind="begin", names=["Ana", "Ben"])
+    page = visit(url, {"viewport": {"width": 1280, "height": 640}})
+
+    def show(card):
+        press(page, "Choose the card")
+        moved_on(page, page.get_by_role("dialog").get_by_role("button", name=card).click)
+
+    for x_cm in (34.5, 55.5):
+        show("Cannon")
+        moved_on(page, lambda: page.mouse.click(*on_screen(page, x_cm, 30)))  # noqa: B023
+        moved_on(page, lambda: press(page, "End turn"))
+    mine, theirs = (each["id"] for each in view(url)["table"]["drawings"][2:])
+
+    tap_drawing(page, mine)
+    press(page, "Move")
+    moved_on(page, lambda: page.mouse.click(*on_screen(page, 35.5, 30)))
+    show("Spikes")
+    moved_on(page, lambda: tap_drawing(page, mine))
+
+    # Outlines marked by hand are too rough for so close a call, so a ruler settles it.
+    tap_drawing(page, mine)
+    tap_drawing(page, theirs)
+    expect(page.locator(".ruling")).to_contain_text("use a ruler")
+    press(page, "Attack, or overrule…")
+    page.get_by_label("By ruler").fill("11.8")
+    shoot(page, "ruler")
+    moved_on(page, lambda: press(page, "Attack"))
+    expect(page.get_by_role("heading", name="Ben defends")).to_be_visible()
+    show("Umbrella")
+    shoot(page, "defence")
+    moved_on(page, lambda: press(page, "Answer the attack"))
+    left = {each["id"]: each["hit_points"] for each in view(url)["table"]["drawings"]}
+    assert theirs not in left and left[mine] < 9
+    expect(page.locator(".caption")).to_contain_text("7 against 6")

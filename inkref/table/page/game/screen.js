@@ -14,6 +14,7 @@ const ORIGINS = {
   correction: ["undo", "Corrected"],
 };
 const CALLS_SHOWN = 40;
+const LONG_CALL = 130; // letters: more than two lines of the caption hold
 
 const worded = (view, text) => (view.game === "creatures" ? withCards(text, written) : text);
 
@@ -108,7 +109,11 @@ function question(game, screen, asked, place) {
 function caption(view) {
   const last = view.entries.at(-1);
   const text = last ? [...last.said, ...(last.said.length ? [] : last.asked)].join(" ") : "The referee is ready.";
-  return h("p.caption", { role: "status" }, h("span", { key: last?.number }, worded(view, text)));
+  return h(
+    "p.caption",
+    { role: "status", class: text.length > LONG_CALL && "long" },
+    h("span", { key: last?.number }, worded(view, text)),
+  );
 }
 
 function calls(view) {

@@ -19,16 +19,17 @@ const ROUGHLY = [
   [0.15, 0.85],
 ];
 const TYPING_MS = 600;
+const AIMING_MS = 2000;
 
 export const PAPER = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
 
 let [searches, timer, latest] = [0, null, Promise.resolve()];
 
 /** One search at a time, so that the server is left with the board that the page shows. */
-function findBoard() {
+function findBoard({ quietly } = {}) {
   clearTimeout(timer);
   const nth = ++searches;
-  change(draft, { busy: true, advice: null });
+  change(draft, { busy: !quietly, advice: null });
   latest = latest.then(async () => {
     if (nth !== searches) return;
     const { size, mirror } = draft.choices;
@@ -39,9 +40,13 @@ function findBoard() {
     if (nth !== searches) return;
     change(draft, { found, busy: false });
     if (found.board_cm) getAdvice(() => nth === searches);
+    else if (found.corners === null && !chosenCamera()?.photos) timer = setTimeout(keepLooking, AIMING_MS);
   });
   return latest;
 }
+
+/** While someone aims the camera. */
+const keepLooking = () => !draft.corners && document.querySelector(".handle") && findBoard({ quietly: true });
 
 async function getAdvice(stillWanted) {
   const advice = await ask("setup/advice").catch((error) => [{ verdict: "poor", says: error.message }]);
@@ -155,7 +160,7 @@ export function boardStep() {
   const markers = () => attempt(() => download(`setup/markers.pdf?paper=${PAPER}`, "markers.pdf"));
   return h(
     "div",
-    { key: "board", mounted: findBoard },
+    { key: "board", mounted: () => findBoard() },
     h("h1", "Find the board"),
     h(
       ".beside",

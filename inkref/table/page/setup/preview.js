@@ -11,10 +11,9 @@ const pictured = new Set();
 export const hasPicture = (camera) => pictured.has(camera.id);
 
 async function run(canvas, id, onStill) {
-  for (let seen = 0; canvas.isConnected;) {
+  for (let seen = 0, first = true; canvas.isConnected; first = false) {
     try {
       const response = await request(`setup/cameras/${id}/preview.jpg?seen=${seen}`);
-      const first = seen === 0;
       seen = Number(response.headers.get("X-Frame"));
       if (response.status === 204) continue;
       const frame = await createImageBitmap(await response.blob());
@@ -33,7 +32,7 @@ async function run(canvas, id, onStill) {
   }
 }
 
-/** `onNewPhoto` is called when a photo replaces the one that was shown. */
+/** `onNewPhoto` is called when a photo arrives while it is shown. */
 export function preview(camera, overlay, onNewPhoto) {
   const waiting =
     troubles.get(camera.id) ??

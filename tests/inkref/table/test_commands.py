@@ -1,0 +1,84 @@
+"""`inkref play` from the command line."""
+
+import json
+import signal
+import socket
+import sys
+
+import httpx
+import pytest
+from typer.testing import CliRunner
+
+from inkref.cli.main import build
+from inkref.errors import USER_ERRORS
+from tests.inkref.table.evening import SHARED, client, photo, seat_links, start, tap, view
+
+
+@pytest.fixture
+def play(tmp_path, monkeypatch):
+    monkeypatch.setenv("INKREF_SETTINGS", str(tmp_path))
+    return lambda *words: CliRunner().invoke(build(["play"]), ["play", "--sessions", str(tmp_path / "games"), *words])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["--address", "127.0.0.1"], ["--share", "--address", "wifi"], ["--port", "70000"], ["--sessions", __file__]],
+)
+def test_wrong_usage(play, words):
+    assert play(*words).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [(["--resume", "last"], "no game"), (["--resume", "gone"], "no session"), (["--source", "gone.mp4"], "no file")],
+)
+def test_what_is_not_there_is_named(play, words, said):
+    error = play(*words).exception
+    assert isinstance(error, USER_ERRORS) and said in str(error)
+
+
+def test_a_port_in_use_is_named(play):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Choose another with --port" in str(play("--port", str(taken.getsockname()[1])).exception)
+
+
+def test_a_newer_set_up_is_refused_and_kept(play, tmp_path):
+    (tmp_path / "setup.json").write_text(json.dumps({"version": 2}))
+    assert "version 2" in str(play().exception)
+    assert json.loads((tmp_path / "setup.json").read_text()) == {"version": 2}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process.")
+def test_unshared_it_answers_only_to_this_machines_name_and_stops_cleanly(inkref, tmp_path):
+    (tmp_path / "board.jpg").write_bytes(photo(2).jpeg)
+    (tmp_path / "settings").mkdir()
+    (tmp_path / "settings" / "setup.json").write_text("{ damaged")
+    server = inkref("play", "--source", str(tmp_path / "board.jpg"))
+    assert server.url.startswith("http://127.0.0.1:")
+    with client(server.url) as table:
+        for host, status in (("localhost", 200), ("board.example", 403), ("192.0.2.1", 403)):
+            assert table.get("setup", headers={"Host": host}).status_code == status
+        assert "--share" in table.get("links").json()["error"]
+        assert table.post("setup/board", json={"size": "90x60"}).json()["board_cm"] == [90, 60]
+    start(server.url)
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(30) == 0
+
+
+def test_phones_keep_their_links_only_through_a_resume(inkref):
+    first = inkref(*SHARED)
+    same_port = "--port", str(httpx.URL(first.url).port)
+    start(first.url)
+    tap(first.url, kind="begin", names=["Ana", "Ben"])
+    ben = seat_links(first.url)[1]
+    before = view(ben)
+    first.process.kill()
+    first.process.wait()
+
+    second = inkref(*SHARED, *same_port, "--resume", before["name"])
+    assert view(ben) == before
+    second.process.kill()
+    second.process.wait()
+
+    inkref(*SHARED, *same_port)
+    assert httpx.get(first.url, trust_env=False, timeout=30).status_code == 403
