@@ -75,7 +75,8 @@ Tap = moves.Move | Begin | Renamed | ChooseCard | Merge | Split
 
 
 def tapped(record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> Sequence[Call]:
-    if seat is not None and (getattr(tap, "seat", None) != seat or getattr(tap, "allow", ())):
+    overrules = getattr(tap, "allow", ()) or getattr(tap, "ruler_cm", ())
+    if seat is not None and (getattr(tap, "seat", None) != seat or overrules):
         raise RequestError("A seat makes only its own moves. Corrections and overrulings are for the table's screen.")
     check_outlines(record, tap)
     match tap:

@@ -1,6 +1,7 @@
 """A game of Draw! as JSON values for a page, and the answer to a dispute."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from engine.draw.legal import legal_moves
@@ -13,13 +14,25 @@ from inkref.referee.draw.record import Record
 
 
 def table_view(record: Record, seat: int | None) -> dict[str, Any]:
+    """Parts of it are shared between calls, so it must not be changed."""
+    if record.game is None:
+        return _public(record)
+    state = view(record.state, seat).state
+    may_move = seat == state.to_move or (seat is None and state.real_cards)
+    legal = [to_record(move) for move in legal_moves(state)] if may_move else []
+    return _public(record) | {"hands": state.hands, "legal": legal}
+
+
+@lru_cache(maxsize=2)
+def _public(record: Record) -> dict[str, Any]:
+    """What every page is shown alike, worked out once for them all."""
     plan = record.plan
     shown: dict[str, Any] = {
         "board_cm": plan.board_cm,
         "spot_cm": plan.spot_cm,
         "options": to_record(plan.options),
         "real_cards": plan.seed is None,
-        "seats": [to_record(each) for each in record.seats],
+        "seats": [_written(each) for each in record.seats],
         "begun": record.game is not None,
     }
     if record.game is None:
@@ -27,14 +40,12 @@ def table_view(record: Record, seat: int | None) -> dict[str, Any]:
         with suppress(Refusal):
             shown["ring"] = vars(propose_ring(plan.board_cm, plan.players or max(len(record.seats), 2), plan.options))
         return shown
-    state = view(record.state, seat).state
-    may_move = seat == state.to_move or (seat is None and state.real_cards)
+    state = view(record.state, None).state
     return shown | {
-        "cards": [to_record(card) for card in state.setup.cards.values()],
-        "drawings": [to_record(drawing) for drawing in state.drawings],
+        "cards": [_written(card) for card in state.setup.cards.values()],
+        "drawings": [_written(drawing) for drawing in state.drawings],
         "turn": to_record(state.turn),
         "to_move": state.to_move,
-        "hands": state.hands,
         "pile": len(state.pile),
         "out": state.out,
         "fight": state.fight and to_record(state.fight),
@@ -42,8 +53,11 @@ def table_view(record: Record, seat: int | None) -> dict[str, Any]:
         "held": [{"card": held.card, "seat": held.seat} for held in record.held],
         "missing": list(record.wiped),
         "prospects": [to_record(each) for each in prospects(state, state.turn.seat)],
-        "legal": [to_record(move) for move in legal_moves(state)] if may_move else [],
     }
+
+
+# Ink is slow to write out, and a move changes few drawings.
+_written = lru_cache(maxsize=512)(to_record)
 
 
 def dispute(record: Record, attacker: str, target: str) -> dict[str, Any]:

@@ -222,6 +222,8 @@ def test_a_dealt_hand_is_secret_and_a_seat_acts_only_for_itself():
     for tap in ChooseCard(0, card), moves.EndTurn(0), moves.Correct("territory-0", power=9), Undo():
         with pytest.raises(RequestError):
             table.tap(tap, seat=1)
+    with pytest.raises(RequestError):
+        table.tap(moves.Attack(0, "territory-1", ruler_cm=(("object-1", 0),)), seat=0)
     table.tap(ChooseCard(0, card), seat=0)
     table.write(sketch(card, "red", table.homes[0], (30, 30)))
     assert table.objects == [(0, card)]
