@@ -13,6 +13,7 @@ from calibration.errors import CalibrationError
 from calibration.model import Calibration
 from calibration.pictures import find_fault, size_px
 from calibration.surface import find_surfaces
+from cards.playing.reader import READABLE_CARD_PX, CardReader
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
 from vision.drawings import Drawing
 from vision.ink import Ink, find_ink
@@ -33,6 +34,8 @@ PENS_APART = (0.75, 0.55)  # one pen's own tints scatter by about 0.25
 PEN_DEPTH = (0.24, 0.16)  # a ghost reaches 0.15
 MARGIN_MM = (3.5, 10 * WIDEST_USEFUL_MARGIN_CM)
 FRAMES_PER_S = (4, 1.5)
+CARD_PX = (READABLE_CARD_PX, 0.65 * READABLE_CARD_PX)  # from the reader's accuracy against a card's height
+SURE_SHARE = (0.9, 0.5)  # of the face-up cards
 
 STRONG_GLARE = 1.2  # times the brightness of the board round it
 CLIPPED_LEVEL = 250  # of 255, in every colour
@@ -74,6 +77,21 @@ def examine(picture: Picture, ink: Ink, board: Calibration | None) -> list[Findi
     """`board` is None when its size is not known."""
     findings = [_detail(picture, board), _light(ink), _glare(ink), _focus(ink), _pens(ink), _strength(ink)]
     return [*findings, _margin(ink, board)]
+
+
+def diagnose_cards(picture: Picture) -> list[Finding]:
+    """For Creature Battles, which needs no board: whether the playing cards in view can be read from here."""
+    faces = [card for card in CardReader().read(picture) if card.face_up]
+    closer = "Move the camera closer, or turn the cards over in a battle spot nearer to it."
+    if not faces:
+        advice = f"Lay a few cards face up where you will play. If they are there: {closer[0].lower()}{closer[1:]}"
+        return [Finding("cards", "poor", None, "No face-up card can be made out.", advice)]
+    height_px, sure = min(card.height_px for card in faces), sum(card.sure for card in faces)
+    advice = "Move a lamp that shines off the cards, or teach the deck with `inkref cards --teach`."
+    return [
+        _judged("cards", height_px, CARD_PX, f"The smallest card is {height_px:.0f} pixels tall.", closer),
+        _judged("reading", sure / len(faces), SURE_SHARE, f"{sure} of {len(faces)} cards are surely read.", advice),
+    ]
 
 
 def judge_pace(frames_per_s: float) -> Finding:

@@ -16,7 +16,7 @@ from inkref.cli.board_options import (
     board_finder,
 )
 from inkref.cli.output import JsonOption, answer
-from inkref.doctor import diagnose, judge_pace
+from inkref.doctor import diagnose, diagnose_cards, judge_pace
 from inkref.errors import RequestError
 from vision.live.snapshot import take_snapshot
 from vision.sources.cameras import list_cameras
@@ -39,6 +39,7 @@ def run(
     calibration: CalibrationOption = None,
     marker_bar: MarkerBarOption = None,
     marker_distance: MarkerDistanceOption = None,
+    cards: Annotated[bool, typer.Option("--cards", help="Judge face-up playing cards, not a board.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """List the cameras, judge the picture and say what to change. Draw a circle with each pen first.
@@ -50,7 +51,8 @@ def run(
         return
     with open_source(source) as frames:
         snapshot = take_snapshot(frames)
-    findings = diagnose(snapshot.picture, find_board, sized=size is not None or calibration is not None)
+    sized = size is not None or calibration is not None
+    findings = diagnose_cards(snapshot.picture) if cards else diagnose(snapshot.picture, find_board, sized)
     if snapshot.frames_per_s is not None:
         findings.append(judge_pace(snapshot.frames_per_s))
     verdict = next(it for it in SUMMARIES if any(finding.verdict == it for finding in findings))

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from inkref.cli.board_options import board_finder
-from inkref.doctor import diagnose
+from inkref.doctor import diagnose, diagnose_cards
 from tests.vision.sources.phone import Phone
+from tools.cards.table import Laid, Table
 from tools.render.camera import Camera
 from tools.render.drawings import PENS, Pen, territory
 from tools.render.light import Glare, Light
@@ -67,3 +68,11 @@ def test_a_board_that_is_out_of_view_fails(tmp_path):
     done = doctor(photograph(GOOD, Camera(fill=1.6)).save(tmp_path / "a.jpg"), "--size", "80x50")
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.startswith("poor    board")
+
+
+@pytest.mark.parametrize(("height_px", "verdict"), [(180, "good"), (60, "poor")])
+def test_playing_cards_are_judged_by_their_height(height_px, verdict):
+    laid = [Laid(code, 130 + 260 * place, 120, 0, None) for place, code in enumerate(["KS", "8H", "4C"])]
+    cards = diagnose_cards(Table(3).photograph(laid, height_px, (780, 240)))[0]
+    assert (cards.check, cards.verdict) == ("cards", verdict)
+    assert verdict == "good" or "closer" in cards.advice
