@@ -17,7 +17,7 @@ ROD_LENGTH = 4.5  # widths
 CLINGING_STROKES = 2.5
 COMPANY_STROKES = 8
 GREY_SATURATION = 0.15
-SAME_HUE_DEG = 20
+SAME_HUE_DEG = 35  # a thin stroke shows its hue only roughly
 SMALLEST_TAG_STROKES = 10
 PRINTED_COVER = 0.5  # a printed tag is at least this dark within its outline; a drawn box is not
 
@@ -143,4 +143,4 @@ def _has_company(
         alike = (np.abs(np.angle(tints[strokes] / tint, deg=True)) < SAME_HUE_DEG) & (
             np.abs(tints[strokes]) > 0.25 * abs(tint)
         )
-    return bool(alike.sum() > 4 * pieces.stroke_px**2)
+    return bool(alike.sum() > 2 * pieces.stroke_px**2)

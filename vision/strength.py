@@ -27,7 +27,7 @@ def piece_strengths(pieces: Pieces, absorbances: Floats, light: Whitened) -> Flo
     glare = light.glare[at]
     colourful = np.clip(absorbances.max(axis=1) / np.maximum(absorbances.mean(axis=1), 0.02), 1, 1.6)
     # Between two reflections the board looks dark, but it is no darker than the board elsewhere.
-    filled = 1 - (1 - pieces.peak) * glare > FILL_DEPTH
+    filled = 1 - (1 - pieces.peak * colourful) * glare > FILL_DEPTH
     clear = pieces.crisp > SURE_STRENGTH
     usual_blur_px = np.median(pieces.blur_px[clear]) if clear.any() else np.inf
     sharp = np.minimum(1, SOFTEST_INK * usual_blur_px / pieces.blur_px) ** 2
