@@ -21,7 +21,7 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 LAPTOP = {"viewport": {"width": 1440, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 README_PICTURE = Path(__file__).parent.parent / "docs" / "table.jpg"
-PATIENCE_MS = 25_000
+PATIENCE_MS = 60_000
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,21 @@ def tap_drawing(page: Page, id: str) -> None:
 def closest_call(base: str, sample: str) -> tuple[int, str, str]:
     """The step, attacker and target of the sample's narrowest winning shot, on as full a board as it comes."""
     with httpx.Client(base_url=f"{base}api/past/{sample}/", timeout=60, trust_env=False) as client:
-        shots = [
-            (round(shot["range_cm"] - shot["gap"]["cm"], 1), -step, shot["attacker"], shot["target"])
-            for step in range(client.get("0").json()["last_step"])
-            for prospect in client.get(str(step)).json()["table"].get("prospects", [])
-            for shot in prospect["shots"]
-            if prospect["wins"]
-        ]
-    _, step, attacker, target = min(shots)
-    return -step, attacker, target
+        tables = [client.get(str(step)).json()["table"] for step in range(client.get("0").json()["last_step"])]
+    shots = [
+        (
+            round(shot["range_cm"] - shot["gap"]["cm"], 1),
+            -len(table["drawings"]),
+            step,
+            shot["attacker"],
+            shot["target"],
+        )
+        for step, table in enumerate(tables)
+        for prospect in table.get("prospects", [])
+        for shot in prospect["shots"]
+        if prospect["wins"]
+    ]
+    return min(shots)[2:]
 
 
 def show_dispute(page: Page, step: int, attacker: str, target: str) -> None:

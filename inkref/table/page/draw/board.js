@@ -188,6 +188,7 @@ function viewFor({ table, view }, drawings) {
   const boxes = [
     ...drawings.map((each) => shapeOf(each.outline).box),
     ...view.questions.map((each) => each.box_cm),
+    table.spot_cm,
   ].filter(Boolean);
   const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), ELBOW_ROOM_CM);
   const stepped = near.map((edge, side) =>
