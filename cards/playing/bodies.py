@@ -23,6 +23,7 @@ from cards.playing.networks import Network, chances
 # An outline is moved once for each of these, and dropped when less likely than that to be on a card.
 LEAST_CHANCES = (0.05, 0.2, 0.35)
 SETTLED = 0.03  # an outline that moved by less than this many card heights waits for the last look
+WELL_FITTED = 0.025  # card heights by which the last look still moved an outline
 SAME_CARD = 0.8  # intersection over union
 SMALLEST_CARD_PX = 30
 

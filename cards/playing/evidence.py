@@ -21,6 +21,9 @@ LEAST_CHANCE = 1e-4  # no network is trusted further
 WHOLE_PIPS_DOUBT = 0.03  # how often pips mislead when nothing is seen to cover them
 COVERED_PIPS_DOUBT = 0.6
 LONE_INDEX_REAL = 0.98  # one index with no card seen around it might be a chance pattern
+LEAST_SURE_REAL = 0.8  # a number over some other symbol scores less
+CORNER_OVER_PIPS = 0.97  # two corners this certain outweigh pips, whose layout varies more between decks
+SHARP_INDEX_PX = 20.0  # below this, every corner loses the same detail, such as what tells a club from a spade
 SMALLEST_SURE_INDEX_PX = 11.0  # rank and suit together; the reader was shown none much smaller
 
 # V is the French jack and the Dutch queen, and an unknown letter could be any figure or the ace.
@@ -76,19 +79,23 @@ def weigh(indices: Sequence[Index], body: Body | None, covered: bool) -> Evidenc
     corners = [index_chances(index) for index in indices]
     scores = np.zeros((4, len(RANKS)), np.float32)
     if corners:
-        scores += _pooled([np.log(corner + LEAST_CHANCE) for corner in corners], MOST_CORNER_LOOKS)
+        height_px = max(index.height_px for index in indices)
+        most_looks = float(np.interp(height_px, (SMALLEST_SURE_INDEX_PX, SHARP_INDEX_PX), (1, MOST_CORNER_LOOKS)))
+        scores += _pooled([np.log(corner + LEAST_CHANCE) for corner in corners], most_looks)
     if body is not None:
         doubt = COVERED_PIPS_DOUBT if covered else WHOLE_PIPS_DOUBT
         scores += np.log(np.outer(body.suit + doubt, body.pattern[_RANK_PATTERNS] + doubt))
     suit, rank = np.unravel_index(scores.argmax(), scores.shape)
 
     agreed = all(corner.max() < CLEAR or corner[suit, rank] == corner.max() for corner in corners)
-    if body is not None and not covered and len(corners) < 2:
+    if body is not None and not covered and sum(corner.max() > CORNER_OVER_PIPS for corner in corners) < 2:
         agreed &= bool(body.pattern.max() < CLEAR or body.pattern.argmax() == _RANK_PATTERNS[rank])
     legible = [
         index
         for index in indices
-        if index.height_px >= SMALLEST_SURE_INDEX_PX and index.sign[_AMBIGUOUS_SIGNS].sum() < 0.5
+        if index.real > LEAST_SURE_REAL
+        and index.height_px >= SMALLEST_SURE_INDEX_PX
+        and index.sign[_AMBIGUOUS_SIGNS].sum() < 0.5
     ]
     on_a_face = body is not None and body.chance_of("face") > CLEAR
     real = len(legible) > 1 or any(on_a_face or index.real > LONE_INDEX_REAL for index in legible)

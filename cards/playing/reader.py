@@ -7,23 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from cards.errors import CardsError
-from cards.playing.backs import face_down
 from cards.playing.bodies import Body, area, distinct, fit_bodies, shared_area
 from cards.playing.crops import Floats, Picture, Pyramid, card_height_px
-from cards.playing.evidence import Evidence, index_chances, one_of, weigh
+from cards.playing.evidence import CLEAR, Evidence, one_of, weigh
 from cards.playing.finder import guess
 from cards.playing.indices import Index, read_indices, same_place
 from cards.playing.networks import MODELS, Network
 from cards.playing.pairing import Face, corner_frames, pair
-from cards.playing.plausible import in_scale, is_detail
+from cards.playing.plausible import cards_among, fronts
 from cards.playing.taught import Lesson
 from cards.playing.teaching import Memory, face_picture
 from engine.creatures.cards import parse_card
 
 READABLE_CARD_PX = 120  # from this height up, nearly every card is surely read; see docs/playing-cards.md
 COVERED_SHARE = 0.06  # of a card under another or out of the picture: enough to hide a pip
-WELL_FITTED = 0.025  # card heights by which the last look still moved an outline
-PLAIN_FACE = 0.95  # how much a card with no readable index must look like a face to be reported
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +61,11 @@ class CardReader:
         self.lessons = list(lessons)
         self._memory = Memory(self.lessons, self._index)
 
-    def read(self, picture: Picture) -> list[SeenCard]:
-        """The cards, face up or down, in reading order. `picture` is (height, width, 3) blue, green and red."""
+    def read(self, picture: Picture, odd_faces: bool = False) -> list[SeenCard]:
+        """The cards, face up or down, in reading order. `picture` is (height, width, 3) blue, green and red.
+
+        `odd_faces` also lists what looks like a joker or another game's card, so that it can be taught.
+        """
         if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != np.uint8:
             raise CardsError("Cards are read from an 8-bit picture with blue, green and red channels.")
         pyramid = Pyramid(np.ascontiguousarray(picture))
@@ -75,7 +75,9 @@ class CardReader:
         bodies = self._with_bodies_around(pyramid, bodies, indices)
         indices = [self._memory.corrected(pyramid, index) for index in self._with_indices_on(pyramid, bodies, indices)]
 
-        faces, backs = _cards_among(pyramid, bodies, indices)
+        faces, backs = cards_among(
+            pyramid, bodies, indices, lambda corners: odd_faces or bool(self._memory.recognised(pyramid, corners))
+        )
         outlines = [face.corners_px for face in faces] + backs
         cards = [
             SeenCard(
@@ -98,7 +100,11 @@ class CardReader:
 
     def _evidence(self, pyramid: Pyramid, face: Face, covered: bool) -> Evidence:
         evidence = weigh(face.indices, face.body, covered)
-        if not face.indices and not covered and (codes := self._memory.recognised(pyramid, face.corners_px)):
+        if (
+            not (face.indices and evidence.confidence > CLEAR)
+            and not covered
+            and (codes := self._memory.recognised(pyramid, face.corners_px))
+        ):
             return one_of(codes, evidence)
         return evidence
 
@@ -106,7 +112,7 @@ class CardReader:
         """An index shows where to look for a card whose edges the finder missed, as on a white board."""
         unexplained = [
             index
-            for face in pair(_fronts(bodies), indices)
+            for face in pair(fronts(bodies), indices)
             if not (face.body and face.has_both_ends)
             for index in face.indices
         ]
@@ -119,7 +125,7 @@ class CardReader:
         def new(frame: Floats) -> bool:
             return not any(same_place(index.frame, frame) for index in indices)
 
-        frames = [frame for body in _fronts(bodies) for frame in corner_frames(body.corners_px) if new(frame)]
+        frames = [frame for body in fronts(bodies) for frame in corner_frames(body.corners_px) if new(frame)]
         return indices + [index for index in read_indices(pyramid, frames, self._index) if new(index.frame)]
 
 
@@ -131,35 +137,6 @@ def in_reading_order(cards: list[SeenCard]) -> list[SeenCard]:
             rows.append([])
         rows[-1].append(card)
     return [card for row in rows for card in sorted(row, key=lambda card: float(card.centre_px[0]))]
-
-
-def _fronts(bodies: list[Body]) -> list[Body]:
-    return [body for body in bodies if body.kind != "back"]
-
-
-def _cards_among(pyramid: Pyramid, bodies: list[Body], indices: list[Index]) -> tuple[list[Face], list[Floats]]:
-    """The faces and the backs. Cards whose body and corners bear each other out set the scale for the rest."""
-    certain = [
-        face.corners_px
-        for face in pair(_fronts(bodies), indices)
-        if face.body and face.has_both_ends and _is_playing_card(face)
-    ]
-    bodies = [body for body in bodies if in_scale(body.corners_px, certain)]
-    plain = [body.corners_px for body in bodies if body.chance_of(body.kind) > PLAIN_FACE and body.slack < WELL_FITTED]
-    bodies = [body for body in bodies if not is_detail(body.corners_px, plain)]
-    faces = [face for face in pair(_fronts(bodies), indices) if _is_playing_card(face)]
-    clear = [
-        face
-        for face in faces
-        if face.is_clear or (in_scale(face.corners_px, certain) and not is_detail(face.corners_px, plain))
-    ]
-    return clear, face_down(pyramid, bodies, certain)
-
-
-def _is_playing_card(face: Face) -> bool:
-    if face.body is None or face.body.kind == "other":
-        return any(index.real > PLAIN_FACE and index_chances(index).max() > 0.5 for index in face.indices)
-    return bool(face.indices) or (face.body.chance_of("face") > PLAIN_FACE and face.body.slack < WELL_FITTED)
 
 
 def _covered(number: int, outlines: list[Floats], picture: Picture) -> bool:

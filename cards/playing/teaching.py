@@ -70,8 +70,9 @@ def _softened(picture: Picture, blur_px: float) -> Floats:
 
 
 def _ink(index: Picture) -> Floats:
-    """Red and black alike are dark in the green channel."""
-    return _softened(index[..., 1], 0.8)
+    """Red and black alike are dark in the green channel. Dividing by the paper around the strokes removes shadows."""
+    green = _softened(index[..., 1], 0.8)
+    return np.asarray(green / (cv2.morphologyEx(green, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)) + 1), np.float32)
 
 
 def _likeness(seen: Floats, taught: Floats, part: tuple[slice, slice]) -> float:

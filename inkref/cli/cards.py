@@ -50,6 +50,8 @@ def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:
     reader = CardReader(load_lessons(taught) if taught.exists() else ())
     picture = open_photo(photo)
     faces = [card for card in reader.read(picture) if card.face_up]
+    if len(faces) < len(codes):
+        faces = [card for card in reader.read(picture, odd_faces=True) if card.face_up]
     if len(faces) != len(codes):
         raise CardsError(
             f"Cards named: {len(codes)}. Cards found face up: {len(faces)}. Lay them apart on a plain, dark "

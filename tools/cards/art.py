@@ -32,6 +32,7 @@ class Art:
     fonts: list[dict[str, np.ndarray]] = field(default_factory=list)
     deck_ranks: list[dict[str, np.ndarray]] = field(default_factory=list)
     suits: dict[str, list[np.ndarray]] = field(default_factory=lambda: {suit: [] for suit in SUITS})
+    russian_queens: list[np.ndarray] = field(default_factory=list)
     symbols: list[np.ndarray] = field(default_factory=list)
     courts: dict[str, list[np.ndarray]] = field(default_factory=lambda: {suit: [] for suit in SUITS})
     jokers: list[np.ndarray] = field(default_factory=list)
@@ -70,6 +71,8 @@ def add_font(art: Art, path: Path) -> None:
         lining = abs(font.getbbox("1")[1] - font.getbbox("8")[1]) < 5
         if lining and all(mask is not None for mask in letters.values()):
             art.fonts.append(letters)
+            if (queen := letter(font, "Д")) is not None:
+                art.russian_queens.append(queen)
 
 
 def sheet_cards(path: Path, width_px: int = 5200) -> list[list[np.ndarray]]:

@@ -24,7 +24,7 @@ PIPS = {
     "9": [[*EIGHT, (0.5, 0.5)]] * 5 + [[*EIGHT, (0.5, 1 / 6)]],
     "10": [[*EIGHT, (0.5, 1 / 6), (0.5, 5 / 6)]],
 }
-FOREIGN = {"J": "BBVW", "Q": "DDDV", "K": "RRRH", "A": "111E"}
+FOREIGN = {"J": "BBVW", "Q": "DDДДV", "K": "RRRH", "A": "111E"}
 
 
 @dataclass
@@ -79,8 +79,13 @@ class Deck:
         self.inks = {"S": self.black, "H": self.red, "C": self.black, "D": self.red}
         if rng.random() < 0.04:  # a four-colour deck
             self.inks |= {"C": rng.uniform((20, 110, 0), (80, 170, 50)), "D": rng.uniform((150, 40, 0), (230, 120, 50))}
+        elif rng.random() < 0.03:
+            self.inks |= {
+                "S": rng.uniform((120, 40, 10), (190, 100, 60)),
+                "D": rng.uniform((0, 120, 220), (60, 190, 255)),
+            }
         self.jumbo = rng.random() < 0.14
-        self.rank_height = rng.uniform(0.14, 0.21) if self.jumbo else rng.uniform(0.075, 0.135)
+        self.rank_height = rng.uniform(0.14, 0.24) if self.jumbo else rng.uniform(0.075, 0.135)
         self.rank_width = self.rank_height * rng.uniform(0.48, 0.8)
         self.suit_height = self.rank_height * rng.uniform(0.55, 0.95)
         self.suit_width = min(self.suit_height * rng.uniform(0.72, 1.02), self.rank_width * 1.25)
@@ -122,7 +127,10 @@ class Deck:
             return drawn_rank(text, rng)
         if source < 0.45 and text in (ranks := pick(rng, self.art.deck_ranks)):
             return ranks[text]
-        mask = word(pick(rng, self.art.fonts), text, int(rng.integers(2, 9)))
+        if text == "Д":
+            mask = pick(rng, self.art.russian_queens)
+        else:
+            mask = word(pick(rng, self.art.fonts), text, int(rng.integers(2, 9)))
         thicken = int(rng.integers(3, 7) if mask.mean() < 70 else pick(rng, (1, 1, 2, 3)))
         return cv2.dilate(np.pad(mask, thicken // 2), np.ones((thicken, thicken), np.uint8))
 
@@ -167,7 +175,8 @@ class Deck:
         else:
             self._court(picture, suit, pip, colour)
         indices = self._indices(picture, text, pip if rng.random() < 0.7 else self._suit_mask(suit), colour)
-        return Print(picture, "face", rank, suit, text if text in SIGNS else "?", indices)
+        sign = text.replace("Д", "D")
+        return Print(picture, "face", rank, suit, sign if sign in SIGNS else "?", indices)
 
     def _ace(self, picture, pip, colour, ornate: bool) -> None:
         rng, middle = self.rng, self.aspect / 2
@@ -188,7 +197,13 @@ class Deck:
         figure = cv2.LUT(np.ascontiguousarray(figure), np.uint8(255 * np.linspace(0, 1, 256) ** rng.uniform(0.8, 2.2)))
         left, top = min(self.field_left, 0.22), rng.uniform(0.15, 0.22) if self.jumbo else rng.uniform(0.06, 0.13)
         line = pick(rng, (self.black, self.black, colour, (160, 80, 40), None))
-        self._panel(picture, figure, left, top, line)
+        if line is None and not self.jumbo and rng.random() < 0.6:  # a figure that fills the card, up to its indices
+            self._panel(picture, figure, 0.05, 0.04)
+            clear = np.full((4, 4), 255, np.uint8)
+            for x in (self.left, self.aspect - self.left)[: 1 + self.four_corners]:
+                self._stamp(picture, clear, self.paper, x, 0.15, self.rank_width * 1.3, 0.3, True)
+        else:
+            self._panel(picture, figure, left, top, line)
         if rng.random() < 0.7:
             x = left + self.pip_width * 0.52
             x, y, size = pick(rng, (x, x, self.aspect - x)), top + self.pip_height * 0.6, rng.uniform(0.75, 0.95)
@@ -231,6 +246,38 @@ class Deck:
         self._panel(picture, np.ascontiguousarray(art), border, border, ink if border else None)
         return Print(picture, "back")
 
+    def bold_back(self) -> Print:
+        """A back as souvenir and advertising decks have: a picture, a coarse repeat, or a name on a plain ground."""
+        rng, picture, style = self.rng, self._blank(), self.rng.random()
+        ink, ground = pick(rng, (self.black, self.red, any_colour(rng))), pick(rng, (self.paper, any_colour(rng)))
+        photo = pick(rng, self.art.photos + self.art.backs + self.art.jokers)
+        side = int(min(photo.shape[:2]) * rng.uniform(0.2, 0.7))
+        y, x = (rng.integers(length - side) for length in photo.shape[:2])
+        patch, across = photo[y : y + side, x : x + side], int(rng.integers(3, 14))
+        if style < 0.2:
+            art = cv2.resize(patch, (120, 170), interpolation=cv2.INTER_AREA)
+        elif style < 0.45:
+            art = np.tile(
+                cv2.resize(patch, (160 // across,) * 2, interpolation=cv2.INTER_AREA), (round(across * 1.4), across, 1)
+            )
+        elif style < 0.8:
+            motif = cv2.resize(pick(rng, self.art.symbols), (20, 20), interpolation=cv2.INTER_AREA)
+            motif = np.block([[motif, motif * rng.integers(2, dtype=np.uint8)]])
+            lace = np.tile(
+                np.vstack([motif, np.roll(motif, pick(rng, (0, 10, 20)), axis=1)]),
+                (round(across * 0.7) + 1, across // 2 + 1),
+            )
+            art = flat(240, 170, ground)
+            stamp(art, pick(rng, (lace, 255 - lace)), ink, 85, 120, 170, 240)
+        else:
+            art, name = flat(240, 170, ink), word(pick(rng, self.art.fonts), rng.choice(list(LETTERS), 6))
+            stamp(art, pick(rng, self.art.symbols), ground, 85, 120, 70, 70)
+            for y, height in ((50, 22), (190, -22)):
+                stamp(art, name, ground, 85, y, 120, height)
+        border = 0 if 0.45 <= style < 0.8 and rng.random() < 0.4 else rng.uniform(0.025, 0.07)
+        self._panel(picture, art, border, border)
+        return Print(picture, "back")
+
     def joker(self) -> Print:
         rng, picture = self.rng, self._blank()
         if rng.random() < 0.3:
@@ -269,5 +316,7 @@ class Deck:
         self._indices(picture, text, pick(rng, (None, pick(rng, self.art.symbols))), colour)
         return Print(picture, "other")
 
-    def any_face(self) -> Print:
+    def any_face(self, russian_share: float) -> Print:
+        if self.rng.random() < russian_share:
+            return self.face("Q", pick(self.rng, SUITS), "Д")
         return self.face(pick(self.rng, RANKS + RANKS[9:12]), pick(self.rng, SUITS))

@@ -172,7 +172,7 @@ def body_samples(scene: Scene, rng: Rng) -> list[tuple]:
     """Each is a crop, its corners' error, and the labels: kind, suit, pattern."""
     samples = []
     for card in scene.cards:
-        if card["seen"] < 0.3:
+        if card["seen"] < (0.5 if card["kind"] == "back" else 0.3):
             continue
         true = np.roll(card["corners"], 2 * rng.integers(2), axis=0)
         centre, height, spread = true.mean(axis=0), crops.card_height_px(true), rng.choice([0.15, 0.4, 1])

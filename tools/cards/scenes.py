@@ -12,7 +12,7 @@ from tools.cards.art import Art, gather
 from tools.cards.decoys import DecoyFinder
 from tools.cards.faces import Deck, Print, pick
 from tools.cards.shapes import Rng
-from tools.cards.surfaces import add_clutter, add_finger, photographed, surface
+from tools.cards.surfaces import add_clutter, add_finger, add_handwriting, photographed, surface
 
 CARD_RANGE_PX = (75, 250)
 OWNER_STEP_PX = 2
@@ -104,29 +104,32 @@ def truth(side: Print, corners_px: np.ndarray, to_picture: np.ndarray, shown: np
     return {**labels, "corners": np.float32(corners_px), "seen": seen(half + grid * half * 0.85), "indices": indices}
 
 
-def render(art: Art, seed: int) -> dict:
+def render(art: Art, seed: int, back_share: float, russian_share: float) -> dict:
     rng = np.random.default_rng(seed)
     card_px = float(np.exp(rng.uniform(*np.log(CARD_RANGE_PX))))
     if rng.random() < 0.04:  # a close-up, for sharp detail that is no card and no index
         card_px *= 2.2
     side_px = int(np.clip(card_px * 3.1, 256, 640))
     picture = surface(art, rng, (side_px, side_px))
-    for _ in range(rng.integers(11)):
+    written_on = rng.random() < 0.25
+    if written_on:
+        picture[:] = rng.uniform(200, 250)
+        for _ in range(rng.integers(3, 8)):
+            add_handwriting(picture, rng, card_px)
+    for _ in range(rng.integers(2 if written_on else 11)):
         add_clutter(picture, art, rng, card_px)
     owner = np.zeros((side_px, side_px), np.uint8)
     view, laid = viewpoint(rng, side_px), []
     decks = [Deck(art, rng, int(card_px * 1.45)) for _ in range(3)]
     groups = arrangement(rng, side_px, card_px, decks[0].aspect)
-    for group in groups[: 1 if rng.random() < 0.15 else None]:
+    for group in groups[: 1 if rng.random() < (0.7 if written_on else 0.1) else None]:
         deck, style = pick(rng, decks), rng.random()
+        back = deck.back_print if rng.random() < 0.6 else deck.bold_back()
         for corners in group:
-            side = (
-                deck.back_print
-                if style < 0.21
-                else pick(rng, (deck.joker, deck.stranger))()
-                if style < 0.28
-                else deck.any_face()
-            )
+            if style < back_share:
+                side = back
+            else:
+                side = pick(rng, (deck.joker, deck.stranger))() if style > 0.93 else deck.any_face(russian_share)
             corners_px = mapped(corners, view)
             laid.append((side, corners_px, lay(picture, side.picture, corners_px, rng)))
             cv2.fillPoly(owner, [np.int32(corners_px.round())], len(laid))
@@ -149,10 +152,15 @@ def main() -> None:
     parser.add_argument("first", type=int, help="the first scene's seed")
     parser.add_argument("count", type=int)
     parser.add_argument("--decoys", type=Path, metavar="MODELS", help="note what these models mistake for cards")
+    parser.add_argument("--backs", type=float, default=0.25, help="the share of cards that lie face down")
+    parser.add_argument("--russian", type=float, default=0.0, help="an extra share of faces that are Russian queens")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     art, rng = gather(options.art), np.random.default_rng(options.first)
-    scenes = [render(art, seed) for seed in range(options.first, options.first + options.count)]
+    scenes = [
+        render(art, seed, options.backs, options.russian)
+        for seed in range(options.first, options.first + options.count)
+    ]
     if options.decoys:
         find_decoys = DecoyFinder(options.decoys)
         scenes = [scene | find_decoys(scene, rng) for scene in scenes]

@@ -94,6 +94,24 @@ def add_clutter(picture: np.ndarray, art: Art, rng: Rng, card_px: float) -> None
         )
 
 
+def add_handwriting(picture: np.ndarray, rng: Rng, card_px: float) -> None:
+    """A few lines of marker scrawl or a doodle, now and then in a box."""
+    colour = tuple(map(float, pick(rng, (any_colour(rng), rng.uniform(20, 90) * np.ones(3), (60, 60, 200)))))
+    size, across, rows = card_px * rng.uniform(0.06, 0.25), int(rng.integers(3, 12)), int(rng.integers(1, 6))
+    pen_px, letters = max(round(size * rng.uniform(0.07, 0.2)), 1), []
+    spread = pick(rng, (1, 1, 4))  # letters that run into each other make a doodle
+    for row, column in np.ndindex(rows, across):
+        if rng.random() < 0.8 / spread:
+            path = rng.uniform(0, spread, (rng.integers(3, 7), 1, 2)) * (0.7, 1) + (0.8 * column, 1.6 * row)
+            letters.append(cv2.resize(path, (1, len(path) * 4), interpolation=cv2.INTER_CUBIC)[:, 0])
+    for margin in (0.4, 0.9)[: pick(rng, (0, 0, 1, 2))]:
+        box = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * (np.array([0.8 * across, 1.6 * rows]) + 2 * margin)
+        letters.append(box - margin + rng.normal(0, 0.12, (5, 2)))
+    turn = cv2.getRotationMatrix2D((0, 0), pick(rng, (rng.normal(0, 6), rng.uniform(0, 360))), size)[:, :2]
+    origin = rng.uniform(-0.1, 0.8, 2) * picture.shape[1::-1]
+    cv2.polylines(picture, [np.int32(path @ turn + origin) for path in letters], False, colour, pen_px, cv2.LINE_AA)
+
+
 def add_finger(picture: np.ndarray, owner: np.ndarray, rng: Rng, card_px: float) -> None:
     start = rng.uniform(0, 1, 2) * picture.shape[1::-1]
     ends = tuple(np.int32(start).tolist()), tuple(np.int32(start + rng.normal(0, card_px * 0.6, 2)).tolist())
