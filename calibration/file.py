@@ -1,5 +1,6 @@
 """Saves a calibration as YAML, and loads it again."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,10 +19,13 @@ from calibration.writing import write_whole
 FORMAT = "inkref-calibration"
 VERSION = 1
 MOST_BYTES = 32_000  # a real one takes about 2,000
+MOST_DEPTH = 8  # a real one is five deep
 CORNERS_AGREE_PX = 0.5
+SMALLEST_PX = 4  # across a board; any less, and the corners would agree whatever the lens
 AGAIN = "Run inkref calibrate again."
 
-_Point = tuple[float, float]
+_Place = Annotated[float, Field(ge=-1_000_000, le=1_000_000)]
+_Point = tuple[_Place, _Place]
 _Pixels = Annotated[int, Field(ge=1, le=100_000)]
 _Share = Annotated[float, Field(ge=0, le=1000)]
 
@@ -30,7 +34,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     format: str
-    version: Literal[1]
+    version: Literal["1"]
     method: Literal["edges", "corners", "markers"]
     size_cm: _Point
     size_tolerance_cm: float
@@ -73,7 +77,7 @@ def save(calibration: Calibration, path: Path) -> None:
 
 def load(path: Path) -> Calibration:
     fields = _read(path)
-    if isinstance(version := fields.get("version"), int) and version > VERSION:
+    if re.fullmatch(r"[0-9]{1,9}", version := str(fields.get("version"))) and int(version) > VERSION:
         raise CalibrationError(
             f"{path} is a version {version} calibration, and this inkref reads {VERSION}. Update inkref."
         )
@@ -81,12 +85,19 @@ def load(path: Path) -> Calibration:
         stored = _Stored.model_validate(fields)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        raise CalibrationError(f"{path} is damaged ({first['loc'][0]}: {first['msg'].lower()}). {AGAIN}") from None
+        field = first["loc"][0] if first["loc"] else "a field's name"
+        raise CalibrationError(f"{path} is damaged ({field!s:.40}: {first['msg'].lower()}). {AGAIN}") from None
     corners_px = np.array(stored.corners_px)
-    if not is_quadrilateral(corners_px) or np.abs(corners_px).max() > 10 * max(stored.picture_size_px):
+    too_far = np.abs(corners_px).max() > 10 * max(stored.picture_size_px)
+    if too_far or not is_quadrilateral(corners_px) or np.ptp(corners_px, axis=0).min() < SMALLEST_PX:
         raise CalibrationError(f"{path} is damaged (its corners do not go clockwise round a board). {AGAIN}")
-    mapping = Mapping.through(stored.picture_size_px, corners_px, lens=np.array(stored.lens))
-    if not np.abs(mapping.corners_px - corners_px).max() < CORNERS_AGREE_PX:
+    try:
+        with np.errstate(all="ignore"):
+            mapping = Mapping.through(stored.picture_size_px, corners_px, lens=np.array(stored.lens))
+            agree = np.abs(mapping.corners_px - corners_px).max() < CORNERS_AGREE_PX
+    except np.linalg.LinAlgError:
+        agree = False
+    if not agree:
         raise CalibrationError(f"{path} is damaged (its lens does not fit its corners). {AGAIN}")
     return Calibration(
         BoardSize(*stored.size_cm, stored.size_tolerance_cm),
@@ -108,14 +119,28 @@ def _read(path: Path) -> dict[str, object]:
     with path.open("rb") as file:
         text = file.read(MOST_BYTES + 1)
     try:
-        # Aliases are the one way in which a small YAML file can take long to load, and a calibration has none.
-        plain = len(text) <= MOST_BYTES and not any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text))
-        fields = yaml.safe_load(text) if plain else None
-    except (yaml.YAMLError, RecursionError, ValueError):
+        fields = _Loader(text).get_single_data() if len(text) <= MOST_BYTES else None
+    except (yaml.YAMLError, ValueError, OverflowError):  # the last two come from escapes past the end of Unicode
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise CalibrationError(f"{path} is not a calibration, or is damaged. Make one with inkref calibrate.")
     return fields
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves every value as text for `_Stored` to read. Aliases and nesting could make a small file slow."""
+
+    depth = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        self.depth += 1
+        if self.depth > MOST_DEPTH or self.check_event(yaml.AliasEvent):
+            raise yaml.YAMLError("too deep, or an alias")
+        node = super().compose_node(parent, index)
+        if isinstance(node, yaml.MappingNode) and len({str(key.value) for key, _ in node.value}) < len(node.value):
+            raise yaml.YAMLError("a field is given twice")
+        self.depth -= 1
+        return node
 
 
 def _may_replace(path: Path) -> bool:

@@ -25,6 +25,8 @@ _CM_PER_UNIT = {
 _NUMBER = r"\d{1,6}(?:[.,]\d{1,20})?|[.,]\d{1,20}"
 _LENGTH = re.compile(rf"({_NUMBER}) ?({'|'.join(_CM_PER_UNIT)})?\.?")
 _FEET_AND_INCHES = re.compile(rf"(\d{{1,2}}) ?(?:ft|foot|feet|') ?({_NUMBER}) ?(?:in|inch|inches|\"|'')?")
+# As on a tape in inches. The slash may be the one that NFKC puts in a fraction such as ½.
+_FRACTION = re.compile(r"(?<![\d.,])(?:(\d{1,3})[ -])?(\d{1,2})[/\u2044](2|4|8|16)(?!\d)")
 _QUOTES = str.maketrans("\u2019\u2018\u2032\u201d\u201c", "'''\"\"")
 
 
@@ -83,7 +85,7 @@ def parse_size(text: str, tolerance_cm: float = 0.5) -> BoardSize:
 
 
 def parse_length_cm(text: str, default_unit: str = "cm") -> float:
-    """Reads "12", "12,5 cm", "5mm", "4in" or "3ft 6in"."""
+    """Reads "12", "12,5 cm", "5mm", "4 1/2in" or "3ft 6in"."""
     plain = _plain(text)
     if match := _LENGTH.fullmatch(plain):
         number, unit = match[1], match[2] or default_unit
@@ -96,7 +98,13 @@ def parse_length_cm(text: str, default_unit: str = "cm") -> float:
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_QUOTES).lower().split())
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅛-⅞])", " ", text)  # or 35½ would become 351/2
+    return _FRACTION.sub(_decimal, " ".join(unicodedata.normalize("NFKC", spaced).translate(_QUOTES).lower().split()))
+
+
+def _decimal(fraction: re.Match[str]) -> str:
+    share = int(fraction[2]) / int(fraction[3])
+    return f"{int(fraction[1] or 0) + share:.4f}" if share < 1 else fraction[0]
 
 
 def _cm_per(unit: str) -> float:
