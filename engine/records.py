@@ -23,7 +23,9 @@ def from_record(expected: Any, record: object) -> Any:
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(str(part) for part in first["loc"][1:]) or "record"
-        raise RulesError(f"Cannot read {field}: {first['msg'].removeprefix('Value error, ')}") from None
+        raise RulesError(f"Cannot read {field:.80}: {first['msg'].removeprefix('Value error, '):.300}") from None
+    except OverflowError:  # JSON's whole numbers have no end, and floats do
+        raise RulesError("Cannot read record: a number in it is too large") from None
 
 
 @cache

@@ -5,14 +5,12 @@ from pathlib import Path
 
 from cards.draw.forms import Field, known, plain, read_form
 from cards.errors import CardsError
-from engine.draw.cards import Card, Kind
+from engine.draw.cards import LONGEST_CM, MOST_CARDS, MOST_POINTS, Card, Kind
 
 STANDARD_DECK = Path(__file__).with_name("standard.yaml")
 DECK_VERSION = 1
-MOST_CARDS = 500  # counting copies
 LONGEST_NAME = 32
 LONGEST_TEXT = 110  # what fits on a card at a size that can be read
-LONGEST_CM = 100.0
 
 _SECTIONS = {"objects": Kind.OBJECT, "modifiers": Kind.MODIFIER, "attacks": Kind.ATTACK, "defences": Kind.DEFENCE}
 _ON_EVERY_CARD = ("name", "text", "copies", "doodle", "tag")
@@ -72,7 +70,7 @@ def _card(name: str, kind: Kind, entry: Field, given: dict[str, Field]) -> Card:
             entry.refuse(f"{needed.removesuffix('_cm')} is missing. Add it.")
 
     def whole(key: str, least: int, default: int = 0) -> int:
-        return given[key].whole(least, 99) if key in given else default
+        return given[key].whole(least, MOST_POINTS) if key in given else default
 
     def length_cm(key: str, least: float = 0) -> float:
         return given[key].length_cm(least, LONGEST_CM) if key in given else 0.0

@@ -19,11 +19,14 @@ from cards.errors import CardsError
 # A deck of 500 cards with long texts is under half of this, and the YAML parser gets through it in about a second.
 MOST_BYTES = 256 * 1024
 MOST_ALIASES = 500  # one for each card of the biggest deck
+MOST_VALUES = 15_000  # 500 cards with every field have 10,500 keys and values
 MOST_DEPTH = 8  # a card's field is three deep
 MOST_FIELDS = 40  # with merges, this keeps aliases of aliases from multiplying
 
 CM_PER_UNIT = {"": 1.0, "cm": 1.0, "mm": 0.1, "m": 100.0, "in": 2.54, "inch": 2.54, "inches": 2.54, '"': 2.54}
 _NUMBER = re.compile(r"([+-]?(?:[0-9]{1,9}(?:[.,][0-9]{0,17})?|[.,][0-9]{1,17}))\s*(.*)", re.DOTALL)
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_CODE_FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)
 _YES, _NO = ("yes", "on", "true", "y", "1"), ("no", "off", "false", "n", "0")
 
 
@@ -128,6 +131,9 @@ class Field:
         found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", self.text()).casefold())
         if not found or found[2] not in units:
             self.refuse(f"{self.text()!r} is not {wanted}.")
+        # Read as decimals, 1,000 copies would be one and 1,000 mm a millimetre.
+        if _THOUSANDS.fullmatch(found[1]) and (found[2] == "mm" or len(units) == 1):
+            self.refuse(f"{self.text()!r} could be decimals or thousands. Leave out the mark, or use fewer decimals.")
         return round(float(found[1].replace(",", ".")) * units[found[2]], 6)
 
     def _within(self, number: float, least: float, most: float, unit: str) -> float:
@@ -159,18 +165,22 @@ def read_form(path: Path, what: str, version: int) -> dict[str, Field]:
     if len(data) > MOST_BYTES:
         raise CardsError(f"{path} is over {MOST_BYTES // 1024} KB, which is the limit for a {what}.")
     try:
-        # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
-        root = _Loader(data.decode(json.detect_encoding(data)).replace("\u00a0", " ")).get_single_node()
+        # Text pasted from a web page has no-break spaces, which YAML does not take for spaces, and may have fences.
+        text = data.decode(json.detect_encoding(data)).replace("\u00a0", " ")
+        root = _Loader(_CODE_FENCE.sub("", text)).get_single_node()
     except (UnicodeDecodeError, yaml.reader.ReaderError):
         raise CardsError(f"{path} is not plain text in UTF-8. Save it again with that encoding.") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         advice = "" if isinstance(error, _TooMuch) else " Indent with spaces, and put quotes round text with a colon."
-        raise CardsError(f"{path}{line}: {error.problem}.{advice}") from None
+        raise CardsError(f"{path}{line}: {error.problem!s:.200}.{advice}") from None
+    except (ValueError, OverflowError):  # what PyYAML raises for "\UFFFFFFFF" and the like
+        raise CardsError(f"{path} has a code that is no character. Put text with a \\ in single quotes.") from None
     if root is None:
         raise CardsError(f"{path} is empty. It should be a {what}.")
     fields = Field(root, str(path)).fields()
-    if (field := fields.pop("version", None)) and (written := field.whole(1, 10**9)) > version:
+    field = fields.pop("version", None)
+    if field and not field.blank and (written := field.whole(1, 10**9)) > version:
         field.refuse(f"this is a version {written} {what}, and this inkref reads up to {version}. Update inkref.")
     return fields
 
@@ -184,13 +194,14 @@ class _TooMuch(yaml.MarkedYAMLError):
 
 
 class _Loader(yaml.BaseLoader):
-    aliases = depth = 0
+    aliases = depth = values = 0
 
     def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         self.aliases += self.check_event(yaml.AliasEvent)
         self.depth += 1
-        if self.aliases > MOST_ALIASES or self.depth > MOST_DEPTH:
-            limits = f"the limits are {MOST_ALIASES} aliases and {MOST_DEPTH} levels of nesting"
+        self.values += 1
+        if self.aliases > MOST_ALIASES or self.depth > MOST_DEPTH or self.values > MOST_VALUES:
+            limits = f"the limits are {MOST_VALUES:,} values, {MOST_ALIASES} aliases and {MOST_DEPTH} levels of nesting"
             raise _TooMuch(problem=limits, problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1

@@ -27,7 +27,7 @@ def load_rules(preset_or_file: str | Path = DEFAULT_PRESET) -> Options:
         raise CardsError(f"{path} is neither a preset ({', '.join(PRESETS)}) nor a house-rule file.")
     given = read_form(path, "house-rule file", RULES_FILE_VERSION)
     preset = given.pop("preset", None)
-    return with_rules(PRESETS[preset.choice(PRESETS) if preset else DEFAULT_PRESET], given)
+    return with_rules(PRESETS[preset.choice(PRESETS) if preset and not preset.blank else DEFAULT_PRESET], given)
 
 
 def load_creature_rules(path: Path) -> CreatureOptions:

@@ -40,14 +40,16 @@ def parse_card(text: str) -> str:
     code = text.strip().upper().translate(_SUIT_SIGNS)
     code = "10" + code[1:] if code.startswith("T") else code
     if code not in RANK:
-        raise RulesError(f"{text!r} is not a card. Give a rank (2-10, J, Q, K, A) and a suit (S, H, C, D), as in 10H.")
+        raise RulesError(
+            f"{text[:40]!r} is not a card. Give a rank (2-10, J, Q, K, A) and a suit (S, H, C, D), as in 10H."
+        )
     return code
 
 
 def parse_creature(text: str) -> Shown:
     words = [word for word in re.split(r"[\s,;]+", text) if word]
     if len(words) != len(PARTS):
-        raise RulesError(f"{text!r} is not a creature. Give three cards, head, body and feet, as in KS,8H,JD.")
+        raise RulesError(f"{text[:40]!r} is not a creature. Give three cards, head, body and feet, as in KS,8H,JD.")
     return parse_card(words[0]), parse_card(words[1]), parse_card(words[2])
 
 

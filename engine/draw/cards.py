@@ -5,6 +5,10 @@ from enum import StrEnum
 
 from engine.draw.options import Options
 
+MOST_CARDS = 500  # in a deck, counting copies
+MOST_POINTS = 99  # of power or hit points: a label has two digits
+LONGEST_CM = 100.0  # of any length on a card
+
 
 class Kind(StrEnum):
     OBJECT = "object"

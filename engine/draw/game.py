@@ -6,7 +6,7 @@ States never change, so undo is going back to an earlier one, and a set-up with 
 from collections.abc import Iterable
 
 from engine.draw import attacks, corrections, moves, plays
-from engine.draw.cards import Card, Kind, in_play
+from engine.draw.cards import LONGEST_CM, MOST_CARDS, MOST_POINTS, Card, Kind, in_play
 from engine.draw.events import DrawDraft, Event
 from engine.draw.grid import range_cells
 from engine.draw.hands import close_play, deal
@@ -81,6 +81,7 @@ def replay(setup: Setup, history: Iterable[Move]) -> State:
 
 def check_deck(deck: tuple[Card, ...], options: Options, players: int) -> None:
     """Refuses a deck that cannot seat the players, or house rules that make no sense with it."""
+    _check_limits(deck)
     cards = in_play(deck, options)
     objects = [card for card in cards if card.kind is Kind.OBJECT]
     if len({card.name for card in deck}) < len(deck):
@@ -101,6 +102,17 @@ def check_deck(deck: tuple[Card, ...], options: Options, players: int) -> None:
     if options.grid and ranges_differ and range_cells(longest_cm, options.grid_cell_cm) == 1:
         message = f"With cells of {options.grid_cell_cm:g} cm, every range is one cell. Make grid_cell_cm smaller."
         raise Refusal("grid", message)
+
+
+def _check_limits(deck: tuple[Card, ...]) -> None:
+    """A deck also arrives inside a saved game, where no deck file's checks have seen it."""
+    if any(card.copies < 1 for card in deck) or sum(card.copies for card in deck) > MOST_CARDS:
+        raise Refusal("D1", f"A deck has one or more copies of each card, and at most {MOST_CARDS} cards in all.")
+    for card in deck:
+        points = 0 <= card.power <= MOST_POINTS and 0 <= card.hit_points <= MOST_POINTS
+        if not points or not all(0 <= cm <= LONGEST_CM for cm in (card.range_cm, card.size_cm, card.move_cm)):
+            limits = f"Power and hit points are 0 to {MOST_POINTS}, and lengths 0 to {LONGEST_CM:g} cm."
+            raise Refusal("D1", f"A number on {card.name[:40]} is out of range. {limits}")
 
 
 def _check_timing(state: State, move: Move) -> None:

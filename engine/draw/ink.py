@@ -5,9 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 import shapely
 from shapely.geometry import mapping, shape
-from shapely.geometry.base import BaseGeometry
 
 from engine.reach import Outline
+
+FARTHEST_CM = 10_000  # far off any board; walking the edge of a shape that is larger still would never end
 
 _SHAPES = ("shape", "at_least", "at_most")
 _ERRORS = ("edge_error_cm", "scale_error")
@@ -31,18 +32,14 @@ def _write(outline: Outline) -> dict[str, Any]:
 
 def _read(record: Any) -> Outline:
     try:
-        shapes = {name: _shape(record[name]) for name in _SHAPES if record.get(name) is not None}
+        with np.errstate(invalid="ignore"):  # a NaN is refused below
+            shapes = {name: shape(record[name]) for name in _SHAPES if record.get(name) is not None}
         errors = [float(record.get(name, 0.0)) for name in _ERRORS]
         outline = Outline(shapes["shape"], errors[0], errors[1], shapes.get("at_least"), shapes.get("at_most"))
     except (AttributeError, LookupError, TypeError, ValueError, shapely.errors.ShapelyError):
         raise ValueError("an outline needs a GeoJSON `shape` in centimetres") from None
+    if not all((np.abs(shapely.get_coordinates(part)) <= FARTHEST_CM).all() for part in shapes.values()):
+        raise ValueError("an outline must be on the board")
     if not all(0 <= error < np.inf for error in errors):
         raise ValueError("an outline's errors must be zero or more")
     return outline
-
-
-def _shape(record: Any) -> BaseGeometry:
-    geometry = shape(record)
-    if not np.isfinite(shapely.get_coordinates(geometry)).all():
-        raise ValueError
-    return geometry
