@@ -45,7 +45,7 @@ def photo(ann, bo, *more):
         for words, x_px, way in ((ann, 270, 1), (bo, 1010, -1))
         for place, code in enumerate(words.split())
     ]
-    return DECK.photograph([*cards, *more], CARD_PX, (1280, 720), harshness=0.1)
+    return DECK.photograph([*cards, *more], CARD_PX, (1280, 720), harshness=0)
 
 
 def show(session, eye, picture):
