@@ -3,7 +3,7 @@
 python -m tools.benchmarks.games [--games 20] [--first 0] [--geometry] [--keep FOLDER]
 
 Frames are rendered at 720p, with arms, noise, printed cards and pauses in mid-drawing. With --geometry the referee is
-given the exact ink instead, which is twenty times quicker and tries every house rule.
+given the exact ink instead, which is several times quicker and tries every house rule.
 """
 
 import argparse

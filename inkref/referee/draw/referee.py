@@ -5,9 +5,11 @@ from typing import Any
 
 import shapely
 
+from calibration.size import LONGEST_SIDE_CM, SHORTEST_SIDE_CM
 from engine.draw import moves
 from engine.draw.game import check_deck
 from engine.draw.ring import FEWEST_PLAYERS, check_players
+from engine.errors import Refusal
 from engine.reach import Outline
 from engine.step import check_version
 from inkref.referee.calls import Verdict, Weight
@@ -31,6 +33,11 @@ class DrawReferee:
 
     def open(self, plan: Plan) -> Record:
         check_version(plan.rules_version)
+        if not all(SHORTEST_SIDE_CM <= side_cm <= LONGEST_SIDE_CM for side_cm in plan.board_cm):
+            raise Refusal("D1", f"Each side of the board must be {SHORTEST_SIDE_CM} to {LONGEST_SIDE_CM} cm.")
+        left, top, right, bottom = plan.spot_cm or (0, 0, *plan.board_cm)
+        if not (0 <= left < right <= plan.board_cm[0] and 0 <= top < bottom <= plan.board_cm[1]):
+            raise Refusal("D1", "The card spot must lie on the board. Move it, or play without one.")
         players = FEWEST_PLAYERS if plan.players is None else plan.players
         check_players(players)
         check_deck(plan.deck, plan.options, players)

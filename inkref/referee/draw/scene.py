@@ -76,6 +76,11 @@ class Scene:
         """By id, the share that is missing of each drawing that has lost more than a smudge."""
         traces = self.record.traces if self.watched else {}
         shares = {id: self.sight.gone_share(trace) for id, trace in traces.items()}
+        halves = [id for id, share in shares.items() if SMUDGED_SHARE <= share < WIPED_SHARE]
+        if halves and self.sight.retrace:
+            # The steady board can lose track of a stroke when its neighbour is wiped, so the picture must agree.
+            afresh = Sight(tuple(Stroke(mark.pen, mark.shape) for mark in self.sight.retrace()), self.sight.hidden)
+            shares |= {id: min(shares[id], afresh.gone_share(traces[id])) for id in halves}
         return {id: share for id, share in shares.items() if share >= SMUDGED_SHARE}
 
     def inked_by(self, seat: int) -> list[Patch]:

@@ -8,6 +8,7 @@ from engine.draw.options import Victory
 from engine.errors import Refusal
 from tests.inkref.referee.tables import Table, crown_on, face_off, half_of, line, sketch
 from tools.render.drawings import Ink, draw, territory
+from vision.marks import Mark
 
 THREE = [(0, "Ghost"), (1, "Castle"), (0, "Cannon")]
 
@@ -264,3 +265,10 @@ def test_a_card_laid_down_early_does_not_keep_a_late_player_out():
     assert table.course.record.game is None
     table.write(sketch("Cannon", "red", table.homes[0], (30, 30)))
     assert (table.state.setup.names, table.objects) == (("Red", "Blue", "Green"), [(0, "Cannon")])
+
+
+def test_a_drawing_is_not_half_wiped_while_the_picture_shows_all_of_it(duel):
+    whole = [Mark(ink.pen.name, ink.shape) for ink in duel.board.inks]
+    duel.board.inks.append(half_of(duel.red_first))
+    duel.wipe(duel.red_first, retrace=lambda: whole)
+    assert (duel.questions, duel.hints) == ((), ())

@@ -209,9 +209,10 @@ def test_a_bad_tap_is_refused_and_changes_nothing(path, tap):
     assert len(folder.read(path).entries) == 3
 
 
-def test_rules_that_make_no_sense_are_refused_before_a_folder_is_made(tmp_path):
-    with pytest.raises(Refusal, match="2 to 6 players"):
-        folder.create(tmp_path / "game", "draw", replace(PLAN, players=9))
+@pytest.mark.parametrize("fault", [{"players": 9}, {"board_cm": (1e9, 45)}, {"spot_cm": (1e300, 0, 0, 0)}])
+def test_a_plan_that_makes_no_sense_is_refused_before_a_folder_is_made(tmp_path, fault):
+    with pytest.raises(Refusal):
+        folder.create(tmp_path / "game", "draw", replace(PLAN, **fault))
     assert not list(tmp_path.iterdir())
 
 
