@@ -82,16 +82,21 @@ class Played:
 def perform(script: Script, session: Session, board) -> Played:
     """`board.looks(act, session)` gives what the camera makes of each act."""
     played = Played(gist(script.moves), expected_winners=script.winners)
-    modified = None
+    last: dict[str, moves.Move] = {}  # by kind
     for move, acts in script.steps:
         for act in acts:
             if isinstance(act, Show | Write | Wipe):
                 for look in board.looks(act, session):
                     session.see(look)
-            elif not _tap(session, act, played):
+                continue
+            # A modifier whose ink was too slight to see is placed by hand, as the refusal of this tap would say to.
+            unseen = last.get("play_modifier")
+            if unseen and any(held.card == unseen.card for held in session.course.record.held):
+                _tap(session, unseen, played)
+            if not _tap(session, act, played):
                 break
-        _answer(session, move, modified, played)
-        modified = move.target if isinstance(move, moves.PlayModifier) else modified
+        _answer(session, move, last, played)
+        last |= {move.kind: move} if move else {}
         if played.stuck:
             break
     if script.winners and not session.snapshot.winners and not played.stuck and script.plan.options.movement:
@@ -125,18 +130,15 @@ def _tap(session: Session, tap, played: Played) -> bool:
     return not played.stuck
 
 
-def _answer(session: Session, move: moves.Move | None, modified: str | None, played: Played) -> None:
+def _answer(session: Session, move: moves.Move | None, last: dict[str, moves.Move], played: Played) -> None:
     """What an honest table would say to each question that is still open once a player has finished."""
     while (questions := session.snapshot.questions) and not played.stuck:
         question = questions[0]
         offered = [choice.id for choice in question.choices]
-        liked = [
-            modified if question.topic == "modifier" else getattr(move, "target", None),
-            "allow" if question.topic != "missing" else "",
-            "attack",
-            "excuse",
-            "ignore",
-        ]
+        meant = {"modifier": last.get("play_modifier"), "attack": last.get("attack")}.get(question.topic, move)
+        moved = isinstance(move, moves.MoveObject) and question.about == (move.target,)
+        liked = [getattr(meant, "target", None), "next" if moved and question.topic == "attack" else None]
+        liked += ["allow" if question.topic != "missing" else None, "attack", "excuse", "ignore"]
         played.answered += 1
         if question.topic == "card" and isinstance(move, moves.PlayObject) and played.answered < 50:
             _tap(session, ChooseCard(move.seat, move.card), played)
