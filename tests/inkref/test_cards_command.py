@@ -1,0 +1,74 @@
+"""`inkref cards` and `inkref battle PHOTO`, run as a user runs them."""
+
+import json
+import subprocess
+import sys
+
+import cv2
+import pytest
+
+from tools.cards.table import Laid, Table
+
+
+@pytest.fixture
+def inkref(tmp_path):
+    def run(*words):
+        done = subprocess.run([sys.executable, "-m", "inkref", *words], capture_output=True, text=True, cwd=tmp_path)
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def photo(tmp_path):
+    def take(name, *rows, sign=None):
+        laid = [
+            Laid(code, 130 + 260 * x, 120 + 200 * y, 0, sign)
+            for y, row in enumerate(rows)
+            for x, code in enumerate(row.split())
+        ]
+        cv2.imwrite(str(tmp_path / name), Table(1).photograph(laid, 180, (780, 40 + 200 * len(rows))))
+        return name
+
+    return take
+
+
+def test_each_photo_gets_a_line_and_a_bad_one_does_not_stop_the_rest(inkref, photo):
+    done = inkref("cards", "missing.jpg", photo("a.jpg", "10H back QS"), "--json")
+    missing, read = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 1 and "no such file" in missing["error"]
+    assert [(card["code"], card["sure"]) for card in read["cards"]] == [("10H", True), ("QS", True)]
+    assert (read["image"], read["face_down"]) == ("a.jpg", 1)
+
+
+def test_a_deck_is_taught_and_then_read(inkref, photo):
+    assert inkref("cards", photo("a.jpg", "QS", sign="V"), "--teach", "qs", "--taught", "deck.json").returncode == 0
+    assert (
+        inkref("cards", photo("b.jpg", "QH back", sign="V"), "--taught", "deck.json").stdout
+        == "b.jpg: QH, 1 face down\n"
+    )
+
+
+@pytest.mark.parametrize(("codes", "message"), [("5H,KS", "Card 1 reads as KS"), ("KS", "found face up: 2")])
+def test_a_wrong_list_teaches_nothing(inkref, photo, tmp_path, codes, message):
+    done = inkref("cards", photo("a.jpg", "KS 5H"), "--teach", codes, "--taught", "deck.json")
+    assert done.returncode == 1 and message in done.stderr and not (tmp_path / "deck.json").exists()
+
+
+def test_teaching_never_overwrites_another_file(inkref, photo, tmp_path):
+    name = photo("a.jpg", "KS")
+    before = (tmp_path / name).read_bytes()
+    assert inkref("cards", name, "--teach", "KS", "--taught", name).returncode == 1
+    assert (tmp_path / name).read_bytes() == before
+
+
+def test_teaching_without_a_file_is_wrong_usage(inkref):
+    assert inkref("cards", "a.jpg", "--teach", "KS").returncode == 2
+
+
+def test_a_battle_is_settled_from_a_photo(inkref, photo):
+    good, bad = photo("a.jpg", "KS 9D", "8H 10H", "JD 7C"), photo("b.jpg", "KH 9D", "8H 10H", "JD 7C")
+    ruling, refusal = map(json.loads, inkref("battle", good, bad, "--json").stdout.splitlines())
+    assert (ruling["winner"], ruling["parts_won"]) == (1, [2, 1])
+    assert "KH is a heart" in refusal["error"]
