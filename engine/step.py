@@ -54,12 +54,14 @@ class Draft(Generic[S, E]):
 def changed(frozen: T, **fields: Any) -> T:
     """`dataclasses.replace` without running `__init__` again: a playtest makes millions of these copies."""
     copy = object.__new__(type(frozen))
-    copy.__dict__.update(frozen.__dict__, **fields)
+    object.__setattr__(copy, "__dict__", frozen.__dict__ | fields)
     return copy
 
 
 def put(row: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
-    return (*row[:index], value, *row[index + 1 :])
+    values = list(row)
+    values[index] = value
+    return tuple(values)
 
 
 def without(row: tuple[T, ...], value: T) -> tuple[T, ...]:
