@@ -20,7 +20,7 @@ from tools.render.drawings import draw, territory
 from tools.render.scene import Board, Prop, Sheet
 from vision.sources.frames import Frame, Source, Trouble
 
-SHORT = Options(victory=Victory.FIRST_TERRITORY, territory_gap_cm=14, territory_power=3, modifiers_per_turn=1)
+SHORT = Options(victory=Victory.FIRST_TERRITORY, territory_gap_cm=14.0, territory_power=3, modifiers_per_turn=1)
 HOMES = [territory((12, 20), "red", size_cm=10).body, territory((48, 20), "blue", size_cm=10).body]
 
 
