@@ -40,6 +40,8 @@ def main(words: list[str]) -> int:
         sys.exit("inkref needs Python 3.11 or later.")
     testing = words[:1] == ["test"]
     set_up("[test]" if testing else "")
+    if testing:  # the tests already use every core
+        os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     # -P keeps a folder of the user's called `cards` or `engine` from being taken for inkref's.
     command = [PYTHON, "-m", "pytest", "-n", "auto", *words[1:]] if testing else [PYTHON, "-P", "-m", "inkref", *words]
     if os.name != "nt":

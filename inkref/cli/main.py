@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import sys
 
 import typer
@@ -50,6 +51,8 @@ def build(words: list[str]) -> typer.Typer:
 
 def main() -> None:
     """Exit status: 0 done, 1 could not be done, 2 wrong usage."""
+    # Our matrices are tiny, and idle BLAS threads spin on the cores that decoding and OpenCV need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that lacks a character of a file's name must not lose the ruling over it.
         sys.stdout.reconfigure(errors="backslashreplace")
