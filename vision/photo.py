@@ -14,6 +14,7 @@ Picture = NDArray[np.uint8]  # (height, width, 3), in OpenCV's blue, green, red 
 Layer = NDArray[Any]  # any array laid out like a picture: a mask, a map of depths, a thumbnail
 
 MOST_PIXELS = 100_000_000
+BAND_ROWS = 256
 FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF"]
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 TOO_LARGE = f"The picture is over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy."
@@ -60,4 +61,8 @@ def _as_picture(image: Image.Image) -> Picture:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     if image.mode != "RGB":
         image = image.convert("RGB")
-    return np.frombuffer(bytearray(image.tobytes("raw", "BGR")), np.uint8).reshape(image.height, image.width, 3)
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, BAND_ROWS):  # in bands, since each whole copy of a phone's photo is 150 MB
+        band = image.crop((0, top, image.width, min(image.height, top + BAND_ROWS)))
+        picture[top : top + BAND_ROWS].reshape(-1)[:] = np.frombuffer(band.tobytes("raw", "BGR"), np.uint8)
+    return picture
