@@ -1,6 +1,7 @@
 """Counts face-down cards. Borderless backs show no edge where they overlap, so their silhouette is tiled."""
 
 from bisect import bisect_left
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import cv2
@@ -44,11 +45,14 @@ def face_down(pyramid: Pyramid, bodies: list[Body], faces_px: list[Floats]) -> l
     plain = [body.corners_px for body in likely if body.chance_of("back") > PLAIN_BACK]
     backs: list[Floats] = []
     fanned: list[Floats] = []
-    for body in sorted(likely, key=lambda body: body.chance_of("back") <= PLAIN_BACK):
+    likely.sort(key=lambda body: body.chance_of("back") <= PLAIN_BACK)
+    # Tiling is slow and mostly inside OpenCV, so it gains from as many threads as OpenCV is allowed.
+    with ThreadPoolExecutor(max(1, cv2.getNumThreads())) as pool:
+        fans = list(pool.map(lambda body: _fan(pyramid, body.corners_px, faces_px), likely))
+    for body, tiles in zip(likely, fans, strict=True):
         corners = body.corners_px
         if _own_share(corners, backs) < LEAST_OWN_SHARE or _own_share(corners, fanned) < MOSTLY_COVERED:
             continue
-        tiles = _fan(pyramid, corners, faces_px)
         if len(tiles) > 1:
             backs = [other for other in backs if _own_share(other, tiles) > MOSTLY_COVERED]
             fanned += tiles
