@@ -115,6 +115,11 @@ class Setup:
         picture, board = self.picture(), self.board()
         return [vars(each) for each in examine(picture, find_ink(picture, board.outline_px, board.covered_px), board)]
 
+    def card_advice(self) -> list[dict[str, Any]]:
+        from inkref.doctor import diagnose_cards
+
+        return [vars(each) for each in diagnose_cards(self.picture())]
+
     def deck(self) -> Deck:
         return load_deck(self.folder / DECK if (self.folder / DECK).exists() else None)
 

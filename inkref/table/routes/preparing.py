@@ -101,6 +101,11 @@ def advice(table: TheTable) -> list[dict[str, Any]]:
     return table.setup.advice()
 
 
+@router.get("/card-advice")
+def card_advice(table: TheTable) -> list[dict[str, Any]]:
+    return table.setup.card_advice()
+
+
 @router.get("/board.jpg")
 def board(table: TheTable) -> Response:
     return as_jpeg(straightened(table.setup.picture(), table.setup.board()))

@@ -26,6 +26,10 @@ def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot):
     page.get_by_label("Ben sits at the").select_option("top")
     expect(page.locator(".area polygon").nth(1)).not_to_have_attribute("points", first)
     shoot(page, "creatures-areas")
+    press(page, "Check the cards")
+    expect(page.get_by_role("dialog")).to_contain_text("No face-up card can be made out.")
+    shoot(page, "creatures-check")
+    page.keyboard.press("Escape")
     press(page, "Start the game")
     expect(page.locator(".creature")).to_have_count(2)
     assert [area["facing"] for area in view(url)["table"]["areas"]] == [90, 180]

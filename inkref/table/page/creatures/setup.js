@@ -3,13 +3,13 @@
 import { h } from "../dom.js";
 import { photoPicker } from "../game/phones.js";
 import { playersOf, tinted, token } from "../game/seats.js";
-import { button, field, oneOf, select, tickBox } from "../parts.js";
+import { button, field, oneOf, remark, select, tickBox } from "../parts.js";
 import { ask } from "../server.js";
 import { chosenCamera, draft } from "../setup/draft.js";
 import { handle, outlines } from "../setup/handles.js";
 import { preview } from "../setup/preview.js";
 import { cardsChoice, playerCount, set } from "../setup/rules.js";
-import { attempt, change, notify, redraw } from "../state.js";
+import { attempt, change, notify, openDialog, redraw } from "../state.js";
 import { PARTS } from "./cards.js";
 
 const SIDES = ["bottom", "left", "top", "right"]; // an owner there faces 0, 90, 180 or 270 degrees
@@ -125,6 +125,15 @@ function adjustable(area, name, player) {
   );
 }
 
+/** The doctor's advice on a few cards laid face up, before anything secret is dealt. */
+const checkCards = () =>
+  attempt(async () => {
+    const findings = await ask("setup/card-advice");
+    const line = ({ verdict, says, advice }) =>
+      remark(verdict === "good" ? "good" : "warn", [says, " ", advice && h("span.soft", advice)]);
+    openDialog("Can the camera read your cards?", () => h(".advice-list", findings.map(line)));
+  });
+
 export function areasStep() {
   const { areas, spot, players: count } = draft.choices;
   const [camera, seated, fit] = [chosenCamera(), players(), areas.length === count];
@@ -167,6 +176,7 @@ export function areasStep() {
         h(
           ".row",
           button("Lay them out again", () => propose([], false)),
+          button("Check the cards", checkCards, { title: "Lay a few cards face up first" }),
           camera.photos && photoPicker("Another photo"),
         ),
       ),
