@@ -82,6 +82,7 @@ class _PenInk:
         taken = {mark for label in labels for mark in label.marks} | {mark for it in self.rings for mark in it.marks}
         territories = {ring: Drawing(list(ring.marks), is_territory=True) for ring in self.rings}
         for ring, territory in territories.items():
+            territory.maybe_too.update(ring.unseen)
             if not any(label.anchor in self.held[ring] for label in labels):
                 territory.marks += [mark for mark in self.held[ring] if mark not in taken]
                 taken.update(territory.marks)

@@ -1,5 +1,6 @@
 """Gives each drawing the errors that its measurements carry, from their causes."""
 
+from dataclasses import replace
 from itertools import compress, permutations
 
 import cv2
@@ -12,6 +13,7 @@ from engine.reach import Outline
 from vision.drawings import Drawing
 from vision.ink import Ink
 from vision.marks import Mark, joined
+from vision.pieces import piece_side_px
 
 # Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
 EDGE_PX = 0.55  # from the pixel grid and noise
@@ -21,6 +23,8 @@ QUIET_SHARE = 0.3  # noise beyond this share of a stroke's depth frays its edge 
 NOISE_WIDENING = 4
 GLARE_WIDENING = 0.8  # a reflection that doubles the brightness widens the edge's error by this share
 
+TOUCHING_CM = 0.15
+CROSSING_PIECES = 1.5
 SMALLEST_MAGNET_CM = 1.8
 FAINT_REACH_CM = 0.8  # faint ink of the same pen this near may be a stroke that ran dry
 HIDDEN_REACH_CM = 0.7  # ink this near to glare or a thing may go on under it,
@@ -49,12 +53,29 @@ def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board
         for one, other in permutations(beside, 2):
             if one.pen == other.pen and not (one.is_territory or other.is_territory or (one.label and other.label)):
                 one.maybe_too.update(other.marks)
-    return [
+    outlines = [
         Outline(shape, float(edge_cm), float(scale), _at_least(drawing), _at_most(drawing, shape, faint, hidden))
         for drawing, shape, edge_cm, scale in zip(
             drawings, shapes, edge_errors_cm, board.scale_error(middles_cm), strict=True
         )
     ]
+    piece_cm = float(piece_side_px(ink.stroke_px) * cm_per_px.max())
+    return _doubting_crossings(outlines, drawings, CROSSING_PIECES * piece_cm)
+
+
+def _doubting_crossings(outlines: list[Outline], drawings: list[Drawing], reach_cm: float) -> list[Outline]:
+    """Where two pens meet, one of them is given the whole crossing, with a stub of the other's stroke."""
+    marks = [(place, mark) for place, drawing in enumerate(drawings) for mark in drawing.marks]
+    shapes = [mark.shape for _, mark in marks]
+    for a, b in shapely.STRtree(shapes).query(shapes, "dwithin", TOUCHING_CM).T:
+        (place, own), (_, other) = marks[a], marks[b]
+        if own.pen != other.pen:
+            zone = shapely.shortest_line(own.shape, other.shape).centroid.buffer(reach_cm, quad_segs=3)
+            outline = outlines[place]
+            sure = outline.surely.difference(zone)
+            most = shapely.GeometryCollection([*shapely.get_parts(outline.possibly), other.shape.intersection(zone)])
+            outlines[place] = replace(outline, at_least=outline.at_least if sure.is_empty else sure, at_most=most)
+    return outlines
 
 
 def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeometry]) -> None:

@@ -1,11 +1,12 @@
 """Finds hand-drawn circles large enough to be territories, whole, broken or touched by a drawing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
 
-from vision.marks import Mark
+from vision.marks import Mark, joined
 from vision.photo import Layer
 from vision.pieces import Floats, Ints
 
@@ -17,6 +18,7 @@ SECTORS = 36
 LEAST_COVER = 0.83  # the share of the way round that must have ink
 MOST_TOUCHES = 3  # with more attached, it is a sun, a wheel or a face
 SMALLEST_TOUCHER_CM = 2.5  # anything less is where the circle's two ends overshoot
+BREAK_CM = 2.4  # a hand leaves a shorter gap than this when it closes a circle
 TRIALS = 48
 
 
@@ -30,6 +32,13 @@ class Ring:
     @property
     def across_cm(self) -> float:
         return float(2 * np.sqrt(self.disc.area / np.pi))
+
+    @cached_property
+    def unseen(self) -> list[Mark]:
+        """Where the circle would run through a long break, since glare may have hidden it or changed its colour."""
+        seen = joined(self.marks).simplify(0.1, preserve_topology=False).buffer(BREAK_CM / 2, quad_segs=2)
+        breaks = [arc for arc in shapely.get_parts(self.disc.exterior.difference(seen)) if arc.length > 0]
+        return [Mark(self.marks[0].pen, arc.buffer(BREAK_CM / 6, quad_segs=2)) for arc in breaks]
 
     def holds(self, mark: Mark) -> bool:
         return mark not in self.marks and bool(shapely.contains_xy(self.disc, *mark.hull.T).mean() > 0.7)
