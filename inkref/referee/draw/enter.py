@@ -130,6 +130,7 @@ def _follow(record: Record, event: events.Event, move: moves.Move, before: State
     """Keeps the ink in step with what happened in the game."""
     match event:
         case events.Drawn(drawing):
+            record = replace(record, held_at_drawing=record.held)
             return replace(_traced(record, drawing.id, drawing.outline), open=Open(drawing.id, move.allow))
         case events.Changed(drawing, "moved"):
             record = _traced(_untraced(record, drawing.id, leftovers=True), drawing.id, drawing.outline)

@@ -28,6 +28,9 @@ def modifier(scene: Scene) -> Sequence[Call]:
         return []
     also_drawing = not state.turn.played and bool(record.cards_held(seat, Kind.OBJECT))
     target = seen_wearer(scene, seat, 0.0 if also_drawing else TRIM_CM)
+    waited = any(held.card == cards[0] and held in record.held for held in record.held_at_drawing)
+    if target and waited and target.id == state.turn.drawn:
+        target = None  # the card came before that object, whose own last strokes can pass for the modifier
     if target is None:
         if patches and state.turn.played and not _shared_pen(scene) and ask_for_wearer(scene):
             scene.take(*patches)

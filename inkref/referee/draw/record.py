@@ -32,6 +32,7 @@ class Record:
     wiped: Mapping[str, bool] = field(default_factory=dict)  # by id: whether it may yet be this turn's attack
     aside: tuple[Trace, ...] = ()  # labels, modifiers, doodles, and the dead that nobody has wiped yet
     held: tuple[CardShown, ...] = ()  # shown and not yet played, oldest first
+    held_at_drawing: tuple[CardShown, ...] = ()  # those that were waiting when the last object was drawn
     spot: str | None = None  # the last card that lay in the spot
     spot_emptied: bool = True
     open: Open | None = None

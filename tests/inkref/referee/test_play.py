@@ -151,6 +151,18 @@ def test_a_modifier_whose_ink_is_never_seen_is_not_lost():
     assert (table.state.drawing("object-1").power, table.state.turn.seat) == (4, 1)
 
 
+def test_a_modifier_shown_before_an_object_is_not_given_to_it_unasked():
+    table = face_off(blues="Tower", modifiers_per_turn=1)
+    table.show("Crown")
+    table.show("Ghost")
+    table.answer("next")
+    ghost = sketch("Ghost", "blue", table.homes[1], (70, 12))
+    table.write(ghost)
+    table.write(crown_on(ghost))
+    assert not any(each.modifiers for each in table.state.drawings)
+    assert table.topics == ["modifier"]
+
+
 def test_with_no_card_the_label_is_offered_as_a_guess():
     table = Table()
     table.write(sketch("Cannon", "red", table.homes[0], (30, 30), label=True))
