@@ -40,6 +40,11 @@ class Drawing:
     def pen(self) -> str:
         return self.marks[0].pen
 
+    @property
+    def naming_order(self) -> tuple[str, bool, tuple[float, ...]]:
+        """By pen and then from the left, objects before territories."""
+        return self.pen, self.is_territory, min(mark.shape.bounds for mark in self.marks)
+
 
 def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
     pens = [_PenInk([it for it in marks if it.pen == pen], read) for pen in sorted({mark.pen for mark in marks})]

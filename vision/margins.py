@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
-from engine.reach import Outline
+from engine.reach import Length, Outline
 from vision.drawings import Drawing
 from vision.ink import Ink
 from vision.marks import Mark, joined
@@ -22,6 +22,7 @@ EDGE_CM = 0.03  # a marker's own edge is this ragged
 QUIET_SHARE = 0.3  # noise beyond this share of a stroke's depth frays its edge and eats its tips
 NOISE_WIDENING = 4
 GLARE_WIDENING = 0.8  # a reflection that doubles the brightness widens the edge's error by this share
+LINE_ENDS = 1.4  # a range line has two ends, which err independently
 
 TOUCHING_CM = 0.15
 CROSSING_PIECES = 1.5
@@ -76,6 +77,10 @@ def _doubting_crossings(outlines: list[Outline], drawings: list[Drawing], reach_
             most = shapely.GeometryCollection([*shapely.get_parts(outline.possibly), other.shape.intersection(zone)])
             outlines[place] = replace(outline, at_least=outline.at_least if sure.is_empty else sure, at_most=most)
     return outlines
+
+
+def range_length(drawing: Drawing, outline: Outline) -> Length | None:
+    return None if drawing.range_cm is None else Length(drawing.range_cm, LINE_ENDS * outline.edge_error_cm)
 
 
 def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeometry]) -> None:

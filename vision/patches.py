@@ -10,8 +10,14 @@ from numpy.typing import NDArray
 from calibration.model import Calibration
 from vision.ink import Ink
 from vision.marks import Mark
+from vision.numbers import Reading, read_numbers
 
 PATCH_PX = 40  # the longer side; a little more than the model takes
+
+
+def read_on_board(ink: Ink, board: Calibration, numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
+    """Each number is its marks, and the direction in which it is read."""
+    return read_numbers([cut_patch(ink, board, marks, reading) for marks, reading in numbers])
 
 
 def cut_patch(ink: Ink, board: Calibration, marks: Sequence[Mark], reading: complex) -> NDArray[np.float32]:

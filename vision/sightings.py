@@ -1,8 +1,8 @@
 """From a picture of a calibrated board to the objects and territories on it, in centimetres."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from shapely.geometry.base import BaseGeometry
@@ -11,10 +11,10 @@ from calibration.model import Calibration
 from engine.reach import Length, Outline
 from vision.drawings import Drawing, sort_marks
 from vision.ink import Ink
-from vision.margins import hidden_areas, outline_drawings, unread_if_obscured
-from vision.marks import Mark, joined, trace_marks
-from vision.numbers import Reading, read_numbers
-from vision.patches import cut_patch
+from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
+from vision.marks import joined, trace_marks
+from vision.numbers import read_numbers
+from vision.patches import cut_patch, read_on_board
 
 MIRROR_VOTES = 1.3  # more than one clearly backward number, beyond any that are clearly not
 
@@ -30,13 +30,8 @@ class Sighting:
     label: BaseGeometry | None = None  # the ink of that line and number
 
 
-def sight(ink: Ink, board: Calibration) -> list[Sighting]:
-    """Named by colour and numbered from the left, objects before territories."""
-    return _named(_drawings(ink, board), ink, board)
-
-
 def sight_either_way(ink: Ink, board: Calibration) -> tuple[Calibration, list[Sighting]]:
-    """As `sight`, but with the board flipped if its numbers are written backwards, as some webcams show them."""
+    """What is on the board, which is flipped if its numbers are written backwards, as some webcams show them."""
     drawings = _drawings(ink, board)
     labels = [drawing.label for drawing in drawings if drawing.label and drawing.label.read]
     flipped = read_numbers([cut_patch(ink, board, label.number, label.reading)[:, ::-1] for label in labels])
@@ -49,16 +44,13 @@ def sight_either_way(ink: Ink, board: Calibration) -> tuple[Calibration, list[Si
 
 
 def _drawings(ink: Ink, board: Calibration) -> list[Drawing]:
-    def read(numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
-        return read_numbers([cut_patch(ink, board, marks, reading) for marks, reading in numbers])
-
-    return sort_marks(trace_marks(ink, ink.pen_map, board), read)
+    return sort_marks(trace_marks(ink, ink.pen_map, board), partial(read_on_board, ink, board))
 
 
 def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighting]:
     if not drawings:
         return []
-    drawings.sort(key=lambda it: (it.pen, it.is_territory, min(mark.shape.bounds for mark in it.marks)))
+    drawings.sort(key=lambda it: it.naming_order)
     faint, hidden = trace_marks(ink, ink.faint_map, board), hidden_areas(ink, board)
     outlines = outline_drawings(drawings, faint, ink, board)
     counts: Counter[str] = Counter()
@@ -73,8 +65,5 @@ def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighti
 def _sighting(name: str, drawing: Drawing, outline: Outline) -> Sighting:
     if drawing.is_territory:
         return Sighting(name, "territory", drawing.pen, outline)
-    reach = None
-    if drawing.range_cm is not None:
-        reach = Length(drawing.range_cm, 1.4 * outline.edge_error_cm)
     label = joined(drawing.label.marks) if drawing.label else None
-    return Sighting(name, "object", drawing.pen, outline, drawing.power, reach, label)
+    return Sighting(name, "object", drawing.pen, outline, drawing.power, range_length(drawing, outline), label)

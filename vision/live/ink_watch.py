@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
-from engine.reach import Length, Outline
+from engine.reach import Outline
 from vision.drawings import Drawing, sort_marks
 from vision.ink import Ink, find_ink
 from vision.live.changes import Changes, Figure, Removal, Settled
@@ -17,15 +17,14 @@ from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
 from vision.live.sittings import ONE_PLACE_CM, Sorted, is_slip, places, sort_as_one, sort_sitting
 from vision.live.stirring import Stir, Stirring
-from vision.margins import hidden_areas, outline_drawings
+from vision.margins import hidden_areas, outline_drawings, range_length
 from vision.marks import Mark, joined, trace_marks
-from vision.numbers import Reading, read_numbers
-from vision.patches import cut_patch
+from vision.numbers import Reading
+from vision.patches import read_on_board
 from vision.pens import Pen
 from vision.pieces import Floats
 
 TOUCH_UP_CM = 1.0  # a dab of ink this near to a drawing is a part of it
-LINE_ENDS = 1.4  # a range line has two ends, which err independently
 
 
 class InkWatch:
@@ -86,7 +85,7 @@ class InkWatch:
         if self._memory is None:
             self._memory = InkMemory(ink, board, blocked_px)
             drawings = sort_marks(trace_marks(ink, ink.pen_map, board), self._read)
-            drawings.sort(key=lambda it: (it.pen, it.is_territory, min(mark.shape.bounds for mark in it.marks)))
+            drawings.sort(key=lambda it: it.naming_order)
             faint = trace_marks(ink, ink.faint_map, board)
             return replace(changes, added=tuple(self._add(Sorted.of(it), faint) for it in drawings))
 
@@ -168,7 +167,7 @@ class InkWatch:
             line=joined(marks.line) if marks.line else None,
             number=joined(marks.number) if marks.number else None,
             power=drawing.power,
-            range=None if drawing.range_cm is None else Length(drawing.range_cm, LINE_ENDS * outline.edge_error_cm),
+            range=range_length(drawing, outline),
         )
         self._tracked[name] = Tracked(figure, marks, faint)
         return figure
@@ -179,7 +178,7 @@ class InkWatch:
 
     def _read(self, numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
         assert self.ink is not None
-        return read_numbers([cut_patch(self.ink, self.calibration, marks, way) for marks, way in numbers])
+        return read_on_board(self.ink, self.calibration, numbers)
 
     def _in_cm(self, polygons_px: Sequence[Floats]) -> tuple[BaseGeometry, ...]:
         return tuple(shapely.make_valid(shapely.Polygon(self.calibration.to_cm(it))) for it in polygons_px)
