@@ -39,7 +39,9 @@ def hidden_areas(ink: Ink, board: Calibration) -> list[BaseGeometry]:
     return [shapely.Polygon(outline).buffer(0.05, quad_segs=1) for outline in outlines]
 
 
-def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board: Calibration) -> list[Outline]:
+def outline_drawings(
+    drawings: list[Drawing], faint: list[Mark], ink: Ink, board: Calibration, hidden: list[BaseGeometry] | None = None
+) -> list[Outline]:
     shapes = [joined(drawing.marks) for drawing in drawings]
     middles_cm = shapely.get_coordinates(shapely.centroid(shapely.envelope(shapes)))
     cm_per_px = board.cm_per_px(middles_cm) * ink.view.photo_px_per_px.max()
@@ -48,7 +50,7 @@ def outline_drawings(drawings: list[Drawing], faint: list[Mark], ink: Ink, board
     edge_px = (EDGE_PX + EDGE_BLUR_SHARE * ink.blur_px) * (1 + GLARE_WIDENING * (ink.glare[row, column] - 1))
     edge_px *= 1 + NOISE_WIDENING * max(0, ink.noise_share - QUIET_SHARE)
     edge_errors_cm = np.hypot(EDGE_CM, edge_px * cm_per_px)
-    hidden = hidden_areas(ink, board)
+    hidden = hidden_areas(ink, board) if hidden is None else hidden
     for area in hidden:  # what lies on both sides of it may be one drawing
         beside = list(compress(drawings, shapely.dwithin(area, shapes, HIDDEN_REACH_CM)))
         for one, other in permutations(beside, 2):

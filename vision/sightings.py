@@ -52,7 +52,7 @@ def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighti
         return []
     drawings.sort(key=lambda it: it.naming_order)
     faint, hidden = trace_marks(ink, ink.faint_map, board), hidden_areas(ink, board)
-    outlines = outline_drawings(drawings, faint, ink, board)
+    outlines = outline_drawings(drawings, faint, ink, board, hidden)
     counts: Counter[str] = Counter()
     sightings = []
     for drawing, outline in zip(drawings, outlines, strict=True):
