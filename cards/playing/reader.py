@@ -15,7 +15,7 @@ from cards.playing.indices import Index, read_indices, same_place
 from cards.playing.networks import MODELS, Network
 from cards.playing.pairing import Face, corner_frames, pair
 from cards.playing.plausible import cards_among, fronts
-from cards.playing.taught import Lesson
+from cards.playing.taught import MOST_INDICES, Lesson
 from cards.playing.teaching import Memory, face_picture
 from engine.creatures.cards import parse_card
 
@@ -94,7 +94,7 @@ class CardReader:
         if not card.face_up:
             raise CardsError("That card is face down. Turn it over to teach it.")
         pyramid = Pyramid(np.ascontiguousarray(picture))
-        indices = tuple(pyramid.index(index.frame) for index in card.indices[:2])
+        indices = tuple(pyramid.index(index.frame) for index in card.indices[:MOST_INDICES])
         self.lessons.append(Lesson(parse_card(code), face_picture(pyramid, card.corners_px), indices))
         self._memory = Memory(self.lessons, self._index)
 

@@ -18,6 +18,7 @@ FORMAT = "inkref taught deck"
 VERSION = 1
 FACE_PX = (64, 90)
 MOST_LESSONS = 208  # four of each card; the oldest are forgotten first
+MOST_INDICES = 2  # to a lesson
 MOST_FILE_BYTES = 20_000_000
 
 
@@ -35,7 +36,7 @@ def load_lessons(path: Path) -> list[Lesson]:
     if not path.is_file():
         raise CardsError(f"There is no taught deck at {path}. Check the name, or make one with --teach.")
     if path.stat().st_size > MOST_FILE_BYTES:
-        raise not_ours
+        raise CardsError(f"{path} is over {MOST_FILE_BYTES // 10**6} MB, which is more than any taught deck.")
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
@@ -45,13 +46,16 @@ def load_lessons(path: Path) -> list[Lesson]:
                 f"{path} is a taught deck of version {stored['version']}, and this inkref reads version {VERSION}."
                 " Update inkref."
             )
+        cards = stored["cards"][-MOST_LESSONS:]
+        if any(len(card["indices"]) > MOST_INDICES for card in cards):
+            raise CardsError(f"A card in {path} has more than {MOST_INDICES} indices. Teach the deck again.")
         lessons = [
             Lesson(
                 card["code"],
                 _decoded(card["face"], FACE_PX),
                 tuple(_decoded(index, INDEX_CROP_PX) for index in card["indices"]),
             )
-            for card in stored["cards"][-MOST_LESSONS:]
+            for card in cards
         ]
     except CardsError:
         raise

@@ -21,8 +21,9 @@ def run(
     two_parts_to_win: Annotated[
         bool, typer.Option("--two-parts-to-win", help="One part and two equal ranks is a tie, not a win.")
     ] = False,
+    deck: Annotated[str | None, typer.Option(metavar="NAME", help="The taught deck that is in the photo.")] = None,
     taught: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="What was taught about the deck in the photo, by cards --teach.")
+        Path | None, typer.Option(metavar="FILE", help="A file of lessons from cards --teach, in place of --deck.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -32,7 +33,7 @@ def run(
     """
     photos = [Path(word) for word in creatures]
     if all(photo.suffix[1:2].isalpha() or photo.is_file() for photo in photos):
-        _settle_photos(photos, taught, two_parts_to_win, as_json)
+        _settle_photos(photos, deck, taught, two_parts_to_win, as_json)
         return
     # Spaces after the commas make the shell split a creature into several words.
     cards = " ".join(creatures).replace(",", " ").split()
@@ -51,14 +52,15 @@ def run(
     answer(*ruling(first, second, verdict), as_json)
 
 
-def _settle_photos(photos: list[Path], taught: Path | None, two_parts_to_win: bool, as_json: bool) -> None:
+def _settle_photos(
+    photos: list[Path], deck: str | None, taught: Path | None, two_parts_to_win: bool, as_json: bool
+) -> None:
     # Imported here so that a typed battle does not wait for OpenCV.
     from cards.playing.creatures import two_creatures
-    from cards.playing.reader import CardReader
-    from cards.playing.taught import load_lessons
+    from inkref.cli.cards import reader_for
     from vision.photo import open_photo
 
-    reader = CardReader(load_lessons(taught) if taught else ())
+    reader = reader_for(deck, taught)
 
     def settle_photo(photo: Path) -> tuple[Record, str]:
         first, second = two_creatures(reader.read(open_photo(photo)))

@@ -11,39 +11,62 @@ from cards.playing.taught import load_lessons, save_lessons
 from engine.creatures.cards import parse_card
 from engine.errors import RulesError
 from inkref.cli.output import JsonOption, Record, for_each_photo
+from inkref.referee.creatures.plan import check_deck_name
+from inkref.sessions.creature_decks import deck_names, deck_path
 from vision.photo import open_photo
 
 
 def run(
     photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="Photos of playing cards.")],
+    deck: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A deck that was taught, here or in a game, under this name.")
+    ] = None,
     taught: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="What was taught about this deck, by --teach.")
+        Path | None, typer.Option(metavar="FILE", help="A file of your own for the lessons, in place of --deck.")
     ] = None,
     teach: Annotated[
         str | None,
         typer.Option(
             metavar="CARDS",
-            help="Name one photo's face-up cards, row by row, as in JS,QH,KD, and add them to the --taught file.",
+            help="Name one photo's face-up cards, row by row, as in JS,QH,KD, to teach them to the --deck.",
         ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Read the playing cards in photos, row by row from the top left."""
     if teach is None:
-        reader = CardReader(load_lessons(taught) if taught else ())
+        reader = reader_for(deck, taught)
         for_each_photo(photos, lambda photo: _listing(photo, reader.read(open_photo(photo))), as_json)
         return
-    if taught is None or len(photos) != 1:
-        raise typer.BadParameter(
-            "Teach from one photo at a time, into a file: PHOTO --teach JS,QH,KD --taught deck.json"
-        )
+    path = _lessons_file(deck, taught)
+    if path is None or len(photos) != 1:
+        raise typer.BadParameter("Teach from one photo at a time, and name the deck: PHOTO --teach JS,QH --deck dutch")
     try:
         codes = [parse_card(word) for word in teach.replace(",", " ").split()]
     except RulesError as error:
         raise typer.BadParameter(str(error)) from None
     if not codes:
         raise typer.BadParameter("Name the cards after --teach, as in JS,QH,KD.")
-    for_each_photo(photos, lambda photo: _teach(photo, codes, taught), as_json)
+    if deck is not None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    for_each_photo(photos, lambda photo: _teach(photo, codes, path), as_json)
+
+
+def reader_for(deck: str | None, taught: Path | None) -> CardReader:
+    path = _lessons_file(deck, taught)
+    if deck is not None and path and not path.exists():
+        known = ", ".join(deck_names()) or "none"
+        raise CardsError(f"No deck has been taught as {deck}. Taught decks: {known}.")
+    return CardReader(load_lessons(path) if path else ())
+
+
+def _lessons_file(deck: str | None, taught: Path | None) -> Path | None:
+    if deck is None:
+        return taught
+    if taught:
+        raise typer.BadParameter("Give --deck or --taught, not both.")
+    check_deck_name(deck)
+    return deck_path(deck)
 
 
 def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:
@@ -66,7 +89,7 @@ def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:
         reader.teach(picture, card, code)
     record, text = _listing(photo, reader.read(picture))
     save_lessons(reader.lessons, taught)
-    return {**record, "taught": codes}, f"{text}\nTaught {' '.join(codes)}. Read this deck with --taught {taught}"
+    return {**record, "taught": codes}, f"{text}\nTaught {' '.join(codes)}. The lessons are in {taught}"
 
 
 def _listing(photo: Path, cards: list[SeenCard]) -> tuple[Record, str]:

@@ -1,10 +1,10 @@
 """Keeps what corrections in play have taught about each real deck, in the files that `inkref cards --taught` reads."""
 
-import hashlib
 import logging
 import re
 import unicodedata
 from pathlib import Path
+from urllib.parse import unquote
 
 import platformdirs
 
@@ -12,18 +12,26 @@ from calibration.model import Calibration
 from cards.errors import CardsError
 from cards.playing.taught import Lesson, load_lessons, save_lessons
 from inkref.referee.creatures.eye import CreatureEye
-from inkref.referee.creatures.plan import Plan
+from inkref.referee.creatures.plan import Plan, is_name
 
 _log = logging.getLogger(__name__)
 
 
 def deck_path(name: str) -> Path:
-    """Capitals and spacing do not matter. A name that is not plain words gets a digest, so that it is still its own."""
+    """Capitals and spacing do not matter. Punctuation is escaped, so that the file's name gives the deck's back."""
     words = unicodedata.normalize("NFC", "-".join(name.casefold().split()))
-    stem = re.sub(r"[^a-z0-9-]", "", words)
-    if stem != words:
-        stem += "-" + hashlib.sha256(words.encode()).hexdigest()[:8]
-    return platformdirs.user_data_path("inkref", appauthor=False) / "decks" / f"deck-{stem}.json"
+    stem = re.sub(r"(?![a-z0-9-])[\x00-\x7f]", lambda mark: f"%{ord(mark[0]):02x}", words)
+    return _home() / f"deck-{stem}.json"
+
+
+def deck_names() -> list[str]:
+    """The decks that have lessons, in lower case and with hyphens for spaces."""
+    try:
+        paths = [path for path in _home().glob("deck-*.json") if path.is_file()]
+    except OSError:
+        return []
+    names = {unicodedata.normalize("NFC", unquote(path.stem.removeprefix("deck-"))) for path in paths}
+    return sorted(name for name in names if is_name(name) and deck_path(name).is_file())
 
 
 def open_eye(plan: Plan, calibration: Calibration | None = None) -> CreatureEye:
@@ -42,3 +50,7 @@ def open_eye(plan: Plan, calibration: Calibration | None = None) -> CreatureEye:
     except (CardsError, OSError) as error:
         _log.warning("Corrections will hold for this game only. %s", error)
         return CreatureEye()
+
+
+def _home() -> Path:
+    return platformdirs.user_data_path("inkref", appauthor=False) / "decks"

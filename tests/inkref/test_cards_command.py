@@ -11,7 +11,10 @@ from tools.cards.table import Laid, Table
 
 
 @pytest.fixture
-def inkref(tmp_path):
+def inkref(tmp_path, monkeypatch):
+    for data_folder in ("HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(data_folder, str(tmp_path / "home"))
+
     def run(*words):
         done = subprocess.run([sys.executable, "-m", "inkref", *words], capture_output=True, text=True, cwd=tmp_path)
         assert "Traceback" not in done.stderr
@@ -43,11 +46,9 @@ def test_each_photo_gets_a_line_and_a_bad_one_does_not_stop_the_rest(inkref, pho
 
 
 def test_a_deck_is_taught_and_then_read(inkref, photo):
-    assert inkref("cards", photo("a.jpg", "QS", sign="V"), "--teach", "qs", "--taught", "deck.json").returncode == 0
-    assert (
-        inkref("cards", photo("b.jpg", "QH back", sign="V"), "--taught", "deck.json").stdout
-        == "b.jpg: QH, 1 face down\n"
-    )
+    assert inkref("cards", photo("a.jpg", "QS", sign="V"), "--teach", "qs", "--deck", "Dutch").returncode == 0
+    assert inkref("cards", photo("b.jpg", "QH back", sign="V"), "--deck", "dutch").stdout == "b.jpg: QH, 1 face down\n"
+    assert "Taught decks: dutch" in inkref("battle", "b.jpg", "--deck", "duch").stderr
 
 
 @pytest.mark.parametrize(("codes", "message"), [("5H,KS", "Card 1 reads as KS"), ("KS", "found face up: 2")])

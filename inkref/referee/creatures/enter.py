@@ -13,10 +13,8 @@ from engine.step import check_seat, put
 from inkref.errors import RequestError
 from inkref.referee.creatures import notes
 from inkref.referee.creatures.areas import ROUND_THE_TABLE, check_areas, propose_areas
-from inkref.referee.creatures.plan import Plan
+from inkref.referee.creatures.plan import LONGEST_NAME, Plan, check_deck_name, is_name
 from inkref.referee.creatures.record import Answers, Fought, Record
-
-LONGEST_NAME = 24
 
 Entered = tuple[Record, tuple[str, ...]]
 
@@ -25,8 +23,7 @@ def opened(plan: Plan) -> Record:
     follow_turns = plan.follow_turns or plan.seed is not None
     state = start(Setup(plan.names, plan.options, plan.seed, follow_turns, plan.rules_version)).state
     _check_names(plan.names)
-    if not 0 < len(plan.deck.strip()) <= LONGEST_NAME or not plan.deck.isprintable():
-        raise RequestError(f"A deck's name is 1 to {LONGEST_NAME} characters, on one line.")
+    check_deck_name(plan.deck)
     areas = plan.areas or propose_areas(ROUND_THE_TABLE[len(plan.names)])
     check_areas(areas, plan.spot, plan.names)
     return Record(state, areas, plan.spot, ((),) * (len(areas) + 1))
@@ -144,7 +141,7 @@ def _rename(record: Record, seat: int, name: str) -> Entered:
 
 
 def _check_names(names: Sequence[str]) -> None:
-    if not all(0 < len(name) <= LONGEST_NAME and name.isprintable() and name.strip() for name in names):
+    if not all(map(is_name, names)):
         raise Refusal("C1", f"A name is 1 to {LONGEST_NAME} characters, on one line.")
     if len({name.strip().casefold() for name in names}) < len(names):
         raise Refusal("C1", "Two players have the same name. Add an initial to one.")

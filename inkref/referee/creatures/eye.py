@@ -82,7 +82,7 @@ class CreatureEye:
         known, self._sight = self._sight, public(record, sight)
         return self._look(steady, self._sight, record) if self._sight != known else None
 
-    def reread(self, picture: Picture, t: float, busy: bool, record: Record) -> Look:
+    def reread(self, picture: Picture, t: float, busy: bool, record: Record, aside: object = None) -> Look:
         """With what had been learnt about the deck by then, and no more."""
         if len(lessons := self._lessons[: record.lessons]) != len(self._reader.lessons):
             self._reader = CardReader(lessons)

@@ -75,3 +75,13 @@ def test_a_damaged_file_is_refused(tmp_path, text):
     path.write_text(text, "latin-1")
     with pytest.raises(CardsError, match="not a taught deck"):
         load_lessons(path)
+
+
+def test_a_card_with_too_many_indices_is_refused(tmp_path):
+    path = tmp_path / "deck.json"
+    save_lessons(taught(Table(3), ["QS"], DUTCH).lessons, path)
+    stored = json.loads(path.read_text())
+    stored["cards"][0]["indices"] *= 1000
+    path.write_text(json.dumps(stored))
+    with pytest.raises(CardsError, match="more than 2 indices"):
+        load_lessons(path)

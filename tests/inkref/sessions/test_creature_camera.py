@@ -13,7 +13,7 @@ from cards.playing.taught import load_lessons
 from inkref.referee.creatures.eye import CreatureEye
 from inkref.referee.creatures.plan import Plan
 from inkref.sessions import folder
-from inkref.sessions.creature_decks import deck_path, open_eye
+from inkref.sessions.creature_decks import deck_names, deck_path, open_eye
 from inkref.sessions.live import LiveGame
 from inkref.sessions.replay import replay
 from inkref.sessions.session import Session
@@ -123,6 +123,16 @@ def test_a_decks_name_stays_a_name(tmp_path):
     assert len(set(paths)) == len(paths)
     assert {path.parent for path in paths} == {tmp_path / "home" / "decks"}
     assert deck_path(" Red  Bicycle") == deck_path("red bicycle")
+
+
+def test_taught_decks_are_listed_by_names_that_find_them():
+    assert deck_names() == []
+    paths = {deck_path(name) for name in ("Red Bicycle", "Oma's 100%", "../up", "Bäcker", "红", "🂡" * 24)}
+    for path in paths:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    assert set(map(deck_path, deck_names())) == paths
+    assert {"red-bicycle", "oma's-100%", "红"} < set(deck_names())
 
 
 @pytest.mark.parametrize("size_px", [(1, 1), (48, 64)])
