@@ -21,6 +21,8 @@ S = TypeVar("S", contravariant=True)
 Weight = Literal["move", "correction", "note"]
 BoxCm = tuple[float, float, float, float]
 
+JPEG_QUALITY = 90  # of a stored look; below this, thin strokes' colours smear enough to change what a replay reads
+
 
 @dataclass(frozen=True)
 class Choice(Generic[C]):
@@ -91,6 +93,7 @@ class Look(NamedTuple):
     calibration: Calibration | None = None
     busy: bool = False  # someone is in the way, so part of the picture is a memory; a replay is told the same
     pictured: bool = True  # the picture shows all that the sight holds, so it is stored and a replay checks it
+    aside: dict[str, Any] | None = None  # JSON: what the eye knew that the picture cannot show; a replay is told it
 
 
 class Eye(Protocol):
@@ -103,5 +106,5 @@ class Eye(Protocol):
     def watch(self, picture: Picture, t: float, still: bool, record: Any) -> Look | None:
         """Takes every frame, and answers when there is something new. A `still` frame is a photo."""
 
-    def reread(self, picture: Picture, t: float, busy: bool, record: Any) -> Look:
+    def reread(self, picture: Picture, t: float, busy: bool, record: Any, aside: dict[str, Any] | None = None) -> Look:
         """Takes the stored pictures of earlier looks, in order."""

@@ -33,6 +33,7 @@ class Entry:
     frame: str | None = None  # the stored picture behind it
     first: bool = False  # that picture is a camera's first, at the start or after a break
     busy: bool = False  # someone was in the way of part of it
+    aside: dict[str, Any] | None = None  # what the eye knew besides the picture
     t: float = 0.0  # seconds of play
 
 

@@ -24,7 +24,6 @@ from inkref.sessions.games import eye_for
 from inkref.sessions.session import FAULT, Session
 from inkref.sessions.snapshot import Snapshot
 from inkref.sessions.video import VideoRecorder
-from vision.photo import Picture
 from vision.sources.frames import Frame, Source
 
 RETRY_DISK_S = 2.0
@@ -39,7 +38,6 @@ class LiveGame:
         self._session = Session(folder)
         self.stored = self._session.stored  # the plan, the calibration and the stored frames
         self.snapshot = self._session.snapshot
-        self.picture: Picture | None = None  # the camera's latest frame, with the room in it: for set-up only
         self._writer = ThreadPoolExecutor(1, "referee")
         self._listeners: list[Callable[[Snapshot], None]] = []
         self._camera: tuple[Source, threading.Thread] | None = None
@@ -128,7 +126,6 @@ class LiveGame:
 
     def _take(self, frame: Frame, eye: Eye, recorder: VideoRecorder | None) -> str | None:
         """Returns the trouble, if there is any. The camera waits for the verdict, so that sights cannot pile up."""
-        self.picture = frame.picture
         try:
             if recorder:
                 recorder.add(frame.picture, frame.t)

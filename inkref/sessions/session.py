@@ -14,7 +14,7 @@ import cv2
 from filelock import FileLock, Timeout
 
 from engine.records import from_record
-from inkref.referee.calls import Look, Question
+from inkref.referee.calls import JPEG_QUALITY, Look, Question
 from inkref.referee.course import Answer, Entry, Origin, StaleTap, Undo
 from inkref.sessions.errors import SessionError
 from inkref.sessions.folder import LOG, read, write_durably
@@ -22,7 +22,6 @@ from inkref.sessions.log import LogWriter
 from inkref.sessions.snapshot import Snapshot
 
 LOCK = ".lock"
-JPEG_QUALITY = 90  # below this, thin strokes' colours smear enough to change what a replay reads
 FAULT = "The referee could not follow the camera. Make this move by hand, and please report what the terminal shows."
 
 _log = logging.getLogger(__name__)
@@ -111,8 +110,9 @@ class Session:
         try:
             worth_seeing = entry.origin == "camera" and (entry.said or entry.asked or entry.first)
             frame = self._keep_frame(entry.number) if worth_seeing else None
-            busy = bool(frame and self._look and self._look.busy)
-            entry = replace(entry, frame=frame, busy=busy, t=round(self._clock() - self._began, 2))
+            if frame and self._look:
+                entry = replace(entry, frame=frame, busy=self._look.busy, aside=self._look.aside)
+            entry = replace(entry, t=round(self._clock() - self._began, 2))
             self._log.append(entry)
         except OSError as error:
             self.disk_trouble = (
