@@ -16,6 +16,7 @@ LIP_SHARE = 0.004  # a frame's inner wall, its shadow and its reflection all lie
 WOBBLE_SHARE = 0.0002  # no hand draws straighter than this
 
 LEAST_SUPPORT = 0.28  # of a side's stations, for a line to count at all
+END_STATIONS = 6
 SAME_COLOUR = 0.035  # as a share, in every channel
 PALE_FRAME = 0.35  # as the logarithm of a ratio of colours
 FAINT_SHARE = 0.4  # of a neighbouring edge's strength
@@ -58,7 +59,8 @@ def describe_edge(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: f
     same = profile < SAME_COLOUR
     surface = np.column_stack([np.interp(np.arange(STATIONS), stations, channel) for channel in inside[stations].T])
     outside = _median(logs[:, middle + 2 : middle + past_stroke : 2], axis=1)
-    still_surface = np.maximum(np.abs(inside - surface), np.abs(outside - surface)).max(axis=1) < 2 * SAME_COLOUR
+    uncovered = np.abs(inside - surface).max(axis=1) < 2 * SAME_COLOUR
+    still_surface = uncovered & (np.abs(outside - surface).max(axis=1) < 2 * SAME_COLOUR)
     still_surface[stations] = False
     doubt_px, frame_px = _look_outward(strip, edges, curve_px, board_px)
     greens = np.exp(
@@ -67,7 +69,7 @@ def describe_edge(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: f
     ramp_px = float(np.ptp(greens) / (np.abs(np.diff(greens)).max() + 1e-6))
     return Edge(
         strip.points_px(edges),
-        max(doubt_px, RAMP_DOUBT * ramp_px),
+        max(doubt_px, RAMP_DOUBT * ramp_px, _overhang_px(strip, curve_px, board_px, uncovered)),
         frame_px,
         ramp_px,
         open_share=float(still_surface.mean()),
@@ -79,6 +81,16 @@ def describe_edge(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: f
         stroke=bool(same[widest_stroke : past_stroke if wobbly else past_frame].mean() > 0.9),
         same_beyond=bool(same[past_frame:].mean() > 0.5),
     )
+
+
+def _overhang_px(strip: Strip, curve_px: Floats, board_px: float, uncovered: np.ndarray) -> float:
+    """How far the surface runs on past the line at an end. A tray seen from below hides the edge between the ends."""
+    beyond_px = strip.offset_px - curve_px[strip.station]
+    outward = (beyond_px > -LIP_SHARE * board_px) & uncovered[strip.station]
+    first_px = np.full(STATIONS, np.inf)
+    np.minimum.at(first_px, strip.station[outward], beyond_px[outward])
+    ends_px = np.sort([first_px[:END_STATIONS], first_px[-END_STATIONS:]])[:, END_STATIONS // 3]
+    return float(ends_px[ends_px < USUAL_FRAME_SHARE * board_px].max(initial=0))
 
 
 def _median(values: np.ndarray, axis: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from calibration.edges import MOST_OPEN, MOSTLY_SEEN, align_with_frame, find_inn
 from calibration.errors import CalibrationError
 from calibration.interior import judge_interior, stands_out, without_writing
 from calibration.lines import find_lines
-from calibration.mapping import Mapping
+from calibration.mapping import Mapping, on_side
 from calibration.pictures import SHORTEST_SIDE_PX, find_fault, full_size_px, halved_to, shrunk, size_px
 from calibration.quads import Guess, clockwise, guess_boards
 from calibration.solve import Fit
@@ -29,6 +29,7 @@ CLICK_SLACK = 0.035
 RIVAL_SCORE = 0.25  # of the best guess's: once a board is found, weaker guesses are not worth following
 APART = 0.1  # two areas that share less than this of either are side by side
 WELL_SEEN = 0.6  # of a side
+BETTER_SEEN = 0.1
 SMALL_AREA_SHARE = 0.15  # of the picture; drawn boxes are often this small, so more is asked of such a frame
 MOST_NOISE_SHARE = 0.0006  # of the diagonal; edges that miss the best fit by more are not one flat rectangle's
 WIDEST_RAMP_SHARE = 0.007  # of the diagonal; under more blur, a frame's inside cannot be told from its outside
@@ -62,6 +63,12 @@ class _Found:
     edges: list[Edge]
     guess: Guess
 
+    @property
+    def supports(self) -> Floats:
+        """How much of each side is seen. Among framed sides, one with no frame may be only a shadow's edge."""
+        framed = any(edge.frame_px for edge in self.edges)
+        return np.array([edge.seen_share / (2 if framed and not edge.frame_px else 1) for edge in self.edges])
+
 
 def find_surface(picture: Picture, rough_corners_px: ArrayLike | None = None) -> Surface:
     """The writing surface inside the frame. With rough corners, it is the one that they point to."""
@@ -90,13 +97,14 @@ def find_surfaces(picture: Picture) -> list[Surface]:
     guesses = islice(guess_boards(find_lines(small)), MOST_GUESSES)
     promising = (guess for guess in guesses if all(_worth_following(guess, other, wiped) for other in found))
     judged = ((guess, judge_interior(small, wiped, guess.mapping)) for guess in promising)
-    for guess, interior in islice((pair for pair in judged if pair[1].board_like), MOST_FOLLOWED):
-        followed = _follow(picture, working, small, guess.mapping, GUESS_SLACK)
-        if followed is None or not _is_frame(followed[1], guess):
+    for count, (guess, interior) in enumerate(pair for pair in judged if pair[1].board_like):
+        if count >= MOST_FOLLOWED * (2 if found else 1):
+            break
+        new = _found(picture, working, small, guess, interior.written_on)
+        if new is None:
             continue
-        new = _Found(followed[0], interior.written_on, followed[1], guess)
         around = [other for other in found if _shared_area(new.surface.corners_px, other.surface.corners_px) > APART]
-        if all(_hangs_on(new, other) for other in around):
+        if all(_hangs_on(new, other) or _completes(new, other) for other in around):
             found = [other for other in found if other not in around] + [new]
     # A projector's screen is a pale rectangle too, but nobody has written on it.
     return [one.surface for one in sorted(found, key=lambda one: not one.written_on)]
@@ -107,7 +115,7 @@ def refine_corners(picture: Picture, corners_px: Points) -> Surface | None:
     working = halved_to(picture, WORKING_PX)
     small = shrunk(working, SMALL_PX)
     guess = Mapping.through(size_px(picture), corners_px).resized(size_px(small))
-    followed = _follow(picture, working, small, guess, CLICK_SLACK, strokes_too=True)
+    followed = _follow(picture, working, align_with_frame(small, guess, CLICK_SLACK), strokes_too=True)
     if followed is None:
         return None
     surface, edges = followed
@@ -132,10 +140,22 @@ def check_corners(corners_px: ArrayLike, picture: Picture) -> Points:
     return corners
 
 
+def _found(picture: Picture, working: Picture, small: Picture, guess: Guess, written_on: bool) -> _Found | None:
+    def follow(aligned: Mapping | None) -> _Found | None:
+        followed = _follow(picture, working, aligned)
+        return _Found(followed[0], written_on, followed[1], guess) if followed else None
+
+    found = follow(align_with_frame(small, guess.mapping, GUESS_SLACK))
+    # Someone who stands at a side can draw the alignment onto their own outline.
+    if found and (found.supports < WELL_SEEN).sum() == 1:
+        unaligned = follow(guess.mapping)
+        found = unaligned if unaligned and _completes(unaligned, found) else found
+    return found if found and _is_frame(found.edges, guess) else None
+
+
 def _follow(
-    picture: Picture, working: Picture, small: Picture, guess: Mapping, slack_share: float, strokes_too: bool = False
+    picture: Picture, working: Picture, aligned: Mapping | None, strokes_too: bool = False
 ) -> tuple[Surface, list[Edge]] | None:
-    aligned = align_with_frame(small, guess, slack_share)
     if aligned is None or not _is_lens(aligned):
         return None
     edges = find_inner_edges(working, aligned.resized(size_px(working)), strokes_too=strokes_too)
@@ -180,8 +200,10 @@ def _is_frame(edges: list[Edge], guess: Guess) -> bool:
 
 
 def _worth_following(guess: Guess, found: _Found, wiped: Picture) -> bool:
-    """Once a board is found, only one beside it or one well within it can change the answer."""
+    """Once a board is found, only one beside it, one well within it or a better side for it can change the answer."""
     mine, theirs = guess.mapping.corners_px, found.guess.mapping.corners_px
+    if not guess.cut_short and _mends_a_side(guess.mapping, found, 4 * GUESS_SLACK):
+        return True
     if _shared_area(mine, theirs) < APART:
         return _shared_area(theirs, mine) < APART and not guess.cut_short
     if guess.score < RIVAL_SCORE * found.guess.score or _shared_area(mine, theirs) < 0.9:
@@ -192,6 +214,20 @@ def _worth_following(guess: Guess, found: _Found, wiped: Picture) -> bool:
     # A guess that keeps one of the frameless sides can do no better.
     on_sides = np.abs(found.guess.mapping.to_unit(mine)[:, ACROSS] - LEVEL) < 2 * GUESS_SLACK
     return bool((on_sides.sum(axis=0)[frameless] < 2).all())
+
+
+def _mends_a_side(mapping: Mapping, found: _Found, slack: float) -> bool:
+    """Whether `mapping` keeps the well seen sides of `found`, and takes in its poorly seen ones."""
+    good = found.supports >= WELL_SEEN
+    middles = np.concatenate([on_side(side, np.array([0.5])) for side in range(4)])
+    units = mapping.to_unit(found.surface.fit.mapping.resized(mapping.picture_size_px).to_px(middles))
+    outside = (units[np.arange(4), ACROSS] - LEVEL) * (2 * LEVEL - 1)
+    return bool(2 <= good.sum() < 4 and (outside < slack).all() and (outside[good] > -slack).all())
+
+
+def _completes(new: _Found, old: _Found) -> bool:
+    better = new.supports.sum() > old.supports.sum() + BETTER_SEEN
+    return bool(better and _mends_a_side(new.surface.fit.mapping, old, GUESS_SLACK))
 
 
 def _hangs_on(inner: _Found, outer: _Found) -> bool:

@@ -12,6 +12,7 @@ from tools.render.drawings import draw
 from tools.render.light import Light, Shadow
 from tools.render.photo import photograph
 from tools.render.scene import FRAMES, Board, Frame, Person, Sheet
+from tools.render.styles import random_photo
 
 BOARDS = {
     "white frame on a white wall": Board(frame=FRAMES["white"], wall=(232, 234, 235)),
@@ -111,3 +112,20 @@ def test_a_shadow_does_not_stand_in_for_an_edge_that_is_out_of_view():
 def test_each_kind_of_bad_picture_has_its_own_message(spoil, message):
     with pytest.raises(CalibrationError, match=message):
         find_surface(spoil(plain_photo().image))
+
+
+@pytest.mark.parametrize(
+    ("style", "seed"),
+    [("cluttered", [2000, 3, 5]), ("cluttered", [2000, 3, 19]), ("rough", [2000, 5, 24]), ("rough", [2000, 5, 36])],
+    ids=["a shirt along the left", "a shirt along the right", "a shadow across", "a shadow along the left"],
+)
+def test_a_straight_outline_near_a_side_is_not_taken_for_it(style, seed):
+    photo = random_photo(style, seed)
+    assert worst_px(find_surface(photo.image), photo.corners_px) < 2
+
+
+def test_a_side_behind_a_tray_is_in_doubt_by_what_the_tray_hides():
+    photo = random_photo("rough", [2000, 5, 11])
+    surface = find_surface(photo.image)
+    assert worst_px(surface, photo.corners_px) < 1.5 + 1.3 * surface.doubts_px[2]
+    assert surface.doubts_px[[0, 1, 3]].max() < 1
