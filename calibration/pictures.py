@@ -8,7 +8,7 @@ import numpy as np
 from calibration.arrays import Picture
 
 SHORTEST_SIDE_PX = 200  # under this, a pen stroke is a fraction of a pixel on any board
-DARKEST_WHITE = 40  # of 255; below this a camera's noise is as strong as the ink
+DARKEST_WHITE = 35  # of 255; below this a camera's noise is as strong as the ink
 BLURRED_SHARE = 0.003  # of the picture's longer side: the width of its sharpest edges
 LEAST_CONTRAST = 12  # of 255; a picture with less has no edges to judge by
 
@@ -41,13 +41,21 @@ def full_size_px(points_px: np.ndarray, halved: Picture, picture: Picture) -> np
     return np.asarray((points_px + 0.5) * 2 ** round(math.log2(picture.shape[1] / halved.shape[1])) - 0.5)
 
 
-def find_fault(picture: Picture) -> str | None:
-    """Why nothing can be found in this picture, if it is too small, dark or blurred."""
+def too_small_or_dark(picture: Picture) -> str | None:
+    """Says so, if it is."""
     if min(size_px(picture)) < SHORTEST_SIDE_PX:
         return "The picture is too small ({} x {} pixels). Use the camera's full size.".format(*size_px(picture))
+    step = max(size_px(picture)) // 400 + 1
+    if np.percentile(picture[::step, ::step, 1], 95) < DARKEST_WHITE:
+        return "The picture is too dark. Turn on a light, and check that the lens is uncovered."
+    return None
+
+
+def find_fault(picture: Picture) -> str | None:
+    """Why no board can be found in this picture, if it is too small, dark or blurred."""
+    if fault := too_small_or_dark(picture):
+        return fault
     grey = cv2.cvtColor(shrunk(halved_to(picture, 2000), 1000), cv2.COLOR_BGR2GRAY)
-    if np.percentile(grey[::4, ::4], 95) < DARKEST_WHITE:
-        return "The picture is too dark to find the board. Turn on a light, and check that the lens is uncovered."
     # An edge's width is its height over its steepest slope.
     smooth = cv2.blur(grey.astype(np.float32), (3, 3))
     slope = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) / 2

@@ -10,6 +10,7 @@ from calibration.arrays import Floats
 from calibration.errors import CalibrationError
 
 # From a lap board to a lecture hall's wall. Outside this, a unit was left off or mistyped.
+SIZE_TOLERANCE_CM = 0.5  # a tape measure, read with ordinary care
 SHORTEST_SIDE_CM = 10
 LONGEST_SIDE_CM = 800
 MOST_OBLONG = 8
@@ -36,7 +37,7 @@ class BoardSize:
 
     width_cm: float
     height_cm: float
-    tolerance_cm: float = 0.5
+    tolerance_cm: float = SIZE_TOLERANCE_CM
 
     def __post_init__(self) -> None:
         sides_cm = self.width_cm, self.height_cm
@@ -72,7 +73,7 @@ class PrintedSize:
     error: float  # a bound, as a share
 
 
-def parse_size(text: str, tolerance_cm: float = 0.5) -> BoardSize:
+def parse_size(text: str, tolerance_cm: float = SIZE_TOLERANCE_CM) -> BoardSize:
     """Reads "120x90", "1.2 x 0,9 m", "48x36in", "4' by 3'" and the like. A lone unit goes for both sides."""
     sides = [side.strip() for side in re.split(r"[x×*]|by", _plain(text))]
     if len(sides) != 2 or not all(_LENGTH.fullmatch(side) or _FEET_AND_INCHES.fullmatch(side) for side in sides):

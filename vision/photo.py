@@ -1,5 +1,6 @@
 """Opens a photo as people really save it: any common format, turned by EXIF, with alpha or 16 bits."""
 
+import sys
 import warnings
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from calibration.arrays import Picture as Picture
 from vision.errors import VisionError
 
-Picture = NDArray[np.uint8]  # (height, width, 3), in OpenCV's blue, green, red order
 Layer = NDArray[Any]  # any array laid out like a picture: a mask, a map of depths, a thumbnail
 
 MOST_PIXELS = 100_000_000
@@ -48,7 +49,8 @@ def _heic_formats() -> list[str]:
         import pillow_heif
     except ImportError:
         raise VisionError(
-            'This is a HEIC photo. Save it as JPEG, or add the heic extra: pip install ".[heic]" in inkref\'s folder.'
+            "This is a HEIC photo. Save it as JPEG, or install the pillow-heif package beside inkref: "
+            f'"{sys.executable}" -m pip install pillow-heif'
         ) from None
     pillow_heif.register_heif_opener()
     return ["HEIF"]

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from calibration.model import Calibration
+from calibration.pictures import too_small_or_dark
 from vision.errors import VisionError
 from vision.ink import Ink
 from vision.photo import Picture
 
-SHORTEST_SIDE_PX = 200
-DARKEST_LEVEL = 30  # of 255, for the picture's bright parts; below it a stroke is a step or two of noise
 GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 COARSEST_CM_PER_PX = 0.4  # a marker's stroke is about this wide, and fades away on coarser pixels
 SHARP_EDGE_PX = 4.0  # a camera in focus spreads an edge over less
@@ -22,13 +21,10 @@ GREY_WARNING = "The picture is grey, so pens cannot be told apart and all ink co
 
 def check_picture(picture: Picture) -> list[str]:
     """Raises for a picture in which no ink could be found, and otherwise gives its warnings."""
-    height, width = picture.shape[:2]
-    if min(height, width) < SHORTEST_SIDE_PX:
-        raise VisionError(f"The picture is too small ({width} x {height} pixels). Use the photo at its full size.")
-    step = max(height, width) // 400 + 1
+    if fault := too_small_or_dark(picture):
+        raise VisionError(fault)
+    step = max(picture.shape) // 400 + 1
     blue, green, red = cv2.split(np.ascontiguousarray(picture[::step, ::step]))
-    if np.quantile(green, 0.95) < DARKEST_LEVEL:
-        raise VisionError("The picture is too dark. Turn on more light and take it again.")
     grey = max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= GREY_LEVELS
     return [GREY_WARNING] if grey else []
 
