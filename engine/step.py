@@ -1,9 +1,9 @@
 """What both games share: the result of a move, and the scratch pad on which it is worked out."""
 
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from engine.errors import Refusal, RulesError
+from engine.events import Overruled
 
 S = TypeVar("S")
 E = TypeVar("E")
@@ -16,15 +16,6 @@ RULES_VERSION = 1
 class Step(NamedTuple, Generic[S, E]):
     state: S
     events: tuple[E, ...]
-
-
-@dataclass(frozen=True)
-class Overruled:
-    """The table allowed what `rule` forbids."""
-
-    rule: str
-    objection: str
-    kind: Literal["overruled"] = "overruled"
 
 
 class Draft(Generic[S, E]):

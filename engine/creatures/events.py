@@ -4,27 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.creatures.cards import Part, Shown, Verdict
-from engine.creatures.state import Cards
-from engine.step import Overruled
-
-
-@dataclass(frozen=True)
-class CardsTaken:
-    seat: int
-    cards: Cards
-    kind: Literal["cards_taken"] = "cards_taken"
-
-
-@dataclass(frozen=True)
-class Reshuffled:
-    kind: Literal["reshuffled"] = "reshuffled"
-
-
-@dataclass(frozen=True)
-class TurnBegan:
-    seat: int
-    round: int
-    kind: Literal["turn_began"] = "turn_began"
+from engine.events import CardsTaken as CardsTaken
+from engine.events import Reshuffled as Reshuffled
+from engine.events import SharedEvent
+from engine.events import TurnBegan as TurnBegan
 
 
 @dataclass(frozen=True)
@@ -72,15 +55,4 @@ class GameWon:
     kind: Literal["game_won"] = "game_won"
 
 
-Event = (
-    CardsTaken
-    | Reshuffled
-    | TurnBegan
-    | PartPlayed
-    | BattleFought
-    | Passed
-    | WrongSuitShown
-    | Corrected
-    | GameWon
-    | Overruled
-)
+Event = SharedEvent | PartPlayed | BattleFought | Passed | WrongSuitShown | Corrected | GameWon

@@ -3,8 +3,6 @@
 While turns are followed, every card is in exactly one place: a hand, a creature, the pile, the discards or set aside.
 """
 
-from collections.abc import Iterable
-
 from engine.creatures import events
 from engine.creatures.cards import PACK, PARTS, RANK, Part, Shown, compare, fits, why_not
 from engine.creatures.events import Event
@@ -16,12 +14,12 @@ from engine.creatures.state import (
     NO_CREATURE,
     SEATS_PER_DECK,
     VICTORIES_TO_WIN,
-    Cards,
     FaceDown,
     Setup,
     State,
 )
 from engine.errors import Refusal, RulesError
+from engine.events import Cards
 from engine.shuffle import shuffled
 from engine.step import Draft, Step, check_seat, check_version, put, without
 
@@ -65,13 +63,6 @@ def play(state: State, move: Move) -> Step[State, Event]:
         case CorrectVictories():
             _correct_victories(draft, move)
     return draft.done()
-
-
-def replay(setup: Setup, moves: Iterable[Move]) -> State:
-    state = start(setup).state
-    for move in moves:
-        state = play(state, move).state
-    return state
 
 
 def _play_part(draft: _Draft, move: PlayPart) -> None:

@@ -3,18 +3,13 @@
 from engine.creatures import events
 from engine.creatures.events import Event
 from engine.creatures.state import State
+from engine.events import narrate_shared
 
 
 def narrate(state: State, event: Event) -> str:
     """`state` may be any state or view of the same game."""
     names = state.setup.names
     match event:
-        case events.CardsTaken(seat, cards):
-            return f"{names[seat]} takes {'a card' if len(cards) == 1 else f'{len(cards)} cards'}."
-        case events.Reshuffled():
-            return "The discards are shuffled into a new pile."
-        case events.TurnBegan(seat, number):
-            return f"Round {number}: {names[seat]}'s turn."
         case events.PartPlayed(seat, owner, part, _, replaced):
             if seat is None:
                 return f"A card is played as {names[owner]}'s {part}."
@@ -33,4 +28,4 @@ def narrate(state: State, event: Event) -> str:
         case events.GameWon(seat):
             return f"{names[seat]} wins the game."
         case _:
-            return f"The table overrules the referee, who said: {event.objection}"
+            return narrate_shared(names, event)

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 from engine.creatures.layout import Layout
 from engine.errors import RulesError
+from engine.events import Cards
 from engine.step import RULES_VERSION
 
 HAND_SIZE = 3
 SEATS_PER_DECK = 4
 MOST_DECKS = 2
 VICTORIES_TO_WIN = 3
-
-Cards = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)

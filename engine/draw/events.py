@@ -3,27 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.draw.state import Cards, Drawing, Outcome, State
-from engine.step import Draft, Overruled
-
-
-@dataclass(frozen=True)
-class CardsTaken:
-    seat: int
-    cards: Cards
-    kind: Literal["cards_taken"] = "cards_taken"
-
-
-@dataclass(frozen=True)
-class Reshuffled:
-    kind: Literal["reshuffled"] = "reshuffled"
-
-
-@dataclass(frozen=True)
-class TurnBegan:
-    seat: int
-    round: int
-    kind: Literal["turn_began"] = "turn_began"
+from engine.draw.state import Drawing, Outcome, State
+from engine.events import CardsTaken as CardsTaken
+from engine.events import Reshuffled as Reshuffled
+from engine.events import SharedEvent
+from engine.events import TurnBegan as TurnBegan
+from engine.step import Draft
 
 
 @dataclass(frozen=True)
@@ -103,19 +88,6 @@ class GameOver:
 
 
 Event = (
-    CardsTaken
-    | Reshuffled
-    | TurnBegan
-    | Drawn
-    | Modified
-    | Changed
-    | Discarded
-    | Attacked
-    | Settled
-    | Damaged
-    | Erased
-    | PlayerOut
-    | GameOver
-    | Overruled
+    SharedEvent | Drawn | Modified | Changed | Discarded | Attacked | Settled | Damaged | Erased | PlayerOut | GameOver
 )
 DrawDraft = Draft[State, Event]

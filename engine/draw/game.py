@@ -3,8 +3,6 @@
 States never change, so undo is going back to an earlier one, and a set-up with its moves is the whole game.
 """
 
-from collections.abc import Iterable
-
 from engine.draw import attacks, corrections, moves, plays
 from engine.draw.cards import LONGEST_CM, MOST_CARDS, MOST_POINTS, Card, Kind, in_play
 from engine.draw.events import DrawDraft, Event
@@ -70,13 +68,6 @@ def play(state: State, move: Move) -> Step[State, Event]:
         case moves.RemoveObject():
             corrections.remove_object(draft, move)
     return draft.done()
-
-
-def replay(setup: Setup, history: Iterable[Move]) -> State:
-    state = start(setup).state
-    for move in history:
-        state = play(state, move).state
-    return state
 
 
 def check_deck(deck: tuple[Card, ...], options: Options, players: int) -> None:

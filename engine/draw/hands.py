@@ -2,8 +2,9 @@
 
 from engine.draw.cards import Card, Kind, Label
 from engine.draw.events import CardsTaken, Discarded, DrawDraft, Reshuffled
-from engine.draw.state import HAND_SIZE, Cards, State
+from engine.draw.state import HAND_SIZE, State
 from engine.errors import Refusal
+from engine.events import Cards
 from engine.shuffle import shuffled
 from engine.step import changed, put, without
 

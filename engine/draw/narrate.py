@@ -4,6 +4,7 @@ from engine.draw import events
 from engine.draw.events import Event
 from engine.draw.state import Drawing, Ending, Outcome, State
 from engine.draw.words import cm, owned, sentence, thing
+from engine.events import narrate_shared
 
 _CHANGES = {
     "ink_added": "has grown",
@@ -30,16 +31,11 @@ def narrate(state: State, event: Event) -> str:
     """`state` may be any state or view of the same game."""
     names = state.setup.names
     match event:
-        case events.CardsTaken(seat, cards):
-            text = f"{names[seat]} takes {'a card' if len(cards) == 1 else f'{len(cards)} cards'}"
-        case events.Reshuffled():
-            text = "the discards are shuffled into the pile"
-        case events.TurnBegan(seat, number):
-            text = f"round {number}: {names[seat]}'s turn"
         case events.Drawn(drawing):
             text = f"{names[drawing.owner]} draws the {thing(drawing.card)}: {_numbers(drawing)}"
         case events.Modified(drawing, card):
-            text = f"{owned(state, drawing)} gets {thing(card) if card else 'a modifier'}: {_numbers(drawing)}"
+            added = f"the {thing(card)}" if card else "a modifier"
+            text = f"{owned(state, drawing)} gets {added}: {_numbers(drawing)}"
         case events.Changed(drawing, how):
             text = f"{owned(state, drawing)} {_CHANGES[how]}"
         case events.Discarded(seat):
@@ -60,7 +56,7 @@ def narrate(state: State, event: Event) -> str:
         case events.GameOver(outcome):
             text = _winners(names, outcome)
         case _:
-            return f"The table overrules the referee, who said: {event.objection}"
+            return narrate_shared(names, event)
     return sentence(text)
 
 

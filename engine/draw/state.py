@@ -9,11 +9,10 @@ from engine.draw.cards import Card, in_play
 from engine.draw.ink import Ink
 from engine.draw.options import Options
 from engine.errors import Refusal
+from engine.events import Cards
 from engine.step import RULES_VERSION
 
 HAND_SIZE = 5
-
-Cards = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from engine.draw.options import Placement
 from engine.draw.shots import prospects, ruling, shot
 from engine.draw.state import Ending, Outcome
 from engine.errors import Refusal, RulesError
+from engine.events import Overruled
 from engine.reach import Call, Outline
-from engine.step import Overruled
 from tests.engine.draw_table import DECK, Table, ring, setup, square
 
 

@@ -70,6 +70,13 @@ each_game = pytest.mark.parametrize("name", GAMES)
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
+def replay(rules, setup, log):
+    state = rules.start(setup).state
+    for move in log:
+        state = rules.play(state, move).state
+    return state
+
+
 def through_json(expected, thing):
     return from_record(expected, json.loads(json.dumps(to_record(thing), allow_nan=False)))
 
@@ -82,7 +89,7 @@ def test_bots_games_end_and_replay_from_json_to_the_same_state(name, seed):
     last = history[-1][1].state
     assert last.to_move is None
     log = [through_json(its_moves.Move, move) for move, _ in history[1:]]
-    assert rules.replay(through_json(type(last.setup), last.setup), log) == last == through_json(type(last), last)
+    assert replay(rules, through_json(type(last.setup), last.setup), log) == last == through_json(type(last), last)
     for event in {type(event): event for _, step in history for event in step.events}.values():
         assert through_json(its_events.Event, event) == event
         assert words.narrate(last, event).endswith(".")
@@ -108,7 +115,7 @@ def test_creature_cards_are_conserved(seed):
 def test_draw_goes_the_same_way_with_real_cards(seed):
     history = draw_game(seed)
     dealt = history[-1][1].state
-    real = game.replay(replace(dealt.setup, seed=None), [move for move, _ in history[1:]])
+    real = replay(game, replace(dealt.setup, seed=None), [move for move, _ in history[1:]])
     assert (real.drawings, real.outcome) == (dealt.drawings, dealt.outcome)
     assert list(map(len, real.hands)) == list(map(len, dealt.hands))
     assert not any(sum(real.hands, real.pile))
@@ -125,7 +132,7 @@ def test_creature_battles_goes_the_same_way_with_real_cards(seed, follow_turns):
         else replace(move, card=None)
         for move, step in history[1:]
     ]
-    real = creature_game.replay(replace(dealt.setup, seed=None, follow_turns=follow_turns), log)
+    real = replay(creature_game, replace(dealt.setup, seed=None, follow_turns=follow_turns), log)
     assert (real.victories, real.winner) == (dealt.victories, dealt.winner)
 
 
