@@ -14,6 +14,8 @@ from typing import NoReturn
 
 import yaml
 
+from calibration.errors import CalibrationError
+from calibration.size import parse_length_cm
 from cards.errors import CardsError
 
 # A deck of 500 cards with long texts is under half of this, and the YAML parser gets through it in about a second.
@@ -23,7 +25,6 @@ MOST_VALUES = 15_000  # 500 cards with every field have 10,500 keys and values
 MOST_DEPTH = 8  # a card's field is three deep
 MOST_FIELDS = 40  # with merges, this keeps aliases of aliases from multiplying
 
-CM_PER_UNIT = {"": 1.0, "cm": 1.0, "mm": 0.1, "m": 100.0, "in": 2.54, "inch": 2.54, "inches": 2.54, '"': 2.54}
 _NUMBER = re.compile(r"([+-]?(?:[0-9]{1,9}(?:[.,][0-9]{0,17})?|[.,][0-9]{1,17}))\s*(.*)", re.DOTALL)
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _CODE_FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)
@@ -76,7 +77,15 @@ class Field:
         return self._within(self._measure({"": 1.0, "%": 0.01}, "a number such as 0.5 or 50%"), 0, 1, "")
 
     def length_cm(self, least: float, most: float) -> float:
-        return self._within(self._measure(CM_PER_UNIT, "a length such as 7.5 cm or 75 mm"), least, most, " cm")
+        text = self.text()
+        sign = text[0] if text.startswith(("+", "-")) else ""  # a modifier's range is often written +3
+        if text.casefold().endswith("mm"):
+            self._check_mark(text[:-2].strip())
+        try:
+            cm = parse_length_cm(text.removeprefix(sign))
+        except CalibrationError:
+            self.refuse(f"{text!r} is not a length such as 7.5 cm or 75 mm.")
+        return self._within(-cm if cm and sign == "-" else cm, least, most, " cm")
 
     def yes(self) -> bool:
         if plain(self.text()) not in _YES + _NO:
@@ -131,10 +140,14 @@ class Field:
         found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", self.text()).casefold())
         if not found or found[2] not in units:
             self.refuse(f"{self.text()!r} is not {wanted}.")
-        # Read as decimals, 1,000 copies would be one and 1,000 mm a millimetre.
-        if _THOUSANDS.fullmatch(found[1]) and (found[2] == "mm" or len(units) == 1):
-            self.refuse(f"{self.text()!r} could be decimals or thousands. Leave out the mark, or use fewer decimals.")
+        if len(units) == 1:
+            self._check_mark(found[1])
         return round(float(found[1].replace(",", ".")) * units[found[2]], 6)
+
+    def _check_mark(self, number: str) -> None:
+        """Read as decimals, 1,000 copies would be one and 1,000 mm a millimetre."""
+        if _THOUSANDS.fullmatch(number):
+            self.refuse(f"{self.text()!r} could be decimals or thousands. Leave out the mark, or use fewer decimals.")
 
     def _within(self, number: float, least: float, most: float, unit: str) -> float:
         if not least <= number <= most:
@@ -160,8 +173,11 @@ def known(fields: dict[str, Field], names: Collection[str]) -> dict[str, Field]:
 
 def read_form(path: Path, what: str, version: int) -> dict[str, Field]:
     """A file's top-level fields, less `version`, which is checked here."""
-    with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise CardsError(f"Cannot read the {what} {path}: {error.strerror}. Check the name.") from None
     if len(data) > MOST_BYTES:
         raise CardsError(f"{path} is over {MOST_BYTES // 1024} KB, which is the limit for a {what}.")
     try:

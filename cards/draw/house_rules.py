@@ -1,5 +1,6 @@
 """House-rule files, and the same options typed on a command line. docs/decks.md describes the format."""
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from engine.draw.options import DEFAULT_PRESET, LIMITS, PRESETS, Options, Placem
 from engine.errors import RulesError
 
 RULES_FILE_VERSION = 1
+CREATURES_PRESET = "classic"  # its only one
 AnyOptions = TypeVar("AnyOptions", Options, CreatureOptions)
 
 _CHOICES = {"placement": Placement, "victory": Victory, "layout": Layout}
@@ -22,16 +24,15 @@ def load_rules(preset_or_file: str | Path = DEFAULT_PRESET) -> Options:
     """Draw!'s options from a preset's name, or from a file that changes a preset."""
     if isinstance(preset_or_file, str) and plain(preset_or_file) in PRESETS:
         return PRESETS[plain(preset_or_file)]
-    path = Path(preset_or_file)
-    if not path.exists():
-        raise CardsError(f"{path} is neither a preset ({', '.join(PRESETS)}) nor a house-rule file.")
-    given = read_form(path, "house-rule file", RULES_FILE_VERSION)
+    given = _read(Path(preset_or_file), PRESETS)
     preset = given.pop("preset", None)
     return with_rules(PRESETS[preset.choice(PRESETS) if preset and not preset.blank else DEFAULT_PRESET], given)
 
 
-def load_creature_rules(path: Path) -> CreatureOptions:
-    return with_rules(CreatureOptions(), read_form(path, "house-rule file", RULES_FILE_VERSION))
+def load_creature_rules(preset_or_file: str | Path = CREATURES_PRESET) -> CreatureOptions:
+    if isinstance(preset_or_file, str) and plain(preset_or_file) == CREATURES_PRESET:
+        return CreatureOptions()
+    return with_rules(CreatureOptions(), _read(Path(preset_or_file), [CREATURES_PRESET]))
 
 
 def with_rules(options: AnyOptions, given: dict[str, Field], idle_ok: bool = False) -> AnyOptions:
@@ -46,6 +47,12 @@ def with_rules(options: AnyOptions, given: dict[str, Field], idle_ok: bool = Fal
             if name in given and getattr(result, name) != getattr(options, name):
                 given[name].refuse(f"this does nothing without {needs}. Add that, or drop this.")
     return result
+
+
+def _read(path: Path, presets: Iterable[str]) -> dict[str, Field]:
+    if not path.exists():
+        raise CardsError(f"{path} is neither a preset ({', '.join(presets)}) nor a house-rule file.")
+    return read_form(path, "house-rule file", RULES_FILE_VERSION)
 
 
 def _value(name: str, field: Field) -> Any:

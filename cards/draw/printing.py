@@ -2,13 +2,13 @@
 
 import io
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from reportlab.lib.colors import black
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
+from calibration.marker_sheet import Paper
 from cards.draw.deck import Deck
 from cards.draw.face import CardSize, Painter, draw_ruler
 from cards.draw.lettering import Lettering
@@ -23,11 +23,6 @@ BLOCK_MM = (177.8, 254.0)
 CARD_SIZES = (CardSize(88.9, 63.5), CardSize(127.0, 88.9), CardSize(177.8, 127.0))
 CHECK_BAR_CM = 10
 CHECK_BAR_FROM_BLOCK_MM = 5.0
-
-
-class Paper(StrEnum):
-    A4 = "a4"
-    LETTER = "letter"
 
 
 @dataclass(frozen=True)

@@ -5,33 +5,38 @@ from typing import Annotated
 
 import typer
 
+from calibration.marker_sheet import Paper
 from calibration.writing import write_whole
 from cards.draw.deck import load_deck
 from cards.draw.house_rules import load_rules
 from cards.draw.lettering import Lettering
-from cards.draw.printing import CHECK_BAR_CM, Paper, print_deck
+from cards.draw.printing import CHECK_BAR_CM, print_deck
 from engine.draw.options import DEFAULT_PRESET
 from inkref.cli.output import JsonOption, answer
+from inkref.cli.print_options import PaperOption, PdfOption
 
 
 def run(
-    out: Annotated[Path, typer.Option("-o", "--out", help="The PDF to write.")] = Path("deck.pdf"),
-    deck: Annotated[Path | None, typer.Option(help="A deck file. The standard deck unless given.")] = None,
-    rules: Annotated[str, typer.Option(help="classic, revised or a house-rule file.")] = DEFAULT_PRESET,
-    paper: Annotated[Paper, typer.Option(case_sensitive=False)] = Paper.A4,
+    out: PdfOption = Path("deck.pdf"),
+    deck: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A deck file. The standard deck unless given.")
+    ] = None,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="classic, revised or a house-rule file.")
+    ] = DEFAULT_PRESET,
+    paper: PaperOption = Paper.A4,
     black_and_white: Annotated[bool, typer.Option("--black-and-white", help="Use no colour and no tints.")] = False,
     backs: Annotated[bool, typer.Option("--backs", help="Add card backs, for two-sided printing.")] = False,
-    font: Annotated[Path | None, typer.Option(help="A font file, for names in other scripts.")] = None,
+    font: Annotated[Path | None, typer.Option(metavar="FILE", help="A font file, for names in other scripts.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make a PDF of the Draw! cards, with true-scale rulers and a page of rules."""
-    if out.suffix.lower() != ".pdf":
-        raise typer.BadParameter(f"{out} must end in .pdf.", param_hint="--out")
     printed = print_deck(load_deck(deck), load_rules(rules), paper, not black_and_white, backs, Lettering(first=font))
     write_whole(out, printed.pdf)
     size = printed.card_size
     record = {
         "file": str(out),
+        "paper": paper.value,
         "cards": printed.cards,
         "pages": printed.pages,
         "card_mm": [size.width_mm, size.height_mm],

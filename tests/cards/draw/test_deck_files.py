@@ -56,6 +56,7 @@ def test_the_standard_deck_serves_every_house_rule_and_has_a_picture_for_each_ca
         re.sub(r"\w+:", lambda key: key[0].upper(), CLEAN),
         CLEAN.replace("hit_points", "Hit Points").replace("range", "range_cm").replace("defences", "defenses"),
         *(CLEAN.replace("7.5", length) for length in ("7,5", "75 mm", "75MM", "'7,5 cm'", "7.5\u00a0cm", "0.075 m")),
+        *(CLEAN.replace("7.5", length) for length in ("+7.5", "7½", "7 1/2 centimetres")),
         CLEAN.replace("power: 3", "power: +3.0\n    move:"),
         "objects: [{name: Café, power: 3, range: 7,5 cm, size: 6, hit_points: 4}]\ndefences: [{name: No, power: 2}]",
     ],

@@ -7,12 +7,13 @@ import pypdfium2
 import pytest
 
 from calibration.marker_design import MARKERS, pattern
+from calibration.marker_sheet import Paper
 from calibration.markers import find_markers
 from cards.draw.deck import Deck, load_deck
 from cards.draw.face import MARGIN, RANGE_RULER_Y, SIZE_RULER_Y
 from cards.draw.forms import plain
 from cards.draw.lettering import Lettering
-from cards.draw.printing import CHECK_BAR_FROM_BLOCK_MM, Paper, print_deck
+from cards.draw.printing import CHECK_BAR_FROM_BLOCK_MM, print_deck
 from cards.draw.tags import TagReader, tag_bits
 from cards.errors import CardsError
 from engine.draw.cards import Card, Kind
