@@ -1,19 +1,21 @@
-"""inkref replay: a recorded game, move by move, checked against its own frames."""
+"""`inkref replay`: a recorded game, move by move, checked against its own frames."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from inkref.cli.output import JsonOption, Record, answer, complain
-
-if TYPE_CHECKING:
-    from inkref.sessions.replay import Replayed
+from inkref.sessions import folder, video
+from inkref.sessions.replay import Replayed, replay
 
 
 def run(
-    session: Annotated[Path, typer.Argument(metavar="SESSION", help="A session's folder, or a sample game's name.")],
+    session: Annotated[
+        Path,
+        typer.Argument(metavar="SESSION", help="A game's folder or name, last, or a sample: draw or creature-battles."),
+    ],
     log_only: Annotated[bool, typer.Option("--log-only", help="Run the log through the rules, and no frames.")] = False,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each move.")] = False,
     time_lapse: Annotated[
@@ -26,9 +28,6 @@ def run(
 
     Prints the game move by move, and exits 1 if any call now comes out differently. The session is not changed.
     """
-    from inkref.sessions import folder, video
-    from inkref.sessions.replay import replay
-
     stored = folder.read(folder.locate(session))
     if time_lapse:
         complain(f"Wrote {video.time_lapse(stored, time_lapse)} frames to {time_lapse}.")
@@ -56,7 +55,7 @@ def run(
         raise typer.Exit(1)
 
 
-def _show(replayed: "Replayed", as_json: bool) -> None:
+def _show(replayed: Replayed, as_json: bool) -> None:
     entry, difference = replayed.entry, replayed.difference
     lines = [*entry.said, *(f"? {text}" for text in entry.asked), *([f"! Now: {difference.now}"] if difference else [])]
     lead = f"{entry.number:4} {entry.origin:10} "

@@ -30,6 +30,8 @@ VERSION = 1
 HEADER, LOG, CALIBRATION, FRAMES = "session.json", "log.jsonl", "calibration.yaml", "frames"
 MOST_HEADER_BYTES = 2**20  # the standard deck takes 15 kB
 FRAME_NAME = re.compile(r"\d{1,9}\.jpg")
+LAST = "last"  # names the game last played
+NAMES_OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -98,11 +100,20 @@ def sample_sessions() -> list[Path]:
     return sorted(find_sessions(Path(sample_frames.__file__).parent))
 
 
-def locate(name: Path) -> Path:
-    """A path as it is if there is one, or else the sample or the saved session of that name."""
-    if name.exists() or len(name.parts) != 1:
+def locate(name: Path, home: Path | None = None, samples: bool = True) -> Path:
+    """A session's folder, from its path, a saved game's name, `last` or a sample's name."""
+    if (name / HEADER).is_file() or len(name.parts) != 1:
         return name
-    return next((it for it in sample_sessions() + find_sessions(sessions_home()) if it.name == name.name), name)
+    home = home or sessions_home()
+    saved, shipped = find_sessions(home), sample_sessions() if samples else []
+    if name.name == LAST and not saved:
+        raise SessionError(f"There is no saved game in {home}. Start one with inkref play.")
+    known = {it.name: it for it in (*saved, *shipped)} | ({LAST: saved[0]} if saved else {})
+    if name.name in known or name.exists():
+        return known.get(name.name, name)
+    names = [it.name for it in (*saved[:NAMES_OFFERED], *shipped)]
+    advice = f"Give a session's folder, or one of: {', '.join(names)}." if names else "Give a session's folder."
+    raise SessionError(f"There is no session {name}. {advice}")
 
 
 def unused_folder(home: Path, game: str) -> Path:

@@ -49,13 +49,6 @@ def replay(stored: Stored, frames: bool = True) -> Iterator[Replayed]:
         yield Replayed(entry, snapshot, course.move_count, difference)
 
 
-def snapshot_at(stored: Stored, entries: int) -> Snapshot:
-    """The game after that many entries, with the last picture stored by then. It needs no vision, so it is quick."""
-    name = next((entry.frame for entry in reversed(stored.entries[:entries]) if entry.frame), None)
-    look = Look(None, stored.frame(name), stored.calibration()) if name else None
-    return Snapshot.of(stored.game, stored.course(entries), look=look)
-
-
 class _Frames:
     def __init__(self, stored: Stored) -> None:
         self.look: Look | None = None

@@ -1,7 +1,5 @@
 """Moving pictures of a session: the camera's full video, which is kept only on request, and a time-lapse."""
 
-import os
-import shutil
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -10,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from calibration.writing import write_whole
 from inkref.sessions.errors import SessionError
 from inkref.sessions.folder import Stored
 from vision.photo import Picture
@@ -19,6 +18,7 @@ LONGEST_PAUSE_S = 5.0  # of a camera's silence that is filled with its last fram
 LAPSE_FPS = 2
 LAPSE_LAST_S = 3  # the final board is held this long
 LAPSE_WIDTH_PX = {".gif": 800, ".mp4": 1280, ".webm": 1280, ".avi": 1280}
+MASKED_LEVEL = 24  # of 255: a frame is black beyond the play area, but for JPEG's ringing
 CODECS = {".mp4": "mp4v", ".webm": "VP80", ".avi": "MJPG"}  # OpenCV's wheels cannot write H.264
 
 
@@ -45,7 +45,7 @@ class VideoRecorder:
             self._writer.release()
 
 
-def check_time_lapse(path: Path) -> None:
+def _check_path(path: Path) -> None:
     if path.suffix.lower() not in LAPSE_WIDTH_PX:
         raise SessionError(f"A time-lapse is a file that ends in {', '.join(LAPSE_WIDTH_PX)}. Rename {path.name}.")
     if path.exists():
@@ -56,17 +56,16 @@ def check_time_lapse(path: Path) -> None:
 
 def time_lapse(stored: Stored, path: Path) -> int:
     """One picture of the board for each stored frame. Returns how many."""
-    check_time_lapse(path)
+    _check_path(path)
     names = list(dict.fromkeys(entry.frame for entry in stored.entries if entry.frame))
     if not names:
         raise SessionError("This game was played without a camera, so there are no frames to make a time-lapse of.")
     suffix = path.suffix.lower()
-    left, top, width, height = cv2.boundingRect(
-        (stored.frame(names[0])[..., 1] > 24).astype(np.uint8)
-    )  # within the mask
+    opening = stored.frame(names[0])
+    left, top, width, height = cv2.boundingRect((opening[..., 1] > MASKED_LEVEL).astype(np.uint8))
     scale = min(1.0, LAPSE_WIDTH_PX[suffix] / max(width, 1))
     size_px = max(2, 2 * round(width * scale / 2)), max(2, 2 * round(height * scale / 2))
-    first_size = stored.frame(names[0]).shape[1::-1]
+    first_size = opening.shape[1::-1]
 
     def cut(name: str) -> Picture:
         picture = cv2.resize(stored.frame(name), first_size)[top : top + max(height, 1), left : left + max(width, 1)]
@@ -84,12 +83,7 @@ def time_lapse(stored: Stored, path: Path) -> int:
             for name in names + names[-1:] * (LAPSE_FPS * LAPSE_LAST_S - 1):
                 writer.write(cut(name))
             writer.release()
-        part = path.with_name(f".inkref-{os.getpid()}.part")
-        try:
-            shutil.copyfile(draft, part)
-            part.replace(path)
-        finally:
-            part.unlink(missing_ok=True)
+        write_whole(path, draft.read_bytes())
     return len(names)
 
 

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from inkref.sessions import folder
-from inkref.sessions.replay import replay, snapshot_at
+from inkref.sessions.errors import SessionError
+from inkref.sessions.replay import replay
 from inkref.sessions.video import time_lapse
 
 SAMPLE = Path(__file__).parents[2] / "sample_frames" / "draw"
@@ -42,7 +43,7 @@ def test_the_sample_is_small_labelled_as_rendered_and_shows_no_room():
     stored = folder.read(SAMPLE)
     assert "rendered" in stored.note
     assert sum(path.stat().st_size for path in SAMPLE.rglob("*")) < 4_000_000
-    assert snapshot_at(stored, 5).look.picture[:, :100].max() < 8
+    assert stored.frame(stored.entries[0].frame)[:, :100].max() < 8
 
 
 def test_a_frame_that_no_longer_shows_its_move_is_listed(opening):
@@ -58,6 +59,15 @@ def test_a_lost_frame_is_a_difference_but_the_log_alone_still_replays(opening):
     stored.frame_path(stored.entries[-1].frame).unlink()
     assert ["missing or damaged" in it.difference.now for it in replay(stored) if it.difference] == [True]
     assert [it.difference for it in replay(stored, frames=False)] == [None] * len(stored.entries)
+
+
+def test_a_session_is_found_by_its_name_even_beside_a_folder_of_that_name(opening, monkeypatch):
+    home = opening.parent
+    monkeypatch.chdir(opening)
+    (opening / "draw").mkdir()
+    assert [folder.locate(Path(name), home) for name in ("game", "last", "draw")] == [opening, opening, SAMPLE]
+    with pytest.raises(SessionError, match="one of: game, creature-battles, draw"):
+        folder.locate(Path("creatures"), home)
 
 
 def test_a_time_lapse_has_every_frame_and_replaces_nothing(opening, tmp_path):
