@@ -39,7 +39,7 @@ class Ruling:
     target_power: int | None
 
     @property
-    def power(self) -> int | None:
+    def attack_power(self) -> int | None:
         """The sum over the attackers that join in."""
         powers = [shot.power for shot in self.shots if shot.joins]
         return None if None in powers else sum(power or 0 for power in powers)
@@ -50,9 +50,9 @@ class Ruling:
         may_join = [shot.power for shot in self.shots if shot.joins is not False]
         if not may_join:
             return False
-        if self.power is None or self.target_power is None:
+        if self.attack_power is None or self.target_power is None:
             return None
-        if self.power > self.target_power:
+        if self.attack_power > self.target_power:
             return True
         return None if None in may_join or sum(power or 0 for power in may_join) > self.target_power else False
 
@@ -66,8 +66,9 @@ class Ruling:
 
 def rule(
     measurement: Measurement,
-    attackers: Sequence[str],
+    attackers: str | Sequence[str],
     target: str,
+    *,
     ranges_cm: Mapping[str, float] | None = None,
     powers: Mapping[str, int] | None = None,
 ) -> Ruling:
@@ -82,7 +83,7 @@ def rule(
         raise RequestError("Name at least one attacker.")
     attacked = measurement.find(target)
     shots: list[Shot] = []
-    for attacker in map(measurement.find, attackers):
+    for attacker in map(measurement.find, [attackers] if isinstance(attackers, str) else attackers):
         if attacker is attacked:
             raise RequestError(f"{attacker.id} cannot attack itself. Name the attackers first and the target last.")
         if any(shot.attacker is attacker for shot in shots):

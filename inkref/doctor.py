@@ -1,6 +1,5 @@
 """Judges one picture of a set-up, and says what to change."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -10,11 +9,13 @@ import numpy as np
 import shapely
 
 from calibration.errors import CalibrationError
+from calibration.markers import find_markers
 from calibration.model import Calibration
 from calibration.pictures import find_fault, size_px
-from calibration.surface import find_surfaces
+from calibration.surface import NO_BOARD, WORKING_PX, find_surfaces
 from cards.playing.reader import READABLE_CARD_PX, CardReader
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
+from inkref.measuring import BoardFinder
 from vision.drawings import Drawing
 from vision.ink import Ink, find_ink
 from vision.margins import outline_drawings
@@ -54,7 +55,7 @@ class Finding:
     advice: str | None = None
 
 
-def diagnose(picture: Picture, find_board: Callable[[Picture], Calibration], sized: bool) -> list[Finding]:
+def diagnose(picture: Picture, find_board: BoardFinder, sized: bool) -> list[Finding]:
     """`sized` says that the user gave a size. If the board is not found, whatever needs no size is still judged."""
     try:
         board = find_board(picture)
@@ -65,7 +66,8 @@ def diagnose(picture: Picture, find_board: Callable[[Picture], Calibration], siz
         if surfaces and not sized:
             found = Finding("board", "good", None, "The whole frame is in view.")
         else:
-            found = Finding("board", "poor", None, "The board cannot be measured.", str(error))
+            why = str(error) if sized or find_markers(picture, WORKING_PX) else NO_BOARD  # a size would not help
+            found = Finding("board", "poor", None, "The board cannot be measured.", why)
         others = examine(picture, find_ink(picture, surfaces[0].outline_px if surfaces else None), None)
         return [found, *(it for it in others if not sized or it.check not in ("detail", "margin"))]
     advice = " ".join(board.warnings) or None
@@ -190,7 +192,7 @@ def _margin(ink: Ink, board: Calibration | None) -> Finding:
     if board is None or not marks:
         return Finding("margin", "unknown", None, "It takes ink on a board of known size to tell.")
     largest = sorted(marks, key=lambda mark: -mark.span_cm)[:10]
-    outlines = outline_drawings([Drawing([mark]) for mark in largest], [], ink, board)
+    outlines = outline_drawings([Drawing([mark]) for mark in largest], [], ink, board, [])
     errors = np.median([(it.edge_error_cm, it.scale_error) for it in outlines], axis=0)
     ends = (Outline(shapely.Point(x, 0), float(errors[0]), float(errors[1])) for x in (0, USUAL_RANGE_CM))
     margin_mm = 10 * gap(*ends).margin_cm

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import importlib
+import secrets
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from calibration.size import parse_size
 from cards.draw.deck import load_deck
-from cards.draw.house_rules import load_creature_rules, load_rules
+from cards.draw.house_rules import CREATURES_PRESET, load_creature_rules, load_rules
 from engine.creatures import state as creatures
 from engine.draw import state as draw
 from engine.draw.options import DEFAULT_PRESET
 from engine.draw.ring import propose_ring
 from engine.records import from_record, to_record
+from engine.step import check_seat
 
 Record = dict[str, Any]
+
+# The parts of either game's state that are promised to programs. The rest is the engine's own book-keeping.
+VIEWED = ("setup", "hands", "pile", "discards", "drawings", "out", "fight", "outcome", "creatures", "victories")
 
 
 class Game:
@@ -28,17 +33,23 @@ class Game:
 
     @classmethod
     def draw(
-        cls, names: Sequence[str], size: str, seed: int, rules: str | Path = DEFAULT_PRESET, deck: Path | None = None
+        cls,
+        names: Sequence[str],
+        size: str,
+        *,
+        seed: int | None = None,
+        rules: str | Path = DEFAULT_PRESET,
+        deck: str | Path | None = None,
     ) -> Game:
         """Draw!, with the territories on the ring that the referee proposes for this board."""
-        board, options = parse_size(size), load_rules(rules)
+        board, options, cards = parse_size(size), load_rules(rules), load_deck(Path(deck) if deck else None).cards
         board_cm = board.width_cm, board.height_cm
         territories = propose_ring(board_cm, len(names), options).outlines
-        return cls(draw.Setup(tuple(names), board_cm, territories, load_deck(deck).cards, options, seed))
+        return cls(draw.Setup(tuple(names), board_cm, territories, cards, options, _or_new(seed)))
 
     @classmethod
-    def creatures(cls, names: Sequence[str], seed: int, rules: Path | None = None) -> Game:
-        return cls(creatures.Setup(tuple(names), load_creature_rules(rules) if rules else creatures.Options(), seed))
+    def creatures(cls, names: Sequence[str], *, seed: int | None = None, rules: str | Path = CREATURES_PRESET) -> Game:
+        return cls(creatures.Setup(tuple(names), load_creature_rules(rules), _or_new(seed)))
 
     @property
     def to_move(self) -> int | None:
@@ -67,8 +78,17 @@ class Game:
 
     def view(self, seat: int | None = None) -> Record:
         """All that `seat` may know. None is the screen that everyone sees."""
-        return to_record(self._part("view").view(self._state, seat).state)
+        state = self._state
+        if seat is not None:
+            check_seat(seat, state.setup.names)
+        seen = to_record(self._part("view").view(state, seat).state)
+        round = state.turn.round if isinstance(state, draw.State) else state.round
+        return {name: seen[name] for name in VIEWED if name in seen} | {"round": round}
 
     def _part(self, name: str) -> Any:
         """The two engines have modules of the same names, with the same functions in them."""
         return importlib.import_module(f"{self._package}.{name}")
+
+
+def _or_new(seed: int | None) -> int:
+    return secrets.randbits(128) if seed is None else seed

@@ -1,12 +1,14 @@
 """Measures one photo of a board."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
+from pathlib import Path
 
 import shapely
 
 from calibration.model import Calibration
+from calibration.reuse import reuse
 from engine.reach import Gap, gap
 from inkref.errors import RequestError
 from vision.ink import find_ink
@@ -18,13 +20,15 @@ from vision.sightings import Sighting, sight_either_way
 MIRROR_WARNING = "The numbers are written backwards, so the picture was taken to be mirrored and was flipped."
 NOT_MIRRORED_WARNING = "The numbers read the right way round as they are, so the picture was not flipped."
 
+BoardFinder = Callable[[Picture], Calibration]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Measurement:
     """What is on a board, in centimetres from the top left of its writing surface."""
 
-    picture: Picture
-    board: Calibration
+    picture: Picture = field(repr=False)
+    calibration: Calibration = field(repr=False)
     objects: tuple[Sighting, ...]
     warnings: tuple[str, ...] = ()
 
@@ -49,9 +53,16 @@ class Measurement:
         return [(a, b, gap(a.outline, b.outline)) for a, b in combinations(self.objects, 2)]
 
 
-def measure_picture(
-    picture: Picture, find_board: Callable[[Picture], Calibration], samples: Sequence[PenSample] = ()
-) -> Measurement:
+def saved_board(path: Path, mirror: bool) -> BoardFinder:
+    from calibration.file import load  # YAML and pydantic are slow to import, and most runs need neither
+
+    saved = load(path)
+    if mirror and not saved.mirrored:
+        saved = saved.flipped()
+    return lambda picture: reuse(saved, picture)
+
+
+def measure_picture(picture: Picture, find_board: BoardFinder, samples: Sequence[PenSample] = ()) -> Measurement:
     warnings = check_picture(picture)
     found = find_board(picture)
     ink = find_ink(picture, found.outline_px, found.covered_px, samples)

@@ -29,7 +29,7 @@ def measurement_picture(measurement: Measurement) -> Picture:
         sheet.outline(sighting)
     for sighting in measurement.objects:
         sheet.name(sighting, sighting.power, sighting.range.cm if sighting.range else None)
-    size = measurement.board.size
+    size = measurement.calibration.size
     caption = f"{len(measurement.objects)} drawings on a {size.width_cm:g} x {size.height_cm:g} cm board."
     if any(sighting.outline.in_doubt for sighting in measurement.objects):
         caption += " A dotted outline shows how far a drawing may go."
@@ -56,9 +56,9 @@ def ruling_picture(measurement: Measurement, ruling: Ruling) -> Picture:
 
 class _Sheet:
     def __init__(self, measurement: Measurement) -> None:
-        size = measurement.board.size
+        size = measurement.calibration.size
         self.px_per_cm = BOARD_PX / max(size.width_cm, size.height_cm)
-        flat = measurement.board.straighten(measurement.picture, self.px_per_cm)
+        flat = measurement.calibration.straighten(measurement.picture, self.px_per_cm)
         # One gain for each channel takes out the room's cast, and leaves glare and shadow as they were.
         gain = 235 / np.maximum(np.quantile(flat[::16, ::16], 0.7, axis=(0, 1)), 1)
         self.picture = np.asarray(cv2.transform(flat, np.diag(gain)), np.uint8)

@@ -1,94 +1,112 @@
 """The options that say where the board is and how big, shared by every command that measures."""
 
+import inspect
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial, wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from calibration.arrays import Picture, Points, as_points
+from calibration.arrays import Points, as_points
 from calibration.errors import CalibrationError
 from calibration.fit import calibrate
 from calibration.marker_fit import printed_size
-from calibration.model import Calibration
-from calibration.reuse import reuse
 from calibration.size import BoardSize, parse_length_cm, parse_size
+from inkref.measuring import BoardFinder, saved_board
 
-SizeOption = Annotated[
-    str | None,
-    typer.Option(
-        "--size",
-        metavar="WxH",
-        help="The surface inside the frame, width first: 120x90 (cm), 1.2x0.9m, 48x36in, 4x3ft.",
-    ),
-]
-ToleranceOption = Annotated[
-    str | None,
-    typer.Option(
-        "--size-tolerance",
-        metavar="LENGTH",
-        help="How far off the size may be: 5 unless given, in mm unless a unit is.",
-    ),
-]
+Run = Callable[..., None]
 CornersOption = Annotated[
     str | None,
-    typer.Option(
-        "--corners",
-        metavar='"X,Y X,Y X,Y X,Y"',
-        help="Roughly where the corners are, in pixels, if the board is missed.",
-    ),
-]
-MirrorOption = Annotated[bool, typer.Option("--mirror", help="The camera swaps left and right.")]
-CalibrationOption = Annotated[
-    Path | None, typer.Option("--calibration", metavar="FILE", help="A file from inkref calibrate, in place of --size.")
-]
-MarkerBarOption = Annotated[
-    str | None,
-    typer.Option("--marker-bar", metavar="LENGTH", help="With markers: what the bar on their sheet measures."),
-]
-MarkerDistanceOption = Annotated[
-    str | None,
-    typer.Option(
-        "--marker-distance", metavar="LENGTH", help="With markers: from marker 1's arrowed corner to marker 2's."
-    ),
+    typer.Option(metavar='"X,Y X,Y X,Y X,Y"', help="Roughly where the corners are, in pixels, if the board is missed."),
 ]
 
 
-def board_finder(
-    size: str | None,
-    size_tolerance: str | None = None,
-    corners: str | None = None,
-    mirror: bool = False,
-    calibration: Path | None = None,
-    marker_bar: str | None = None,
-    marker_distance: str | None = None,
-) -> Callable[[Picture], Calibration]:
-    """Checks the options before any photo is opened, and gives the function that calibrates each picture."""
-    if calibration is not None:
-        others = {
-            "--size": size,
-            "--size-tolerance": size_tolerance,
-            "--corners": corners,
-            "--marker-bar": marker_bar,
-            "--marker-distance": marker_distance,
-        }
-        if clashing := [name for name, value in others.items() if value is not None]:
-            raise typer.BadParameter(f"--calibration already says what {clashing[0]} would. Give one or the other.")
-        return _from_file(calibration, mirror)
+@dataclass(frozen=True)
+class BoardOptions:
+    """As they were typed. Each field is an option of the commands that are marked with `takes_board`."""
 
-    board, corners_px = _parse_board(size, size_tolerance), parse_corners(corners)
-    if corners_px is not None and board is None:
-        raise typer.BadParameter("--corners needs --size, the size of the surface between them.")
-    with _option("--marker-bar"):
-        bar_cm = None if marker_bar is None else parse_length_cm(marker_bar)
-        printed_size(bar_cm)
-    with _option("--marker-distance"):
-        distance_cm = None if marker_distance is None else parse_length_cm(marker_distance)
-    return lambda picture: calibrate(
-        picture, board, corners_px=corners_px, mirror=mirror, marker_bar_cm=bar_cm, marker_distance_cm=distance_cm
-    )
+    size: Annotated[
+        str | None,
+        typer.Option(
+            metavar="WxH", help="The surface inside the frame, width first: 120x90 (cm), 1.2x0.9m, 48x36in, 4x3ft."
+        ),
+    ] = None
+    size_tolerance: Annotated[
+        str | None,
+        typer.Option(metavar="LENGTH", help="How far off the size may be: 5 unless given, in mm unless a unit is."),
+    ] = None
+    corners: CornersOption = None
+    mirror: Annotated[bool, typer.Option("--mirror", help="The camera swaps left and right.")] = False
+    calibration: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A file from inkref calibrate, in place of --size.")
+    ] = None
+    marker_bar: Annotated[
+        str | None, typer.Option(metavar="LENGTH", help="With markers: what the bar on their sheet measures.")
+    ] = None
+    marker_distance: Annotated[
+        str | None, typer.Option(metavar="LENGTH", help="With markers: from marker 1's arrowed corner to marker 2's.")
+    ] = None
+
+    def finder(self) -> BoardFinder:
+        """Checks the options before any photo is opened, and gives the function that calibrates each picture."""
+        if self.calibration is not None:
+            for name, value in vars(self).items():
+                if value is not None and name not in ("calibration", "mirror"):
+                    flag = f"--{name.replace('_', '-')}"
+                    raise typer.BadParameter(f"--calibration already says what {flag} would. Give one or the other.")
+            return saved_board(self.calibration, self.mirror)
+
+        size, corners_px = self._board_size(), parse_corners(self.corners)
+        if corners_px is not None and size is None:
+            raise typer.BadParameter("--corners needs --size, the size of the surface between them.")
+        with _option("--marker-bar"):
+            bar_cm = None if self.marker_bar is None else parse_length_cm(self.marker_bar)
+            printed_size(bar_cm)
+        with _option("--marker-distance"):
+            distance_cm = None if self.marker_distance is None else parse_length_cm(self.marker_distance)
+        return partial(
+            calibrate,
+            size=size,
+            corners_px=corners_px,
+            mirror=self.mirror,
+            marker_bar_cm=bar_cm,
+            marker_distance_cm=distance_cm,
+        )
+
+    def _board_size(self) -> BoardSize | None:
+        with _option("--size"):
+            size = None if self.size is None else parse_size(self.size)
+        if self.size_tolerance is None:
+            return size
+        with _option("--size-tolerance"):
+            tolerance_cm = parse_length_cm(self.size_tolerance, "mm")
+            return None if size is None else BoardSize(size.width_cm, size.height_cm, tolerance_cm)
+
+
+def takes_board(*, without: str = "") -> Callable[[Run], Run]:
+    """Shows typer the fields of `BoardOptions` in place of a command's `board`, since typer cannot group options."""
+    fields = {name: it for name, it in inspect.signature(BoardOptions).parameters.items() if name != without}
+
+    def decorate(run: Run) -> Run:
+        @wraps(run)
+        def spread(**given: Any) -> None:
+            board = BoardOptions(**{name: given.pop(name) for name in fields})
+            run(board=board, **given)
+
+        shown = [
+            each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for own in inspect.signature(run).parameters.values()
+            for each in (fields.values() if own.name == "board" else [own])
+        ]
+        spread.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+        spread.__annotations__ = {each.name: each.annotation for each in shown}
+        return spread
+
+    return decorate
 
 
 def parse_corners(text: str | None) -> Points | None:
@@ -101,25 +119,6 @@ def parse_corners(text: str | None) -> Points | None:
             'Give four corners in pixels, as in "330,140 1466,120 1484,936 382,1001".', param_hint="--corners"
         )
     return as_points([float(number) for number in numbers])
-
-
-def _parse_board(size: str | None, tolerance: str | None) -> BoardSize | None:
-    with _option("--size"):
-        board = None if size is None else parse_size(size)
-    if tolerance is None:
-        return board
-    with _option("--size-tolerance"):
-        tolerance_cm = parse_length_cm(tolerance, "mm")
-        return None if board is None else BoardSize(board.width_cm, board.height_cm, tolerance_cm)
-
-
-def _from_file(path: Path, mirror: bool) -> Callable[[Picture], Calibration]:
-    from calibration.file import load  # YAML and pydantic are slow to import, and most runs need neither
-
-    saved = load(path)
-    if mirror and not saved.mirrored:
-        saved = saved.flipped()
-    return lambda picture: reuse(saved, picture)
 
 
 @contextmanager

@@ -8,15 +8,7 @@ import typer
 
 from calibration.file import save
 from calibration.model import Calibration
-from inkref.cli.board_options import (
-    CornersOption,
-    MarkerBarOption,
-    MarkerDistanceOption,
-    MirrorOption,
-    SizeOption,
-    ToleranceOption,
-    board_finder,
-)
+from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, Record, answer
 from vision.live.snapshot import take_snapshot
 from vision.sources.opening import KINDS_OF_SOURCE, open_source
@@ -25,27 +17,23 @@ EXAMPLE_LENGTH_CM = 30
 FOUND_BY = {"edges": "by its edges", "corners": "from the corners given", "markers": "between the markers"}
 
 
+@takes_board(without="calibration")
 def run(
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=KINDS_OF_SOURCE)],
-    size: SizeOption = None,
+    board: BoardOptions,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to save it.")] = Path(
         "calibration.yaml"
     ),
-    size_tolerance: ToleranceOption = None,
-    corners: CornersOption = None,
-    mirror: MirrorOption = False,
-    marker_bar: MarkerBarOption = None,
-    marker_distance: MarkerDistanceOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the board once, and save it for --calibration FILE in other commands."""
-    find_board = board_finder(size, size_tolerance, corners, mirror, None, marker_bar, marker_distance)
+    find_board = board.finder()
 
     with open_source(source) as frames:
         calibration = find_board(take_snapshot(frames).picture)
     save(calibration, out)
     record, text = _report(calibration, out)
-    answer({"image": frames.name, **record}, text, as_json)
+    answer({"source": frames.name, **record}, text, as_json)
 
 
 def _report(calibration: Calibration, out: Path) -> tuple[Record, str]:
@@ -53,7 +41,7 @@ def _report(calibration: Calibration, out: Path) -> tuple[Record, str]:
     coarsest_cm_per_px = float(calibration.cm_per_px(corners_cm).max())
     usual, worst = float(np.median(calibration.scale_errors)), float(calibration.scale_errors.max())
     record = {
-        "calibration": str(out),
+        "file": str(out),
         "method": calibration.method,
         "size_cm": calibration.size.sides_cm.round(2).tolist(),
         "corners_px": calibration.corners_px.round(1).tolist(),

@@ -1,5 +1,6 @@
-"""inkref dispute"""
+"""`inkref dispute`: a ruling on one attack in a photo."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -7,7 +8,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from calibration.size import parse_length_cm
-from inkref.cli import board_options as board
+from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.measure import length_record
 from inkref.cli.output import JsonOption, Record, complain, explain, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
@@ -20,50 +21,48 @@ from vision.photo import open_photo
 Value = TypeVar("Value")
 
 
+@takes_board()
 def run(
-    photo: Annotated[Path, typer.Argument(metavar="PHOTO", readable=False)],
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", readable=False, help="A photo of the whole board.")],
     names: Annotated[list[str], typer.Argument(metavar="ATTACKER... TARGET", help="Names as `measure` gives them.")],
-    size: board.SizeOption = None,
+    board: BoardOptions,
     ranges: Annotated[
         list[str] | None, typer.Option("--range", metavar="NAME=CM", help="Supply or replace a range: red-1=12.")
     ] = None,
     powers: Annotated[
         list[str] | None, typer.Option("--power", metavar="NAME=N", help="Supply or replace a power: blue-2=3.")
     ] = None,
-    size_tolerance: board.ToleranceOption = None,
-    corners: board.CornersOption = None,
-    mirror: board.MirrorOption = False,
-    calibration: board.CalibrationOption = None,
-    marker_bar: board.MarkerBarOption = None,
-    marker_distance: board.MarkerDistanceOption = None,
     pen: PenOption = None,
-    out: Annotated[Path, typer.Option("--out", "-o", help="A file or folder for the picture.")] = Path(),
-    picture: Annotated[bool, typer.Option(help="Whether to write the picture.")] = True,
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="PATH", help="A file or folder for the picture.")
+    ] = Path(),
+    no_picture: Annotated[bool, typer.Option("--no-picture", help="Give the ruling alone.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Rule on an attack: who is in range, and whether the target is erased."""
+    names = _names(names)
     if len(names) < 2:
         raise typer.BadParameter("Name an attacker and then the target, as in: red-1 blue-2.")
     given_ranges_cm = _given(ranges, parse_length_cm, "--range", "red-1=12")
     given_powers = _given(powers, int, "--power", "blue-2=3")
-    find_board = board.board_finder(size, size_tolerance, corners, mirror, calibration, marker_bar, marker_distance)
+    find_board = board.finder()
     samples = pen_samples(pen)
     files = PictureFiles([photo], out)
 
     def settle(photo: Path) -> tuple[Record, str]:
         measurement = measure_picture(open_photo(photo), find_board, samples)
-        ruling = rule(measurement, names[:-1], names[-1], given_ranges_cm, given_powers)
+        ruling = rule(measurement, names[:-1], names[-1], ranges_cm=given_ranges_cm, powers=given_powers)
         warnings = [*measurement.warnings, *_colour_warnings(ruling)]
         saved = None
         try:
-            saved = files.save(ruling_picture(measurement, ruling), photo, ".ruling.png") if picture else None
+            saved = None if no_picture else files.save(ruling_picture(measurement, ruling), photo, ".ruling.png")
         except OSError as error:  # the ruling stands without its picture
             complain(explain(error))
         record = {
             "attackers": [_shot_record(shot) for shot in ruling.shots],
             "target": ruling.target.id,
             "erased": ruling.erased,
-            "attack_power": ruling.power,
+            "attack_power": ruling.attack_power,
             "target_power": ruling.target_power,
             "ruling": str(ruling),
             "warnings": warnings,
@@ -73,6 +72,17 @@ def run(
         return record, "\n".join(lines)
 
     for_each_photo([photo], settle, as_json)
+
+
+def _names(words: list[str]) -> list[str]:
+    """Also as people type them: `red-1,red-2`, `red-1 + red-2` or `red 1`."""
+    names: list[str] = []
+    for part in filter(None, (part.strip() for word in words for part in re.split("[,+]", word))):
+        if names and part.isdecimal() and not names[-1][-1].isdecimal():
+            names[-1] += f"-{part}"
+        else:
+            names.append(part)
+    return names
 
 
 def _given(texts: list[str] | None, parse: Callable[[str], Value], option: str, example: str) -> dict[str, Value]:

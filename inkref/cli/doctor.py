@@ -5,16 +5,7 @@ from typing import Annotated
 
 import typer
 
-from inkref.cli.board_options import (
-    CalibrationOption,
-    CornersOption,
-    MarkerBarOption,
-    MarkerDistanceOption,
-    MirrorOption,
-    SizeOption,
-    ToleranceOption,
-    board_finder,
-)
+from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, answer
 from inkref.doctor import diagnose, diagnose_cards, judge_pace
 from inkref.errors import RequestError
@@ -30,15 +21,11 @@ SUMMARIES = {
 }
 
 
+@takes_board()
 def run(
+    *,
     source: Annotated[str | None, typer.Argument(metavar="[SOURCE]", help=KINDS_OF_SOURCE)] = None,
-    size: SizeOption = None,
-    size_tolerance: ToleranceOption = None,
-    corners: CornersOption = None,
-    mirror: MirrorOption = False,
-    calibration: CalibrationOption = None,
-    marker_bar: MarkerBarOption = None,
-    marker_distance: MarkerDistanceOption = None,
+    board: BoardOptions,
     cards: Annotated[bool, typer.Option("--cards", help="Judge face-up playing cards, not a board.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -46,12 +33,12 @@ def run(
 
     With no SOURCE it judges the only camera there is. The exit status is 1 if anything is poor.
     """
-    find_board = board_finder(size, size_tolerance, corners, mirror, calibration, marker_bar, marker_distance)
+    find_board = board.finder()
     if source is None and (source := _only_camera(as_json)) is None:
         return
     with open_source(source) as frames:
         snapshot = take_snapshot(frames)
-    sized = size is not None or calibration is not None
+    sized = board.size is not None or board.calibration is not None
     findings = diagnose_cards(snapshot.picture) if cards else diagnose(snapshot.picture, find_board, sized)
     if snapshot.frames_per_s is not None:
         findings.append(judge_pace(snapshot.frames_per_s))

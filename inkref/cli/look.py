@@ -1,4 +1,4 @@
-"""inkref look"""
+"""`inkref look`: the board's corners and the ink by colour, as the referee sees them."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from PIL import Image
 from calibration.errors import CalibrationError
 from calibration.surface import Surface, find_surface
 from inkref.cli.board_options import CornersOption, parse_corners
-from inkref.cli.output import JsonOption, Record, for_each_photo
+from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.palette import pen_colour
@@ -23,8 +23,8 @@ EDGE_COLOUR = (200, 0, 200)
 
 
 def run(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", readable=False)],
-    out: Annotated[Path, typer.Option("--out", "-o", help="The folder for the pictures.")] = Path("out"),
+    photos: PhotosArgument,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FOLDER", help="For the pictures.")] = Path("out"),
     corners: CornersOption = None,
     pen: PenOption = None,
     as_json: JsonOption = False,

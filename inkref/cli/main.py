@@ -4,10 +4,12 @@ import importlib
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
-from inkref.cli.output import complain, explain
+from inkref.cli.command import Command
+from inkref.cli.output import answer, complain, explain
 from inkref.errors import USER_ERRORS
 
 # "print deck" is the function `run` in inkref/cli/print_deck.py.
@@ -34,6 +36,8 @@ def build(words: list[str]) -> typer.Typer:
     app = typer.Typer(
         help="A camera referee for games on a real whiteboard.",
         add_completion=False,
+        callback=_before_any_command,
+        context_settings={"help_option_names": ["-h", "--help"]},
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -45,8 +49,24 @@ def build(words: list[str]) -> typer.Typer:
         path = name.split()
         chosen = words[: len(path)] == path
         run = importlib.import_module(f"inkref.cli.{'_'.join(path)}").run if chosen else lambda: None
-        (printing if len(path) > 1 else app).command(path[-1], short_help=summary)(run)
+        (printing if len(path) > 1 else app).command(path[-1], cls=Command, short_help=summary)(run)
     return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"inkref {version('inkref')}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
@@ -59,5 +79,8 @@ def main() -> None:
     try:
         build(sys.argv[1:])(prog_name="inkref")
     except (*USER_ERRORS, OSError) as error:
-        complain(explain(error))
+        if "--json" in sys.argv:
+            answer({"error": explain(error)}, "", as_json=True)
+        else:
+            complain(explain(error))
         sys.exit(1)

@@ -1,4 +1,4 @@
-"""inkref measure"""
+"""`inkref measure`: the drawings in a photo, with their sizes and distances."""
 
 import math
 from pathlib import Path
@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from engine.reach import Gap, Length, size
-from inkref.cli import board_options as board
-from inkref.cli.output import JsonOption, Record, for_each_photo
+from inkref.cli.board_options import BoardOptions, takes_board
+from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.disputes import length_text
@@ -20,21 +20,18 @@ from vision.sightings import Sighting
 NEAREST_SHOWN = 12
 
 
+@takes_board()
 def run(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", readable=False)],
-    size: board.SizeOption = None,
-    size_tolerance: board.ToleranceOption = None,
-    corners: board.CornersOption = None,
-    mirror: board.MirrorOption = False,
-    calibration: board.CalibrationOption = None,
-    marker_bar: board.MarkerBarOption = None,
-    marker_distance: board.MarkerDistanceOption = None,
+    photos: PhotosArgument,
+    board: BoardOptions,
     pen: PenOption = None,
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="A file or folder for the annotated picture.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="PATH", help="A file or folder for the annotated picture.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the drawings in each photo, with their sizes, labels and distances in centimetres."""
-    find_board = board.board_finder(size, size_tolerance, corners, mirror, calibration, marker_bar, marker_distance)
+    find_board = board.finder()
     samples = pen_samples(pen)
     files = PictureFiles(photos, out) if out else None
 
@@ -45,7 +42,7 @@ def run(
         record = {
             "objects": [_object_record(sighting) for sighting in measurement.objects],
             "distances": [{"a": a.id, "b": b.id, **length_record(gap)} for a, b, gap in distances],
-            "mirrored": measurement.board.mirrored,
+            "mirrored": measurement.calibration.mirrored,
             "warnings": measurement.warnings,
             "picture": saved and str(saved),
         }

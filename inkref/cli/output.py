@@ -12,6 +12,10 @@ from inkref.errors import USER_ERRORS
 
 Record = dict[str, Any]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+# A photo that cannot be read gets its own error, and must not stop the others.
+PhotosArgument = Annotated[
+    list[Path], typer.Argument(metavar="PHOTO...", readable=False, help="JPEG, PNG or WebP photos.")
+]
 
 
 def answer(record: Record, text: str, as_json: bool) -> None:

@@ -17,6 +17,10 @@ class PictureFiles:
         self.out = out
         self.is_file = out.suffix.lower() in SUFFIXES and not out.is_dir()
         self.taken = {_identity(photo) for photo in photos}
+        if not self.is_file and not out.is_dir() and (out.exists() or out.suffix[1:].isalpha()):
+            raise typer.BadParameter(
+                f"Give a folder, or a name that ends in {', '.join(SUFFIXES)}.", param_hint="--out"
+            )
         if self.is_file and len(photos) > 1:
             raise typer.BadParameter("With several photos, give a folder.", param_hint="--out")
         if self.is_file and _identity(out) in self.taken:

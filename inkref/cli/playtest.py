@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from calibration.size import parse_size
 from calibration.writing import write_whole
-from cards.draw.house_rules import load_creature_rules, load_rules
-from engine.creatures.state import Options as CreatureOptions
+from cards.draw.house_rules import CREATURES_PRESET, load_creature_rules, load_rules
 from engine.draw.options import DEFAULT_PRESET
 from inkref.cli.output import JsonOption, answer
 from inkref.errors import RequestError
@@ -34,22 +34,32 @@ class Game(StrEnum):
 
 
 def run(
-    game: Annotated[Game, typer.Argument(case_sensitive=False)],
-    games: Annotated[int, typer.Option(min=1, max=MOST_GAMES, help="For each setting.")] = 1000,
-    players: Annotated[int, typer.Option(min=2, max=MOST_PLAYERS)] = 3,
-    rules: Annotated[str | None, typer.Option(help="classic, revised (Draw!'s default) or a house-rule file.")] = None,
-    deck: Annotated[Path | None, typer.Option(help="A Draw! deck file. The standard deck unless given.")] = None,
-    size: Annotated[str | None, typer.Option(help=f"The Draw! board, {DEFAULT_SIZE} cm unless given.")] = None,
-    bots: Annotated[str, typer.Option(help="sensible or random, or one for each seat with commas.")] = "sensible",
+    game: Annotated[Game, typer.Argument(metavar="GAME", case_sensitive=False, help="draw or creatures.")],
+    games: Annotated[int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="For each setting.")] = 1000,
+    players: Annotated[int, typer.Option(metavar="N", min=2, max=MOST_PLAYERS, help="Draw! seats up to 6.")] = 3,
+    rules: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="classic, revised (Draw!'s default) or a house-rule file.")
+    ] = None,
+    deck: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Draw! deck file. The standard deck unless given.")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help=f"The Draw! board, {DEFAULT_SIZE} cm unless given.")
+    ] = None,
+    bots: Annotated[
+        str, typer.Option(metavar="KIND", help="sensible or random, or one for each seat with commas.")
+    ] = "sensible",
     fixed: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a house rule.")] = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=A,B,C", help="Compare values of a house rule, or of players, size or boost."),
     ] = None,
-    chart: Annotated[Path | None, typer.Option(help="Write a chart to this .svg or .pdf file.")] = None,
+    chart: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a chart to this .svg or .pdf file.")] = None,
     all_cards: Annotated[bool, typer.Option("--all-cards", help="List every card, not just the extremes.")] = False,
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same games.")] = 0,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Processes to use. All cores unless given.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same games.")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes to use. All cores unless given.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Let bots play Draw! or Creature Battles, and report on length and balance."""
@@ -98,7 +108,7 @@ def _tables(
         if game == Game.DRAW:
             tables.append(_draw_table(seats, setting, rules or DEFAULT_PRESET, deck, size, len(tried) > 1))
         else:
-            base = CreatureOptions() if rules in (None, "classic") else load_creature_rules(Path(rules or ""))
+            base = load_creature_rules(rules or CREATURES_PRESET)
             tables.append(CreatureTable(seats, options_for(base, setting, False)))
         next(tables[-1].steps(0))  # the deal refuses a mix that makes no sense
     return tables
@@ -108,7 +118,6 @@ def _draw_table(
     seats: tuple[Bot, ...], setting: dict[str, str], rules: str, deck: Path | None, size: str, idle_ok: bool
 ) -> "DrawTable":
     # Imported here because geometry takes as long to load as hundreds of creature games take to play.
-    from calibration.size import parse_size
     from cards.draw.deck import load_deck
     from inkref.playtest.draw_games import Boost, DrawTable
 

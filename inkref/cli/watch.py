@@ -7,16 +7,7 @@ from typing import Annotated
 import typer
 from shapely.geometry.base import BaseGeometry
 
-from inkref.cli.board_options import (
-    CalibrationOption,
-    CornersOption,
-    MarkerBarOption,
-    MarkerDistanceOption,
-    MirrorOption,
-    SizeOption,
-    ToleranceOption,
-    board_finder,
-)
+from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, Record, answer, complain
 from inkref.errors import RequestError
 from vision.live.changes import Changes, Figure, Removal
@@ -30,19 +21,14 @@ TELL_AFTER_S = 1.0  # a view that is lost for less than this is not worth a line
 Line = tuple[Record, str]
 
 
+@takes_board()
 def run(
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=KINDS_OF_SOURCE)],
-    size: SizeOption = None,
-    size_tolerance: ToleranceOption = None,
-    corners: CornersOption = None,
-    mirror: MirrorOption = False,
-    calibration: CalibrationOption = None,
-    marker_bar: MarkerBarOption = None,
-    marker_distance: MarkerDistanceOption = None,
+    board: BoardOptions,
     as_json: JsonOption = False,
 ) -> None:
     """Report what is drawn and erased, with no game. Ctrl+C stops it."""
-    watcher = Watcher(board_finder(size, size_tolerance, corners, mirror, calibration, marker_bar, marker_distance))
+    watcher = Watcher(board.finder())
     with suppress(KeyboardInterrupt), open_source(source) as frames:
         for t, (record, text) in _watch(frames, watcher):
             answer({"t": round(t, 2), **record}, f"{t:7.1f} s  {text}", as_json)

@@ -50,6 +50,24 @@ def test_an_array_that_is_no_picture_is_refused():
         inkref.measure(np.zeros((480, 640)), "120x90")
 
 
+def test_a_saved_calibration_stands_in_for_the_size():
+    sample = ROOT / "sample_frames" / "draw"
+    photo, saved = sorted((sample / "frames").iterdir())[5], str(sample / "calibration.yaml")
+    assert [it.kind for it in inkref.measure(photo, calibration=saved).objects].count("territory") == 2
+    with pytest.raises(inkref.USER_ERRORS, match="one or the other"):
+        inkref.measure(photo, "120x90", calibration=saved)
+
+
+def test_games_with_no_seed_are_dealt_differently():
+    first, second = (inkref.Game.draw(["Red", "Blue"], "90x60") for _ in range(2))
+    assert [first.view(seat)["hands"] for seat in (0, 1)] != [second.view(seat)["hands"] for seat in (0, 1)]
+
+
+def test_a_missing_deck_is_an_error_for_users():
+    with pytest.raises(inkref.USER_ERRORS, match=r"deck nowhere\.yaml"):
+        inkref.Game.draw(["Red", "Blue"], "90x60", deck="nowhere.yaml")
+
+
 def test_help_lists_the_commands_without_loading_any():
     code = "import sys, inkref.cli.main as m; m.build([])(['--help'], standalone_mode=False); print(*sys.modules)"
     words = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

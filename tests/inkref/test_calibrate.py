@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 import typer
 
-from inkref.cli.board_options import board_finder
+from inkref.cli.board_options import BoardOptions
 from tests.calibration.scenes import plain_photo
 
 
@@ -20,7 +20,7 @@ def test_a_saved_calibration_measures_like_the_size(tmp_path):
     done = inkref("calibrate", photo.save(tmp_path / "a.jpg"), "--size", "0,9 x 0,6 m", "-o", out, "--json")
     assert done.returncode == 0, done.stderr
     assert np.abs(json.loads(done.stdout)["corners_px"] - photo.corners_px).max() < 1
-    calibration = board_finder(None, calibration=out)(photo.image)
+    calibration = BoardOptions(calibration=out).finder()(photo.image)
     assert calibration.to_cm(photo.view.to_px([(20, 30)]))[0] == pytest.approx((20, 30), abs=0.1)
 
 
@@ -49,12 +49,12 @@ def test_a_silly_size_is_wrong_usage(tmp_path):
 )
 def test_options_are_checked_before_any_photo(options):
     with pytest.raises(typer.BadParameter):
-        board_finder(**options)
+        BoardOptions(**options).finder()
 
 
 def test_corners_can_be_pasted_from_json_and_the_tolerance_is_in_millimetres():
     photo = plain_photo()
-    calibration = board_finder("90x60", "2", json.dumps((photo.corners_px + 9).round(1).tolist()))(photo.image)
+    calibration = BoardOptions("90x60", "2", json.dumps((photo.corners_px + 9).round(1).tolist())).finder()(photo.image)
     assert calibration.size.tolerance_cm == 0.2
     assert np.abs(calibration.corners_px - photo.corners_px).max() < 1
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from inkref.cli.board_options import board_finder
+from inkref.cli.board_options import BoardOptions
 from inkref.doctor import diagnose, diagnose_cards
 from tests.vision.sources.phone import Phone
 from tools.cards.table import Laid, Table
@@ -33,7 +33,8 @@ FAULTS = {
 
 
 def findings(board=GOOD, size="80x50", **setting):
-    return {it.check: it for it in diagnose(photograph(board, **setting).image, board_finder(size), size is not None)}
+    picture = photograph(board, **setting).image
+    return {it.check: it for it in diagnose(picture, BoardOptions(size).finder(), size is not None)}
 
 
 def doctor(*words):
@@ -53,6 +54,10 @@ def test_a_blank_board_of_unknown_size_is_judged_as_far_as_it_can_be():
     verdicts = {check: finding.verdict for check, finding in findings(circles(), None).items()}
     assert {check for check, verdict in verdicts.items() if verdict == "good"} == {"board", "light", "glare"}
     assert set(verdicts.values()) == {"good", "unknown"}
+
+
+def test_with_no_frame_in_view_the_advice_is_not_to_give_a_size():
+    assert "all four edges" in findings(size=None, camera=Camera(fill=1.6))["board"].advice
 
 
 def test_a_good_stream_passes():

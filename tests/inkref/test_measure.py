@@ -27,7 +27,9 @@ def lines(done):
 
 
 def test_the_sample_is_measured_as_it_was_drawn(tmp_path):
-    [answer] = lines(inkref("measure", SAMPLE, "--size", "1.2 x 0,9 m", "--json", "--out", tmp_path / "seen.png"))
+    [answer] = lines(
+        inkref("measure", SAMPLE, "--size", "1.2", "x", "0,9", "m", "--json", "--out", tmp_path / "seen.png")
+    )
     truth, names = json.loads(SAMPLE.with_suffix(".json").read_text()), {}
     assert len(answer["objects"]) == len(truth["objects"])
     for true in truth["objects"]:
@@ -117,7 +119,7 @@ def test_a_dispute_is_ruled_in_a_sentence_with_a_picture(tmp_path):
 
 def test_given_ranges_and_powers_replace_what_is_written():
     given = ["--range", "red-2=250 mm", "--range", "red-3=11", "--power", "blue-1=5", "--no-picture", "--json"]
-    [answer] = lines(inkref("dispute", SAMPLE, "--size", "120x90", "red-2", "red-3", "blue-1", *given))
+    [answer] = lines(inkref("dispute", SAMPLE, "--size", "120x90", "red-2,red", "3", "blue-1", *given))
     assert [(it["id"], it["range_cm"]) for it in answer["attackers"]] == [("red-2", 25), ("red-3", 11)]
     assert answer["attackers"][1]["call"] == "out_of_range"
     assert (answer["target"], answer["erased"], answer["picture"]) == ("blue-1", False, None)
@@ -127,6 +129,7 @@ def test_given_ranges_and_powers_replace_what_is_written():
     ("words", "status", "message"),
     [
         (["red-9", "blue-1"], 1, "Nothing on this board is called 'red-9'. It has blue-1"),
+        (["red-1", "blue-1", "--out", "ruling.pdf"], 2, "ends in .png"),
         (["red-1"], 2, "Name an attacker and then the target"),
         (["red-1", "blue-1", "--range", "red-1=far"], 2, "red-1=12"),
     ],
