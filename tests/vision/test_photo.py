@@ -58,7 +58,7 @@ def test_what_is_transparent_is_white(tmp_path):
 def test_heic_without_its_extra_names_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     (tmp_path / "a.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(40))
-    with pytest.raises(VisionError, match=r"\[heic\]"):
+    with pytest.raises(VisionError, match="pillow-heif"):
         open_photo(tmp_path / "a.heic")
 
 
