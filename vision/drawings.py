@@ -10,6 +10,7 @@ from vision.grouping import Group, group_marks
 from vision.label_places import Label, upright_box
 from vision.labels import STRONG_ODDS, SURE_ODDS, TALLEST_LETTER_CM, Choice, Reader, choose_labels, propose_labels
 from vision.marks import Mark, gaps_cm, joined
+from vision.merged_labels import possible_labels
 from vision.range_lines import find_lines
 from vision.rings import Ring, find_rings
 from vision.untidy_labels import cuts, lone_numbers
@@ -20,9 +21,11 @@ EMPTY_TERRITORY_CM = 9.0  # a circle with no mark in it must be this wide to be 
 MOST_UNTIDY_MARKS = 60  # more unlabelled ink than this is writing, and is not searched for untidy labels
 CUT_COST = 1.5  # most straight strokes that are attached to a drawing are part of it
 LABELLED_BOARD = 0.5  # with this share of drawings labelled, one without a label is suspect
+SAME_WAY = 0.95  # the length of the mean of directions that agree
 STRAY_CM = 0.4
 SAME_DRAWING_CM = 0.65
 LABEL_EDGE_CM = 1.1
+LOOSE_PART_CM = 1.6
 LARGEST_DIGIT_CM = 3.5
 
 
@@ -35,6 +38,7 @@ class Drawing:
     range_cm: float | None = None
     maybe_not: set[Mark] = field(default_factory=set)  # of its own marks, those that may be another's
     maybe_too: set[Mark] = field(default_factory=set)
+    maybe_label: list[BaseGeometry] = field(default_factory=list)  # areas in which its ink may be a label's
 
     @property
     def pen(self) -> str:
@@ -77,9 +81,11 @@ class _PenInk:
         if self._find_untidy_labels([mark for group in groups if not group.label for mark in group.marks]):
             territories, groups = self._grouped(labelled_share)
         groups = [it for it in groups if it.label or sum(mark.span_cm for mark in it.marks) > SMALLEST_CM]
-        drawings = [_drawing(group, self.choice.rivals, labelled_share) for group in groups]
+        drawings = [_drawing(group, self.choice.rivals) for group in groups]
         _doubt_weak_labels(drawings)
         _doubt_label_edges(drawings)
+        if labelled_share > LABELLED_BOARD:
+            _doubt_missing_labels(drawings)
         return territories + drawings
 
     def _grouped(self, labelled_share: float) -> tuple[list[Drawing], list[Group]]:
@@ -145,14 +151,12 @@ def _territory_rings(marks: list[Mark]) -> list[Ring]:
     return kept
 
 
-def _drawing(group: Group, rivals: list[Label], labelled_share: float) -> Drawing:
+def _drawing(group: Group, rivals: list[Label]) -> Drawing:
     """With what its label surely says, and the doubt that other readings of the same ink leave."""
     label, own = group.label, set(group.marks)
     drawing = Drawing(group.marks, label=label, maybe_not=set(group.maybe_not), maybe_too=set(group.maybe_too))
     drawing.maybe_not.update(mark for rival in rivals for mark in rival.marks if mark in own)
     if label is None:
-        if labelled_share > LABELLED_BOARD:  # it may well have a label that went unrecognised
-            drawing.maybe_not |= own - {max(group.marks, key=lambda mark: mark.shape.convex_hull.area)}
         return drawing
     # In a word, one letter can pass for the label of the next. A drawing is larger than its number's digits.
     digit_cm = np.ptp(upright_box(label.number, label.middle, label.reading)[1::2]) if label.number else 0
@@ -191,9 +195,32 @@ def _doubt_label_edges(drawings: list[Drawing]) -> None:
         if label and len(label.number) > 1 and not (label.read and label.read.sure):
             ink = joined(drawing.marks)
             drawing.maybe_too.update(mark for mark in label.number if shapely.dwithin(mark.shape, ink, LABEL_EDGE_CM))
-        if label and label.line and label.cut_from:  # the drawing's tip may run on under the line that touches it
+        if label and not label.line and (drawing.power is None or all(mark.is_stick for mark in label.number)):
+            drawing.maybe_too.update(label.number)  # with no line to vouch for it, it may be an arrow or a ray
+        if label and label.line and label.cut_from:
+            if label.line.length_cm < 2 * shapely.minimum_bounding_radius(joined(drawing.marks)):
+                drawing.maybe_too.update(label.line.marks)  # it may be a rotor or a roof
+            # The drawing's tip may run on under the line that touches it.
             shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(STRAY_CM, quad_segs=2))
             drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
+
+
+def _doubt_missing_labels(drawings: list[Drawing]) -> None:
+    """Where most drawings have a label, one that lacks all or part of its own may well have it among its ink."""
+    ways = [drawing.label.reading for drawing in drawings if drawing.label and drawing.label.line]
+    usual = complex(np.mean(ways)) if len(ways) > 1 and abs(np.mean(ways)) > SAME_WAY else None
+    for drawing in drawings:
+        label, largest = drawing.label, max(drawing.marks, key=lambda mark: mark.shape.convex_hull.area)
+        if label is None:
+            drawing.maybe_not |= set(drawing.marks) - {largest}
+            drawing.maybe_label = possible_labels(largest.shape, usual, with_number=True)
+            for other in drawings:
+                if other is not drawing and shapely.dwithin(joined(drawing.marks), joined(other.marks), LOOSE_PART_CM):
+                    other.maybe_too.update(drawing.marks)
+        elif label.line is None or label.cut_from:
+            ink = joined([*drawing.marks, *(label.line.marks if label.line else ())])
+            facing = label.reading if label.line or drawing.power is not None else usual
+            drawing.maybe_label = possible_labels(ink, facing, with_number=False)
 
 
 def _without_strays(drawings: list[Drawing]) -> list[Drawing]:

@@ -101,11 +101,22 @@ def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeo
 
 def _at_least(drawing: Drawing) -> BaseGeometry | None:
     # A solid disc beside a drawing of its colour is a cannonball, or else a magnet.
-    discs = {it for it in drawing.marks if it.span_cm > SMALLEST_MAGNET_CM and it.shape.area > 0.65 * it.span_cm**2}
-    if not drawing.maybe_not and (not discs or len(drawing.marks) == 1):
+    doubtful = drawing.maybe_not | {mark for mark in drawing.marks if len(drawing.marks) > 1 and _is_disc(mark)}
+    if not doubtful and not drawing.maybe_label:
         return None
-    sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not | discs]
-    return joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
+    sure = [mark for mark in drawing.marks if mark not in doubtful]
+    shape = joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
+    if not drawing.maybe_label:
+        return shape
+    rest = shape.difference(shapely.union_all(drawing.maybe_label))
+    return shape.representative_point() if rest.is_empty else rest
+
+
+def _is_disc(mark: Mark) -> bool:
+    """Round enough for a magnet with its shadow."""
+    return mark.span_cm > SMALLEST_MAGNET_CM and mark.shape.area > max(
+        0.5 * mark.span_cm**2, 0.85 * mark.shape.convex_hull.area
+    )
 
 
 def _at_most(

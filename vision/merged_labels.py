@@ -1,0 +1,50 @@
+"""Finds the ink of a drawing that may be its label, where a range line ran into it and could not be cut free."""
+
+import cv2
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+PX_PER_CM = 10
+SHORTEST_LINE_CM = 3.2
+WIDEST_STROKE_CM = 0.8  # a filled shape has straight runs in every direction, and is no line
+BELOW_CM = 0.25  # allows for a line's wobble, and for the steps between the directions tried
+NUMBER_CM = (5.0, 4.0)  # the most that a number takes up, across and above the line
+STEP_DEG = 4
+LEAN_DEG = 28  # between a line and the number beside it
+
+
+def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: bool) -> list[BaseGeometry]:
+    """The areas above and along each straight stroke that has nothing beyond it, or only what may be a number.
+
+    `reading` is the direction in which the label would be read, if that is known.
+    """
+    middle = complex(*shapely.minimum_bounding_circle(shape).centroid.coords[0])
+    half_cm = float(shapely.minimum_bounding_radius(shape)) + 0.5
+    steps_cm = np.arange(-half_cm, half_cm, 1 / PX_PER_CM)
+    x, y = np.meshgrid(steps_cm + middle.real, steps_cm + middle.imag)
+    ink = shapely.contains_xy(shape, x, y).astype(np.uint8)
+    widest = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(WIDEST_STROKE_CM * PX_PER_CM) | 1,) * 2)
+    strokes = ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, widest)
+    layers = np.dstack([ink, cv2.dilate(strokes, np.ones((2, 2), np.uint8))])
+    run = np.ones((1, round(SHORTEST_LINE_CM * PX_PER_CM)), np.uint8)
+    turns_deg = np.arange(0, 360, STEP_DEG) if reading is None else np.arange(-LEAN_DEG, LEAN_DEG + 1, STEP_DEG)
+    areas: list[BaseGeometry] = []
+    for turn_deg in turns_deg + np.angle(reading or 1, deg=True):
+        turn = cv2.getRotationMatrix2D((half_cm * PX_PER_CM,) * 2, turn_deg, 1)
+        upright = cv2.warpAffine(layers, turn, ink.shape, flags=cv2.INTER_NEAREST)
+        rows = np.flatnonzero(cv2.erode(upright[..., 1], run).any(axis=1))
+        if len(rows) and _is_spare(upright[: max(0, rows[0] - round(2 * BELOW_CM * PX_PER_CM)), :, 0], with_number):
+            last = rows[rows < rows[0] + WIDEST_STROKE_CM * PX_PER_CM / 2][-1]
+            corners = np.array([-1 - 1j, 1 - 1j, 1, -1]) * 2 * half_cm + 1j * (steps_cm[last] + BELOW_CM)
+            corners = middle + corners * np.exp(1j * np.radians(turn_deg))
+            areas.append(shapely.Polygon(np.column_stack([corners.real, corners.imag])))
+    return areas
+
+
+def _is_spare(above: np.ndarray, with_number: bool) -> bool:
+    rows, columns = np.nonzero(above)
+    if not len(rows):
+        return True
+    extent_cm = np.array([np.ptp(columns), len(above) - rows.min()]) / PX_PER_CM
+    return with_number and bool((extent_cm < NUMBER_CM).all())
