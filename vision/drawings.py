@@ -12,7 +12,7 @@ from vision.labels import STRONG_ODDS, SURE_ODDS, TALLEST_LETTER_CM, Choice, Rea
 from vision.marks import Mark, gaps_cm, joined
 from vision.merged_labels import possible_labels
 from vision.range_lines import find_lines
-from vision.rings import Ring, find_rings
+from vision.rings import Ring, broken_ring, find_rings
 from vision.untidy_labels import cuts, lone_numbers
 
 FARTHEST_CM = 6.5  # marks further apart than this have nothing to do with each other
@@ -38,7 +38,7 @@ class Drawing:
     range_cm: float | None = None
     maybe_not: set[Mark] = field(default_factory=set)  # of its own marks, those that may be another's
     maybe_too: set[Mark] = field(default_factory=set)
-    maybe_label: list[BaseGeometry] = field(default_factory=list)  # areas in which its ink may be a label's
+    unsure_areas: list[BaseGeometry] = field(default_factory=list)  # where its ink may be a label's, or no ink
 
     @property
     def pen(self) -> str:
@@ -84,6 +84,9 @@ class _PenInk:
         drawings = [_drawing(group, self.choice.rivals) for group in groups]
         _doubt_weak_labels(drawings)
         _doubt_label_edges(drawings)
+        for drawing in drawings:
+            if not drawing.label and (ring := broken_ring(drawing.marks)):
+                drawing.maybe_too.update(ring.unseen)
         if labelled_share > LABELLED_BOARD:
             _doubt_missing_labels(drawings)
         return territories + drawings
@@ -213,14 +216,14 @@ def _doubt_missing_labels(drawings: list[Drawing]) -> None:
         label, largest = drawing.label, max(drawing.marks, key=lambda mark: mark.shape.convex_hull.area)
         if label is None:
             drawing.maybe_not |= set(drawing.marks) - {largest}
-            drawing.maybe_label = possible_labels(largest.shape, usual, with_number=True)
+            drawing.unsure_areas = possible_labels(largest.shape, usual, with_number=True)
             for other in drawings:
                 if other is not drawing and shapely.dwithin(joined(drawing.marks), joined(other.marks), LOOSE_PART_CM):
                     other.maybe_too.update(drawing.marks)
         elif label.line is None or label.cut_from:
             ink = joined([*drawing.marks, *(label.line.marks if label.line else ())])
             facing = label.reading if label.line or drawing.power is not None else usual
-            drawing.maybe_label = possible_labels(ink, facing, with_number=False)
+            drawing.unsure_areas = possible_labels(ink, facing, with_number=False)
 
 
 def _without_strays(drawings: list[Drawing]) -> list[Drawing]:

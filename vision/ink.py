@@ -11,6 +11,7 @@ from vision.frame_in_view import board_in_view
 from vision.pens import Pen, find_pens, refitted, with_new_pens
 from vision.photo import Layer, Picture
 from vision.pieces import (
+    Flags,
     Floats,
     Ints,
     Pieces,
@@ -21,7 +22,7 @@ from vision.pieces import (
     stroke_width_px,
 )
 from vision.samples import PenSample, sampled_pens
-from vision.strength import WEAK_STRENGTH, follow_strokes, piece_strengths
+from vision.strength import WEAK_STRENGTH, follow_strokes, piece_strengths, traces
 from vision.strokes import Strokes
 from vision.tints import absorbance, along_strokes, piece_absorbances, tint_of
 from vision.view import View, cut_view
@@ -39,6 +40,8 @@ class Ink:
     palette: tuple[Pen, ...]  # those pens' tints, and the known pens'
     pen_map: Layer  # uint8: 0 for no ink, otherwise 1 + an index into `pens`
     faint_map: Layer  # the same for marks that may be a drying pen or a ghost
+    traces: Layer  # non-zero for what may be more of the ink beside it, and is too slight to have a colour
+    frays: Layer  # non-zero for ink that may be only a smudge or a shadow that a stroke runs through
     hidden: Layer  # non-zero where glare or a thing may hide ink
     depth: Layer  # uint8: how much light is missing, WHITE for all of it
     edge: Layer  # the depth at which a stroke ends
@@ -91,6 +94,8 @@ def find_ink(
         palette=tuple(pen for pen in pens if pen.name in names or pen in known_pens),
         pen_map=_paint(pieces, number * ink),
         faint_map=_paint(pieces, number * faint),
+        traces=pieces.mask(traces(pieces, np.where(things, 0, strength), ink) & ~things),
+        frays=_frays(pieces, ink),
         hidden=hidden,
         depth=pieces.depth,
         edge=pieces.edge,
@@ -123,6 +128,13 @@ def _cast(light: Whitened) -> complex:
     levels = light.white.reshape(-1, 3)[::7]
     colour = np.median(levels[levels.min(axis=1) > 1], axis=0)
     return complex(tint_of(absorbance(colour / colour.max()) + 1))
+
+
+def _frays(pieces: Pieces, ink: Flags) -> Layer:
+    frays = pieces.mask(ink)
+    firm = frays.copy()
+    firm[pieces.y[pieces.vague], pieces.x[pieces.vague]] = 0
+    return cv2.subtract(frays, cv2.dilate(firm, np.ones((3, 3), np.uint8)))
 
 
 def _paint(pieces: Pieces, number: Ints) -> Layer:

@@ -13,6 +13,7 @@ from engine.reach import Length, Outline
 from vision.drawings import Drawing
 from vision.ink import Ink
 from vision.marks import Mark, joined
+from vision.photo import Layer
 from vision.pieces import piece_side_px
 
 # Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
@@ -33,10 +34,32 @@ HIDDEN_RUN_CM = 8.0  # for as far as a drawing is large
 
 
 def hidden_areas(ink: Ink, board: Calibration) -> list[BaseGeometry]:
-    contours, _ = cv2.findContours(ink.hidden, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    outlines = [board.to_cm(ink.view.to_photo(contour[:, 0])) for contour in contours if len(contour) > 2]
-    outlines += [board.to_cm(polygon) for polygon in board.covered_px]
-    return [shapely.Polygon(outline).buffer(0.05, quad_segs=1) for outline in outlines]
+    covered = [shapely.Polygon(board.to_cm(polygon)).buffer(0.05, quad_segs=1) for polygon in board.covered_px]
+    return _areas(ink.hidden, ink, board, 0.5) + covered
+
+
+def doubt_slight_ink(drawings: list[Drawing], ink: Ink, board: Calibration) -> None:
+    """In one photo nothing says which specks and smudges were there before a drawing was."""
+    traces, frays = (
+        shapely.STRtree(_areas(ink.traces, ink, board, 0.5)),
+        shapely.STRtree(_areas(ink.frays, ink, board, 1)),
+    )
+    for drawing in drawings:
+        shape = joined(drawing.marks)
+        drawing.unsure_areas += list(frays.geometries[frays.query(shape, "intersects")])
+        found = set(traces.query(shape, "dwithin", FAINT_REACH_CM))
+        reached = found
+        while reached := set(traces.query(traces.geometries[list(reached)], "dwithin", FAINT_REACH_CM)[1]) - found:
+            found |= reached
+        drawing.maybe_too.update(Mark(drawing.pen, traces.geometries[at]) for at in found)
+
+
+def _areas(mask: Layer, ink: Ink, board: Calibration, beyond_px: float) -> list[BaseGeometry]:
+    """Each patch of `mask` in centimetres, reaching this far past the middles of its outer pixels."""
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    patches = [shapely.Polygon(np.repeat(it[:, 0], 3 if len(it) < 3 else 1, axis=0)) for it in contours]
+    grown = shapely.buffer(shapely.make_valid(patches), beyond_px, quad_segs=1)
+    return list(shapely.transform(grown, lambda px: board.to_cm(ink.view.to_photo(px)))) if patches else []
 
 
 def outline_drawings(
@@ -102,13 +125,13 @@ def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeo
 def _at_least(drawing: Drawing) -> BaseGeometry | None:
     # A solid disc beside a drawing of its colour is a cannonball, or else a magnet.
     doubtful = drawing.maybe_not | {mark for mark in drawing.marks if len(drawing.marks) > 1 and _is_disc(mark)}
-    if not doubtful and not drawing.maybe_label:
+    if not doubtful and not drawing.unsure_areas:
         return None
     sure = [mark for mark in drawing.marks if mark not in doubtful]
     shape = joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
-    if not drawing.maybe_label:
+    if not drawing.unsure_areas:
         return shape
-    rest = shape.difference(shapely.union_all(drawing.maybe_label))
+    rest = shape.difference(shapely.union_all(drawing.unsure_areas))
     return shape.representative_point() if rest.is_empty else rest
 
 

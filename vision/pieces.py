@@ -18,6 +18,7 @@ Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
 FAINTEST_DEPTH = 0.045  # less than this is paper texture and compression, however clean the picture
+DEEPEST_SMUDGE = 0.2
 NOISE_SIGMAS = 4.5
 NOISY = 0.014  # a webcam in a dim room
 # Stroke widths as a share of the longer side in view:
@@ -39,6 +40,7 @@ class Pieces:
     x: Ints
     y: Ints
     piece: Ints
+    vague: Flags  # it clears the noise only because the board round it is dark too
     # One entry for each piece:
     area_px: Floats
     peak: Floats  # depth along the middle of the stroke
@@ -147,15 +149,16 @@ def cut_pieces(depth: Layer, stroke_px: float, faintest: Layer) -> Pieces:
     area = np.bincount(piece, minlength=count - 1).astype(float)
 
     span = 2 * round(stroke_px) + 5
-    crisp = cv2.dilate(cv2.morphologyEx(depth, cv2.MORPH_TOPHAT, np.ones((span, span), np.uint8)), near)
+    narrow = cv2.morphologyEx(depth, cv2.MORPH_TOPHAT, np.ones((span, span), np.uint8))
+    crisp = cv2.dilate(narrow, near)
     peaks, crisps = (np.bincount(piece, picture[y, x], count - 1) / area / WHITE for picture in (peak, crisp))
     # Noise that only just clears the floor is not a stroke, however high a shadow has raised that floor.
     floors = np.bincount(piece, faintest[y, x], count - 1) / area / WHITE
     crisps *= peaks > 1.25 * floors
     blur_px = peaks / _steepest(depth, x, y, piece, count - 1)
-    return Pieces(
-        depth, edge, stroke_px, x, y, piece, area, peaks, crisps, blur_px, floors, _links(x, y, piece, depth.shape)
-    )
+    vague = (narrow[y, x] < 1.25 * faintest[y, x]) & (depth[y, x] < DEEPEST_SMUDGE * WHITE)
+    links = _links(x, y, piece, depth.shape)
+    return Pieces(depth, edge, stroke_px, x, y, piece, vague, area, peaks, crisps, blur_px, floors, links)
 
 
 def _steepest(depth: Layer, x: Ints, y: Ints, piece: Ints, count: int) -> Floats:

@@ -16,6 +16,7 @@ WOBBLE = 0.13  # how far a hand strays from a true circle, as a share of the rad
 LOPSIDED = 0.2  # beyond this share of the radius, it is an oval or a box
 SECTORS = 36
 LEAST_COVER = 0.83  # the share of the way round that must have ink
+LEAST_BROKEN_COVER = 0.35
 MOST_TOUCHES = 3  # with more attached, it is a sun, a wheel or a face
 SMALLEST_TOUCHER_CM = 2.5  # anything less is where the circle's two ends overshoot
 BREAK_CM = 2.4  # a hand leaves a shorter gap than this when it closes a circle
@@ -55,6 +56,14 @@ def find_rings(marks: list[Mark]) -> list[Ring]:
     return sorted(rings, key=lambda ring: -ring.across_cm)
 
 
+def broken_ring(marks: list[Mark]) -> Ring | None:
+    """The territory that these marks would be, if glare or a dry pen had taken much of its circle."""
+    longest = max(marks, key=lambda mark: mark.span_cm)
+    circle = _likeliest_circle(longest.points) if longest.span_cm >= SMALLEST_CM else None
+    ring = _follow(*circle, marks, LEAST_BROKEN_COVER) if circle else None
+    return ring if ring and not ring.touching and longest in ring.cut_from else None
+
+
 def _likeliest_circle(points: Floats) -> tuple[complex, float] | None:
     """Of circles through three of the points, the one with ink along most of its way round."""
     spots = (points[:: max(1, len(points) // 200)] @ (1, 1j)).astype(complex)
@@ -84,7 +93,7 @@ def _waves(angles: Floats) -> Floats:
     return np.column_stack([np.ones(len(angles)), np.cos(turns), np.sin(turns)])
 
 
-def _follow(centre: complex, radius_cm: float, marks: list[Mark]) -> Ring | None:
+def _follow(centre: complex, radius_cm: float, marks: list[Mark], least_cover: float = LEAST_COVER) -> Ring | None:
     """Bends the circle to the ink near it, and takes the ink that it then runs through."""
     around = shapely.Point(centre.real, centre.imag)
     near = [mark for mark in marks if mark.shape.envelope.distance(around) < 1.3 * radius_cm]
@@ -97,7 +106,7 @@ def _follow(centre: complex, radius_cm: float, marks: list[Mark]) -> Ring | None
         stiffness = np.diag([1e-6] + [0.5] * 8)  # keeps the circle round across a gap
         terms = np.linalg.solve(waves[on].T @ waves[on] + stiffness, waves[on].T @ away_cm[on])
     lopsided = np.hypot(terms[2:5], terms[6:9]) @ (1, 2, 3) / max(terms[0], 1e-6)
-    if len(np.unique(_sector(offsets[on]))) < LEAST_COVER * SECTORS or lopsided > LOPSIDED:
+    if len(np.unique(_sector(offsets[on]))) < least_cover * SECTORS or lopsided > LOPSIDED:
         return None
 
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)

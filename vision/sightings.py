@@ -11,7 +11,7 @@ from calibration.model import Calibration
 from engine.reach import Length, Outline
 from vision.drawings import Drawing, sort_marks
 from vision.ink import Ink
-from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
+from vision.margins import doubt_slight_ink, hidden_areas, outline_drawings, range_length, unread_if_obscured
 from vision.marks import joined, trace_marks
 from vision.numbers import read_numbers
 from vision.patches import cut_patch, read_on_board
@@ -52,6 +52,7 @@ def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighti
         return []
     drawings.sort(key=lambda it: it.naming_order)
     faint, hidden = trace_marks(ink, ink.faint_map, board), hidden_areas(ink, board)
+    doubt_slight_ink(drawings, ink, board)
     outlines = outline_drawings(drawings, faint, ink, board, hidden)
     counts: Counter[str] = Counter()
     sightings = []

@@ -18,6 +18,8 @@ GHOST_SPECKS = 12  # unless it is as short as the tail of a stroke
 FILL_DEPTH = 0.3
 SOFTEST_INK = 1.35  # a mark with edges this many times softer than the strokes' is a smudge or a reflection
 SPECK_STROKES = 1.5  # a lone spot with less area than this many squared stroke widths is dirt
+TRACE_SHARE = 0.4  # of the strength of the ink round it
+LEAST_TRACE_STROKES = 0.6
 
 
 def piece_strengths(pieces: Pieces, absorbances: Floats, light: Whitened) -> Floats:
@@ -41,7 +43,7 @@ def piece_strengths(pieces: Pieces, absorbances: Floats, light: Whitened) -> Flo
 
 
 def follow_strokes(pieces: Pieces, strength: Floats) -> tuple[Flags, Flags]:
-    """Which pieces are ink, and which others might be."""
+    """Which pieces are ink, and which others are faint strokes that might be."""
     weak = strength > WEAK_STRENGTH
     likely = strength > LEAST_SURE_STRENGTH
     if not likely.any():
@@ -60,6 +62,14 @@ def follow_strokes(pieces: Pieces, strength: Floats) -> tuple[Flags, Flags]:
     ink = stroke & (sure_area > speck_px) & (sure_area > 0.08 * area)
     group = pieces.groups(weak & ~ink)
     return ink, weak & ~ink & (np.bincount(group, pieces.area_px)[group] > 4 * speck_px)
+
+
+def traces(pieces: Pieces, strength: Floats, ink: Flags) -> Flags:
+    """Pieces that are too small or too faint to judge alone, but that may belong to the ink beside them."""
+    nearby = _nearby_mean(pieces, pieces.crisp, ink)
+    maybe = ~ink & (nearby > 0) & ((strength > WEAK_STRENGTH) | (pieces.crisp > TRACE_SHARE * nearby))
+    group = pieces.groups(maybe)
+    return maybe & (np.bincount(group, pieces.area_px * maybe)[group] > LEAST_TRACE_STROKES * pieces.stroke_px**2)
 
 
 def _nearby_mean(pieces: Pieces, values: Floats, among: Flags) -> Floats:
