@@ -18,7 +18,7 @@ from cards.draw.tags import TagReader, tag_bits
 from cards.errors import CardsError
 from engine.draw.cards import Card, Kind
 from engine.draw.options import PRESETS, Options, Victory
-from tests.cards.draw.pages import faces, page, photographed
+from tools.printed import faces, page, photographed
 
 DECK = load_deck()
 PX_PER_MM = 10
