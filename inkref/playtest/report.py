@@ -83,7 +83,7 @@ def median(ordered: Sequence[int]) -> Estimate:
 
 def rate(hits: NDArray[np.float64], tries: NDArray[np.float64]) -> Estimate:
     """Total hits over total tries, given for each game. Tries in one game go together, so games are the sample."""
-    if (tries == 1).all() and (hits <= 1).all():
+    if not hits.any() or ((tries == 1).all() and (hits <= 1).all()):  # no hits is no proof that none can come
         return share(float(hits.sum()), len(hits))
     value = float(hits.sum() / tries.sum())
     half = Z * float(np.linalg.norm(hits - value * tries) / tries.sum())

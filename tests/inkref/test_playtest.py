@@ -92,6 +92,10 @@ def test_shared_and_unfinished_games_are_counted():
     assert [each.value for each in report.seat_shares] == [0.75, 0.25]
 
 
+def test_a_rate_that_was_never_seen_is_not_called_impossible():
+    assert rate(np.zeros(20), np.full(20, 3.0)).high > 0.05
+
+
 def test_intervals_hold_the_truth_95_times_in_100():
     dice, held = np.random.default_rng(0), np.zeros(3)
     for _ in range(400):
