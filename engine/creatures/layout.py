@@ -1,7 +1,6 @@
 """C2: which face-down card is which part, in either layout."""
 
 import math
-from collections.abc import Sequence
 from enum import StrEnum
 
 from engine.creatures.cards import PARTS, Part
@@ -22,11 +21,3 @@ def part_at_angle(degrees: float) -> Part | None:
         if abs(turned - wanted) <= 22.5 - DOUBT_DEGREES:
             return part
     return None
-
-
-def parts_in_column(distances_from_owner: Sequence[float]) -> tuple[Part, ...] | None:
-    """The part of each card of a whole column, in the order given. None unless there are three, one behind another."""
-    farthest_first = sorted(set(distances_from_owner), reverse=True)
-    if not len(farthest_first) == len(distances_from_owner) == len(PARTS):
-        return None
-    return tuple(PARTS[farthest_first.index(distance)] for distance in distances_from_owner)

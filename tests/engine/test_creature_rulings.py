@@ -4,7 +4,7 @@ import pytest
 
 from engine.creatures.cards import PACK, PARTS, Part, parse_creature, settle
 from engine.creatures.game import play, start
-from engine.creatures.layout import part_at_angle, parts_in_column
+from engine.creatures.layout import part_at_angle
 from engine.creatures.legal import legal_moves
 from engine.creatures.moves import Battle, CorrectPart, CorrectVictories, Pass, PlayPart, ShowWrongSuit
 from engine.creatures.narrate import narrate
@@ -66,9 +66,7 @@ def test_c2_a_creature_is_face_down_to_all_but_its_owner():
     ]
 
 
-def test_c2_both_layouts():
-    assert parts_in_column([10, 30, 20]) == (Part.FEET, Part.HEAD, Part.BODY)
-    assert parts_in_column([10, 30]) is None
+def test_c2_a_cards_angle_shows_its_part():
     assert [part_at_angle(angle) for angle in (3, 184, -88, 45, 130, 23)] == [
         "head",
         "head",
