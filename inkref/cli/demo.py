@@ -11,7 +11,9 @@ from inkref.table.table import Table
 
 PortOption = Annotated[
     int | None,
-    typer.Option(min=0, max=65535, help=f"{USUAL_PORT} or the next free one, unless given. 0 is any free port."),
+    typer.Option(
+        metavar="N", min=0, max=65535, help=f"{USUAL_PORT} or the next free one, unless given. 0 is any free port."
+    ),
 ]
 NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
 

@@ -8,15 +8,16 @@ from typing import Annotated
 import typer
 
 from inkref.cli.demo import NoBrowserOption, PortOption
-from inkref.errors import RequestError
-from inkref.sessions.folder import find_sessions, sessions_home
+from inkref.sessions.folder import locate, sessions_home
 from inkref.table.serving import LOOPBACK, serve, settings_folder, share
 from inkref.table.table import Table
 from vision.sources.opening import KINDS_OF_SOURCE
 
 
 def run(
-    source: Annotated[str | None, typer.Option(help=f"{KINDS_OF_SOURCE} Unless given, the page asks.")] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="CAMERA", help=f"{KINDS_OF_SOURCE} Unless given, the page asks.")
+    ] = None,
     resume: Annotated[
         str | None, typer.Option(metavar="SESSION", help="Go on with a game: its folder, its name, or last.")
     ] = None,
@@ -42,19 +43,9 @@ def run(
         if source is not None:
             table.setup.choose_camera(source)
         if resume is not None:
-            _resume(table, resume)
+            table.resume(locate(Path(resume), table.shelf.home, samples=False), table.setup.try_last_camera())
         listen_at = share(table, address, renew_keys=resume is None) if shared else LOOPBACK
         serve(table, port, not no_browser, listen_at)
-
-
-def _resume(table: Table, session: str) -> None:
-    home = table.shelf.home
-    folder = Path(session) if Path(session).exists() or not (home / session).exists() else home / session
-    if session == "last" and not folder.exists():
-        if not (found := find_sessions(home)):
-            raise RequestError(f"There is no game in {home} to resume. Start one with inkref play.")
-        folder = found[0]
-    table.resume(folder, table.setup.try_last_camera())
 
 
 def _check_address(address: str, shared: bool) -> None:

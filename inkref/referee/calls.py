@@ -11,8 +11,8 @@ Calls and taps are frozen dataclasses with a `kind`, which `engine.records` can 
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
+from calibration.arrays import Picture
 from calibration.model import Calibration
-from vision.photo import Picture
 
 C = TypeVar("C")
 R = TypeVar("R")

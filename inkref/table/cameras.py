@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
+from calibration.arrays import Picture
 from inkref.errors import USER_ERRORS, RequestError
-from vision.photo import Picture
 from vision.sources.cameras import list_cameras
 from vision.sources.frames import FRAME_GAP_S, Frame, Source, Trouble
 from vision.sources.opening import open_source

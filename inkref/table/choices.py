@@ -14,12 +14,17 @@ from cards.draw.house_rules import with_rules
 from engine.creatures.state import Options as CreatureOptions
 from engine.draw.options import PRESETS, Options
 from engine.draw.ring import propose_ring
+from inkref.referee.calls import BoxCm
 from inkref.referee.creatures.areas import Area
 from inkref.referee.creatures.plan import Plan as CreaturesPlan
 from inkref.referee.draw.plan import Plan
 from inkref.sessions.snapshot import Snapshot
 
+MOST_SEATS = 8  # in either game
+
+Players = Annotated[int, Field(ge=2, le=MOST_SEATS)]
 Word = Annotated[str, Field(max_length=60)]
+Rules = Annotated[dict[Word, Word], Field(max_length=40)]  # as they are typed in a rules file
 Share = Annotated[float, Field(ge=-0.1, le=1.1)]  # of the picture's width or height
 Hands = Literal["phones", "open", "pass"]
 
@@ -30,18 +35,18 @@ class Choices(BaseModel):
     game: Literal["draw", "creatures"] = "draw"
     size: Word = ""
     mirror: bool = False
-    players: int = Field(default=2, ge=2, le=8)
+    players: Players = 2
     preset: Literal["revised", "classic"] = "revised"
-    rules: dict[Word, Word] = Field(
-        default={}, max_length=40
-    )  # changes to the preset, as they are typed in a rules file
+    rules: Rules = {}  # changes to the preset
     dealt: bool = True  # the app deals; otherwise there are real cards
     hands: Hands = "open"
+    spot_cm: BoxCm | None = None  # Draw! with printed cards: where they are laid. None is anywhere on the board
     # Creature Battles only. In Draw!, players are named as their territories appear.
-    names: list[Word] = Field(default=[], max_length=8)
-    creature_rules: dict[Word, Word] = Field(default={}, max_length=40)
-    areas: list[Area] = Field(default=[], max_length=8)
+    names: list[Word] = Field(default=[], max_length=MOST_SEATS)
+    creature_rules: Rules = {}
+    areas: list[Area] = Field(default=[], max_length=MOST_SEATS)
     spot: Area | None = None
+    deck: Word = ""  # names the real deck, so that what the reader learns of it is kept apart
 
     def draw_options(self) -> Options:
         return with_rules(PRESETS[self.preset], _typed(self.rules), idle_ok=True)
@@ -55,14 +60,17 @@ def plan_for(choices: Choices, deck: Deck, calibration: Calibration | None) -> A
     board_cm, options = (float(size.width_cm), float(size.height_cm)), choices.draw_options()
     if options.territory_gap_cm is not None or calibration is None:
         propose_ring(board_cm, choices.players, options)  # says so now if the board is too small
-    return Plan(board_cm, deck.cards, options, tuple(deck.tags.items()), seed, choices.players)
+    spot_cm = choices.spot_cm if calibration and not choices.dealt else None
+    return Plan(board_cm, deck.cards, options, tuple(deck.tags.items()), seed, choices.players, spot_cm)
 
 
 def rematch_plan(plan: Any, snapshot: Snapshot) -> Any:
     """The same plan with a new deal, and with the names and areas as the last game left them."""
     plan = replace(plan, seed=None if plan.seed is None else _new_seed())
     if snapshot.game == "draw":
-        return plan
+        pens = [(seat.pens[0], seat.name) for seat in snapshot.record.seats if seat.pens]
+        own = [(pen, name) for pen, name in pens if [other for other, _ in pens].count(pen) == 1]
+        return replace(plan, pen_names=tuple(own))
     return replace(plan, names=snapshot.record.names, areas=snapshot.record.areas, spot=snapshot.record.spot)
 
 
@@ -70,13 +78,14 @@ def _creatures_plan(choices: Choices, seed: int | None) -> CreaturesPlan:
     typed = [" ".join(name.split()) for name in choices.names] + [""] * choices.players
     names = tuple(name or f"Player {nth}" for nth, name in enumerate(typed[: choices.players], 1))
     options = with_rules(CreatureOptions(), _typed(choices.creature_rules))
+    plan = CreaturesPlan(names, options, seed, deck=choices.deck.strip() or CreaturesPlan.deck)
     if len(choices.areas) != len(names):  # they were laid out for another number of players
-        return CreaturesPlan(names, options, seed)
-    return CreaturesPlan(names, options, seed, areas=tuple(choices.areas), spot=choices.spot)
+        return plan
+    return replace(plan, areas=tuple(choices.areas), spot=choices.spot)
 
 
 def _new_seed() -> int:
-    return secrets.randbits(63)
+    return secrets.randbits(128)
 
 
 def _typed(rules: dict[str, str]) -> dict[str, forms.Field]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from inkref.table.private import write_private
+from calibration.writing import write_whole
 
 SECRET_BYTES = 32
 KEY_BYTES = 18  # 144 bits, and still a QR code that scans from across a table
@@ -30,7 +30,8 @@ class Keys:
         secret = path.read_bytes() if not renew and path.is_file() else b""
         if len(secret) != SECRET_BYTES:
             secret = secrets.token_bytes(SECRET_BYTES)
-            write_private(path, secret)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, secret, private=True)
         return cls(secret)
 
     def seat(self, session: str, seat: int) -> str:

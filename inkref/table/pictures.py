@@ -5,9 +5,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from calibration.arrays import Picture
 from calibration.model import Calibration
 from calibration.pictures import shrunk
-from vision.photo import Picture
 
 PREVIEW_PX = 960
 LONGEST_BOARD_PX = 2400  # a dispute magnifies this picture, so it keeps the camera's detail up to here

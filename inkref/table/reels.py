@@ -27,7 +27,7 @@ from inkref.sessions.folder import (
 from inkref.sessions.replay import Replayed, replay
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.pictures import straightened
-from inkref.table.views import player_names
+from inkref.table.players import player_names
 
 SAMPLE_PREFIX = "sample:"  # no folder on Windows or macOS can be named so
 MOST_LISTED = 200

@@ -71,7 +71,7 @@ def _listen(address: str, port: int | None) -> socket.socket:
         except OSError as error:
             if error.errno == errno.EADDRNOTAVAIL:
                 raise RequestError(f"{address} is not an address of this machine. Check --address.") from None
-            why = os.strerror(error.errno or 0)
+            why = (error.strerror or "").partition(" (")[0]  # Python adds the address in brackets
         else:
             # Connections inherit it. Without it, each small answer waits 40 ms for the last one's receipt.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,6 +1,7 @@
 """Set-up: the camera, the board and the deck, remembered from one evening to the next."""
 
 import json
+import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
+from calibration.arrays import Picture
 from calibration.errors import CalibrationError
 from calibration.file import load, save
 from calibration.fit import calibrate
@@ -16,16 +18,16 @@ from calibration.model import Calibration
 from calibration.pictures import size_px
 from calibration.size import parse_size
 from calibration.surface import find_surface
+from calibration.writing import write_whole
 from cards.draw.deck import Deck, load_deck
 from cards.errors import CardsError
 from inkref.errors import USER_ERRORS, RequestError
 from inkref.table.cameras import Cameras
 from inkref.table.choices import Choices
-from inkref.table.private import write_private
-from vision.photo import Picture
 
 VERSION = 1
 REMEMBERED, BOARD, DECK = "setup.json", "board.yaml", "deck.yaml"
+DRAG_CORNERS = "Check that all four edges show, or drag the corners onto the board."
 
 
 class _Remembered(BaseModel):
@@ -70,7 +72,7 @@ class Setup:
         camera = self.last.camera if self.last and not self.camera_is_set else self.cameras.chosen_as
         self.last = _Remembered(version=VERSION, camera=camera, choices=choices)
         with suppress(OSError, CalibrationError):  # a game matters more than the next one's short cut
-            write_private(self.folder / REMEMBERED, self.last.model_dump_json(indent=1).encode())
+            self._keep(REMEMBERED, self.last.model_dump_json(indent=1).encode())
             if self.calibration:
                 save(self.calibration, self.folder / BOARD)
 
@@ -93,13 +95,12 @@ class Setup:
         try:
             found = calibrate(picture, board, corners_px=rough_px, mirror=mirror)
         except CalibrationError as error:
-            lost = "The board was not found. Move the camera until all four edges show, or drag the corners onto it."
-            return {"corners": corners, "problem": lost if "--" in str(error) else str(error)}
+            return {"corners": corners, "problem": _for_the_page(str(error))}
         self.calibration = found
         return {
             "corners": (found.corners_px / sides_px).tolist(),
             "board_cm": found.size.sides_cm.tolist(),
-            "warnings": found.warnings,
+            "warnings": [_for_the_page(warning) for warning in found.warnings],
         }
 
     def board(self) -> Calibration:
@@ -135,7 +136,7 @@ class Setup:
                 load_deck(path)
             except CardsError as error:
                 raise CardsError(str(error).replace(str(path), "That deck")) from None
-        write_private(self.folder / DECK, content)
+        self._keep(DECK, content)
 
     def deck_summary(self) -> dict[str, Any]:
         own = (self.folder / DECK).exists()
@@ -144,6 +145,17 @@ class Setup:
         except USER_ERRORS as error:
             return {"name": str(error), "cards": 0, "own": own}
         return {"name": deck.name, "cards": sum(card.copies for card in deck.cards), "own": own}
+
+    def _keep(self, name: str, content: bytes) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_whole(self.folder / name, content, private=True)  # a set-up may hold a stream's password
+
+
+def _for_the_page(message: str) -> str:
+    """Advice that names a command's option gives way to what can be done here."""
+    sentences = re.split(r"(?<=\.) ", message)
+    kept = [each for each in sentences if "--" not in each]
+    return message if kept == sentences else " ".join([*kept, DRAG_CORNERS])
 
 
 def _recall(path: Path) -> _Remembered | None:

@@ -15,15 +15,14 @@ from inkref.sessions.folder import Stored, create, unused_folder
 from inkref.sessions.live import LiveGame
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.cameras import PHOTOS, Borrowed
-from inkref.table.choices import Choices, Hands, plan_for, rematch_plan
+from inkref.table.choices import MOST_SEATS, Choices, Hands, plan_for, rematch_plan
 from inkref.table.keys import Keys, Visitor, same_key
 from inkref.table.pictures import straightened
+from inkref.table.players import has_begun, player_names
 from inkref.table.reels import Missing, Shelf
 from inkref.table.setup import Setup
-from inkref.table.views import has_begun, player_names, view_for
 
 ENTRIES_SHOWN = 40  # older calls are under Past games
-MOST_SEATS = 8
 
 
 @dataclass
@@ -32,8 +31,7 @@ class Playing:
     watched: bool = False
     camera_fault: str | None = None  # why it is not watched, though a camera was wanted
     carried: dict[str, str] = field(default_factory=dict)  # after a rematch: the last game's keys, and whose they were
-    known_pens: dict[str, str] = field(default_factory=dict)  # and who drew with which pen
-    known_names: list[str] = field(default_factory=list)
+    known_names: list[str] = field(default_factory=list)  # and its players, to seat by hand
     first_names: list[str] = field(default_factory=list)  # so that renaming gives no phone another's cards
     look: Look | None = None
     look_name: str = ""  # new with each picture, so that pages know to fetch it
@@ -93,10 +91,8 @@ class Table:
             calibration = (old.look and old.look.calibration) or stored.calibration()
             names = player_names(snapshot)
             carried = old.carried | {key: names[seat] for seat, key in enumerate(self.seat_keys(old)[: len(names)])}
-            seats = view_for(snapshot, None)["table"]["seats"]
-            pens = {pen: seat["name"] for seat in seats for pen in seat.get("pens", ())[:1]}
             live = self._new(stored.game, plan, calibration)
-            self._play(Playing(live, carried=carried, known_pens=pens, known_names=names), calibration)
+            self._play(Playing(live, carried=carried, known_names=names), calibration)
 
     def watch_again(self) -> None:
         """With the camera and the board that set-up now has."""
@@ -133,8 +129,8 @@ class Table:
         if self.keys and same_key(key, self.keys.photos):
             return Visitor("photos")
         playing = self.playing
-        seats = [*self.seat_keys(playing), *playing.carried] if playing else []
-        return Visitor("seat", key) if any(same_key(key, known) for known in seats) else None
+        known = [*self.seat_keys(playing), *playing.carried] if playing else []
+        return Visitor("seat", key) if any(same_key(key, each) for each in known) else None
 
     def seat_of(self, visitor: Visitor, playing: Playing) -> int | None:
         """None for a phone whose player is not in this game, or not yet."""
@@ -153,7 +149,7 @@ class Table:
         if playing is None or visitor.role == "photos" or (visitor.role == "seat" and seat is None):
             return about | {"game": None}
         snapshot = playing.live.snapshot
-        view = view_for(snapshot, seat)
+        view = snapshot.view(seat)
         view = view | {
             "name": playing.name,
             "seat": seat,
@@ -162,7 +158,6 @@ class Table:
             "watched": playing.watched,
             "picture": playing.look_name if playing.look else None,
             "rematch": bool(playing.carried),
-            "known_pens": playing.known_pens,
             "known_names": playing.known_names,
         }
         return about | {"game": view}

@@ -5,6 +5,7 @@ from dataclasses import replace
 import shapely
 
 from engine.draw import events, moves
+from engine.draw.cards import Kind
 from engine.draw.game import play, start
 from engine.draw.hands import look_up
 from engine.draw.narrate import narrate
@@ -44,6 +45,8 @@ def enter(record: Record, call: Call) -> Entered:
             return _hold(record, call)
         case notes.CardDropped(card):
             return _spent(record, card), (f"The {thing(card)} card is taken back.",)
+        case notes.CardLeft(card):
+            return replace(record, spot=card, spot_emptied=False), ()
         case notes.SpotEmptied():
             return replace(record, spot_emptied=True), ()
         case notes.Labelled(ink):
@@ -249,13 +252,17 @@ def _take_pen(record: Record, seat: int, pen: str) -> Entered:
 
 
 def _hold(record: Record, shown: notes.CardShown) -> Entered:
-    card = look_up(record.state, shown.card)
+    """In set-up, only the last card that was shown is held."""
+    card = record.plan.cards.get(shown.card) or look_up(record.state, shown.card)
     if shown.seat is not None:
         check_seat(shown.seat, record.state.setup.names)
     if shown.in_spot:
         record = replace(record, spot=card.name, spot_emptied=False)
     room = f" It may be {card.size_cm:g} cm across." if card.size_cm else ""
-    return replace(record, held=(*record.held, shown)), (f"The card is the {thing(card.name)}.{room}",)
+    held = (*record.held, shown) if record.game else (shown,)
+    for_next = record.game and record.game.turn.played and card.kind is Kind.OBJECT and shown.seat is None
+    whose = f"{record.name(record.next_seat)}'s" if for_next else "The"
+    return replace(record, held=held), (f"{whose} card is the {thing(card.name)}.{room}",)
 
 
 def _reopen(record: Record) -> Entered:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from inkref.referee.draw import cards, erasures, growth, inking, modifiers, repairs, turns
+from inkref.referee.draw import cards, erasures, growth, inking, modifiers, repairs, spot, turns
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
@@ -15,6 +15,7 @@ STEPS: tuple[Step, ...] = (
     repairs.tidy,
     cards.read_spot,
     repairs.redraws,
+    spot.marking,
     erasures.defence,
     modifiers.modifier,
     repairs.trimmings,

@@ -63,6 +63,14 @@ class CardDropped:
 
 
 @dataclass(frozen=True)
+class CardLeft:
+    """It lay in the spot before the game was opened, so it is not being played."""
+
+    card: str
+    kind: Literal["card_left"] = "card_left"
+
+
+@dataclass(frozen=True)
 class SpotEmptied:
     kind: Literal["spot_emptied"] = "spot_emptied"
 
@@ -125,6 +133,7 @@ Note = (
     | PenTaken
     | CardShown
     | CardDropped
+    | CardLeft
     | SpotEmptied
     | Labelled
     | SetAside

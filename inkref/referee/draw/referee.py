@@ -57,6 +57,8 @@ class DrawReferee:
 
     def undone(self, earlier: Record, latest: Record) -> Record:
         """A card that still lies in the spot is not played again, and what was wiped is still off the board."""
+        if earlier.game is None and latest.game:
+            return earlier  # the card that began the game may begin it again
         erased = latest.game.erased if latest.game else ()
         gone = {id: True for id in earlier.traces if id in erased and not _still_there(earlier.traces[id], latest)}
         traces = {id: trace for id, trace in earlier.traces.items() if id not in gone}

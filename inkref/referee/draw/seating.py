@@ -3,18 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 import shapely
 
+from engine.draw.cards import Kind
+from engine.draw.options import Placement
 from engine.draw.ring import FEWEST_PLAYERS, MOST_PLAYERS
 from engine.errors import Refusal
 from inkref.referee.calls import Choice
 from inkref.referee.draw.enter import enter
-from inkref.referee.draw.notes import Begun, Call, Seat, Seated
+from inkref.referee.draw.notes import Begun, Call, CardLeft, CardShown, Seat, Seated, SetAside, SpotEmptied, Tidied
 from inkref.referee.draw.record import Record
+from inkref.referee.draw.repairs import tidy
 from inkref.referee.draw.scene import Patch, Scene, find_patches
-from inkref.referee.draw.sight import Sight, Trace, differ, outline_of
+from inkref.referee.draw.sight import SAME_INK_CM, Sight, Trace, differ, ink_of, outline_of
+from inkref.referee.draw.spot import is_the_spots, marks_spot
 from vision.rings import Ring, find_rings
 
 NEAR_HOME_CM = 6.0  # a first object is drawn this near its territory, even in its first strokes
@@ -25,41 +29,77 @@ LEAST_SIZE_SHARE = 0.7  # players draw their circles alike; a much smaller one i
 
 
 def set_up(scene: Scene) -> Sequence[Call]:
-    record, sight = scene.record, scene.sight
-    playing = sight.card is not None and record.plan.seed is None and _all_seated(record)
-    if playing and (first := _first_player(scene)) is not None:
+    record, card = scene.record, _new_card(scene)
+    if (card or record.held) and _all_seated(record) and (drawn := first_objects(record, scene.sight)):
+        first = drawn[0][0]
         return _begin(scene, record.seats[first:] + record.seats[:first])
-    if scene.watched and (seats := _seats_seen(record, sight)) != record.seats:
+    if scene.watched and (seats := _seats_seen(record, scene.sight)) != record.seats:
         return [Seated(seats)]
-    if playing:
-        scene.hints.append("Whoever draws first goes first.")
-    elif _all_seated(record):
-        scene.hints.append("Begin when everyone has a territory." if record.plan.seed is not None else _HOW_TO_BEGIN)
-    else:
+    if card and _all_seated(record):
+        return [CardShown(card, in_spot=True)]
+    if calls := tidy(scene) or _left_over(scene):
+        return calls
+    if not _all_seated(record):
         scene.hints.append("Each player draws a circle about a hand wide, with their name or sign in it.")
+    elif record.held:
+        scene.hints.append("Whoever draws it beside their territory goes first.")
+    elif record.plan.seed is None:
+        scene.hints.append("When everyone has a territory, play the first card or tap Begin.")
+    else:
+        scene.hints.append("Begin when everyone has a territory.")
     return []
 
 
-_HOW_TO_BEGIN = "When everyone has a territory, play the first card or tap Begin."
-
-
 def loose_ink(record: Record, sight: Sight) -> list[Patch]:
-    return find_patches(sight.besides([Trace(seat.territory.shape) for seat in record.seats]))
+    return find_patches(sight.besides([*record.aside, *(Trace(seat.territory.shape) for seat in record.seats)]))
+
+
+def first_objects(record: Record, sight: Sight) -> list[tuple[int, Patch]]:
+    """New ink beside a territory and in its pen, with its seat. The nearest comes first."""
+    reach_cm = math.inf if record.plan.options.placement == Placement.ANYWHERE else NEAR_HOME_CM
+    near = [
+        (away_cm, place, patch)
+        for patch in loose_ink(record, sight)
+        if not is_the_spots(record, patch)
+        for place, seat in enumerate(record.seats)
+        if patch.pen in seat.pens and patch.span_cm >= LEAST_FIRST_OBJECT_CM and not _is_sign(patch, seat)
+        if (away_cm := patch.shape.distance(seat.territory.shape)) < reach_cm
+    ]
+    return [(place, patch) for _, place, patch in sorted(near, key=lambda each: each[:2])]
 
 
 def _all_seated(record: Record) -> bool:
     return len(record.seats) >= (record.plan.players or FEWEST_PLAYERS)
 
 
-def _first_player(scene: Scene) -> int | None:
-    near = [
-        (away_cm, place)
-        for patch in loose_ink(scene.record, scene.sight)
-        for place, seat in enumerate(scene.record.seats)
-        if patch.pen in seat.pens and patch.span_cm >= LEAST_FIRST_OBJECT_CM and not _is_sign(patch, seat)
-        if (away_cm := patch.shape.distance(seat.territory.shape)) < NEAR_HOME_CM
-    ]
-    return min(near)[1] if near else None
+def _new_card(scene: Scene) -> str | None:
+    record, sight = scene.record, scene.sight
+    card = record.plan.cards.get(sight.card or "")
+    if card is None or card.kind is not Kind.OBJECT or record.plan.seed is not None or sight.first:
+        return None
+    return card.name if record.spot_emptied or card.name != record.spot else None
+
+
+def _left_over(scene: Scene) -> Sequence[Call]:
+    """What the camera finds when it starts is no move. After a rematch, it is the whole of the last game."""
+    record, sight = scene.record, scene.sight
+    if sight.card is None and not record.spot_emptied and scene.watched:
+        return [SpotEmptied()]
+    if record.held:
+        return []
+    if sight.first and sight.card and sight.card != record.spot:
+        return [CardLeft(sight.card)]
+    if sight.first and (loose := [stroke for patch in loose_ink(record, sight) for stroke in patch.strokes]):
+        return [SetAside(ink_of(loose))]
+    if record.aside and (old := first_objects(replace(record, aside=()), sight)):
+        patch = old[0][1]
+        places = tuple(place for place, it in enumerate(record.aside) if it.shape.dwithin(patch.shape, SAME_INK_CM))
+        if places:
+            text = "That ink was there before this game. Wipe it, or it is left out."
+            played = (Tidied(places), CardShown(sight.card or "", in_spot=True))
+            playable = _all_seated(record) and sight.card in record.plan.cards and record.plan.seed is None
+            scene.ask("old", text, [Choice("count", "It is the first move", played) if playable else None], patch=patch)
+    return []
 
 
 def _is_sign(patch: Patch, seat: Seat) -> bool:
@@ -81,7 +121,7 @@ def _begin(scene: Scene, seats: tuple[Seat, ...]) -> Sequence[Call]:
 
 def _seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
     """Clockwise from the first that was drawn. A seat whose ink has not changed is kept as it is."""
-    rings = _rings(sight)[: record.plan.players or MOST_PLAYERS]
+    rings = _rings(record, sight)[: record.plan.players or MOST_PLAYERS]
     seats: list[Seat] = []
     for seat in record.seats:
         ring = next((ring for ring in rings if ring.disc.contains(seat.territory.shape.convex_hull.centroid)), None)
@@ -94,14 +134,15 @@ def _seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
             seats.append(seat)
     for ring in rings[: MOST_PLAYERS - len(seats)]:
         seat = _seat("", ring, sight)
-        seats.append(replace(seat, name=_unused_name(seat.pens[0], seats)))
+        seats.append(replace(seat, name=_unused_name(record, seat.pens[0], seats)))
     return tuple(seats) if tuple(seats) == record.seats else _clockwise(seats)
 
 
-def _rings(sight: Sight) -> list[Ring]:
+def _rings(record: Record, sight: Sight) -> list[Ring]:
     """The largest first."""
     pens = sorted({stroke.pen for stroke in sight.strokes})
     rings = [ring for pen in pens for ring in find_rings([it for it in sight.strokes if it.pen == pen])]
+    rings = [ring for ring in rings if not marks_spot(record.plan, ring.disc)]
     kept: list[Ring] = []
     for ring in sorted(rings, key=lambda ring: -ring.across_cm):
         twin = any(other.marks[0].pen == ring.marks[0].pen for other in kept)
@@ -116,9 +157,10 @@ def _seat(name: str, ring: Ring, sight: Sight) -> Seat:
     return Seat(name, outline_of([*ring.marks, *sign], sight.strokes), (ring.marks[0].pen,))
 
 
-def _unused_name(pen: str, seats: list[Seat]) -> str:
+def _unused_name(record: Record, pen: str, seats: list[Seat]) -> str:
     colour = pen.replace("_", " ").capitalize()[:20]
-    names = (f"{colour} {nth}" if nth > 1 else colour for nth in count(1))
+    known = (name for other, name in record.plan.pen_names if other == pen)
+    names = chain(known, (f"{colour} {nth}" if nth > 1 else colour for nth in count(1)))
     return next(name for name in names if all(name.casefold() != seat.name.casefold() for seat in seats))
 
 

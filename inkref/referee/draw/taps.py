@@ -25,7 +25,7 @@ from inkref.referee.draw.labels import part
 from inkref.referee.draw.notes import Call, Renamed
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
-from inkref.referee.draw.seating import loose_ink
+from inkref.referee.draw.seating import first_objects, loose_ink
 from inkref.referee.draw.sight import Sight, Stroke, ink_of, polygons, rounded, share_inside
 
 LASSO_SLACK_CM = 0.5  # a finger on a screen is no more exact
@@ -111,9 +111,14 @@ def _begin(record: Record, sight: Sight | None, tap: Begin) -> Sequence[Call]:
         raise Refusal("D1", "The order of play must have every seat in it once.")
     seats = tuple(replace(seat, name=name) for seat, name in zip(seats, names, strict=True)) if names else seats
     ordered = tuple(seats[place] for place in tap.order or range(len(seats)))
-    # Whatever else is on the board by now, such as a shopping list, is not part of the game.
-    loose = [stroke for patch in loose_ink(record, sight) for stroke in patch.strokes] if sight and record.seats else []
+    loose = _not_in_play(record, sight) if sight and record.seats else []
     return [notes.Seated(ordered), notes.Begun(tap.any_gap), *([notes.SetAside(ink_of(loose))] if loose else [])]
+
+
+def _not_in_play(record: Record, sight: Sight) -> list[Stroke]:
+    """Whatever else is on the board by now, such as a shopping list, unless it may be someone's first object."""
+    drawn = [patch.box_cm for _, patch in first_objects(record, sight)] if record.plan.seed is None else []
+    return [stroke for patch in loose_ink(record, sight) if patch.box_cm not in drawn for stroke in patch.strokes]
 
 
 def _choose(record: Record, sight: Sight | None, tap: ChooseCard) -> Sequence[Call]:

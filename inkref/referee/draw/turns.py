@@ -78,6 +78,7 @@ def _ask_whose(scene: Scene, patch: Patch) -> None:
     name = record.name(seat)
     owners = [each for each in state.seats_in if patch.pen in record.pens(each)]
     choices: list[Choice[Call] | None] = []
+    doodle = not any(within_reach(scene, each, patch) for each in state.seats_in)
     if seat in owners:
         text = f"There is {patch.pen} ink away from {name}'s drawings. Wipe it, or say what it is."
         if state.turn.played:
@@ -92,7 +93,9 @@ def _ask_whose(scene: Scene, patch: Patch) -> None:
     elif not owners and not owes_a_card(state) and (skip := _skip_to(scene, record.next_seat)):
         taken = PenTaken(record.next_seat, patch.pen)
         choices.append(Choice("next", f"It is {record.name(record.next_seat)}'s, in a new pen", (*skip.calls, taken)))
-    scene.ask("ink", text, [*choices, patch.ignore], patch=patch)
+    if doodle:
+        text = f"There is {patch.pen} ink far from the game. Wipe it, or say what it is."
+    scene.ask("ink", text, [patch.ignore, *choices] if doodle else [*choices, patch.ignore], patch=patch)
 
 
 def _skip_to(scene: Scene, seat: int) -> Choice[Call] | None:

@@ -35,8 +35,10 @@ listen(heard, async () => {
     (error) => error,
   );
   if (!refusal) return;
+  const host = state.table?.role === "table" && state.table.game;
+  const advice = host ? "If it has stopped, run: inkref play --resume last" : "Trying again…";
   const lost =
-    refusal.status === 403 ? refusal.message : "inkref is not answering. Every move so far is saved. Trying again…";
+    refusal.status === 403 ? refusal.message : `inkref is not answering. Every move so far is saved. ${advice}`;
   change(state, { lost });
 });
 

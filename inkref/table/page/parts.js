@@ -18,6 +18,7 @@ const ICONS = {
   hand: "M5 3l14 8-6 2-2 6z",
   play: "M7 4l13 8-13 8z",
   pause: "M8 5v14M16 5v14",
+  move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
   zoom: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 14h10v7H7z",
   ruler: "M2 8h20v8H2zM7 8v4M12 8v3M17 8v4",

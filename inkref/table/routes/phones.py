@@ -8,14 +8,15 @@ import segno
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
+from calibration.arrays import Picture
 from calibration.pictures import shrunk
 from inkref.errors import RequestError
 from inkref.table.cameras import PHOTOS
 from inkref.table.guard import PHOTO_PATH
+from inkref.table.players import has_begun, player_names
 from inkref.table.routes.asking import TheTable, Who, only_table
 from inkref.table.table import Table
-from inkref.table.views import has_begun, player_names
-from vision.photo import Picture, open_photo
+from vision.photo import open_photo
 
 LONGEST_PHOTO_PX = 2600  # more adds only time
 
@@ -45,7 +46,7 @@ async def photo(request: Request, table: TheTable, visitor: Who) -> None:
 
 def _link(table: Table, key: str) -> dict[str, Any]:
     url = f"{table.address}/k/{key}/"
-    return {"url": url, "code": ["".join(map(str, row)) for row in segno.make_qr(url, error="m").matrix]}
+    return {"url": url, "qr": ["".join(map(str, row)) for row in segno.make_qr(url, error="m").matrix]}
 
 
 def _opened(content: bytes) -> Picture:

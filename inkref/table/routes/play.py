@@ -10,10 +10,10 @@ from inkref.referee.course import StaleTap
 from inkref.referee.draw.view import dispute
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.choices import Hands
+from inkref.table.players import player_names
 from inkref.table.reels import Missing
 from inkref.table.routes.asking import Body, TheTable, Who, as_jpeg, only_players, only_table
 from inkref.table.tape import Tape, measure
-from inkref.table.views import player_names, view_for
 
 players = APIRouter(prefix="/api/game", dependencies=[Depends(only_players)])
 host = APIRouter(prefix="/api/game", dependencies=[Depends(only_table)])
@@ -77,7 +77,7 @@ def hand(seat: int, table: TheTable) -> dict[str, Any]:
         raise HTTPException(403, "Hands are on the players' phones.")
     if not 0 <= seat < len(player_names(snapshot)):
         raise Missing("There is no such seat.")
-    seen = view_for(snapshot, seat)["table"]
+    seen = snapshot.referee.view(snapshot.record, seat)
     return {name: seen.get(name) for name in ("hands" if snapshot.game == "draw" else "seats", "legal")}
 
 

@@ -1,5 +1,6 @@
 """Set-up. The routes that may open a camera are `async`, which keeps them on the main thread, as macOS needs."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
@@ -7,15 +8,17 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import Field
 
-from calibration.marker_sheet import Paper as MarkerPaper
-from calibration.marker_sheet import marker_sheets
-from cards.draw.printing import Paper, print_deck
+from calibration.marker_sheet import Paper, marker_sheets
+from cards.draw.printing import print_deck
 from engine.draw.options import PRESETS
+from engine.draw.ring import propose_ring
+from engine.errors import Refusal
 from engine.records import to_record
 from inkref.errors import RequestError
 from inkref.referee.creatures.areas import ROUND_THE_TABLE, Side, propose_areas, propose_spot
+from inkref.referee.draw import spot
 from inkref.table.cameras import PHOTOS
-from inkref.table.choices import Choices, Share, Word
+from inkref.table.choices import MOST_SEATS, Choices, Players, Share, Word
 from inkref.table.pictures import preview, straightened
 from inkref.table.routes.asking import Body, TheTable, as_download, as_jpeg, only_table
 from inkref.table.table import Table
@@ -41,8 +44,8 @@ class BoardHints(Body):
 
 
 class Seating(Body):
-    players: int = Field(ge=2, le=8)
-    sides: list[Side] = Field(default=[], max_length=8)
+    players: Players
+    sides: list[Side] = Field(default=[], max_length=MOST_SEATS)
     spot: bool = False
 
 
@@ -123,6 +126,23 @@ def propose(seating: Seating) -> dict[str, Any]:
     return {"areas": areas, "spot": propose_spot(areas) if seating.spot else None}
 
 
+@router.get("/decks")
+def taught_decks() -> list[str]:
+    # The card reader is slow to import, and the page opens without it.
+    from inkref.sessions.creature_decks import deck_names
+
+    return deck_names()
+
+
+@router.post("/spot")
+def card_spot(choices: Choices, table: TheTable) -> dict[str, Any]:
+    """With the territories, which it should keep clear of."""
+    board_cm, ring = table.setup.board().size.sides_cm.tolist(), None
+    with suppress(Refusal):  # starting the game says why
+        ring = propose_ring(board_cm, choices.players, choices.draw_options())
+    return {"spot_cm": spot.propose_spot(board_cm, ring), "ring": ring}
+
+
 @router.put("/deck")
 async def own_deck(request: Request, table: TheTable) -> dict[str, Any]:
     await run_in_threadpool(table.setup.use_deck, await request.body())
@@ -141,7 +161,7 @@ def printed_deck(choices: Choices, table: TheTable, paper: Paper = Paper.A4) -> 
 
 
 @router.get("/markers.pdf")
-def printed_markers(paper: MarkerPaper = MarkerPaper.A4) -> Response:
+def printed_markers(paper: Paper = Paper.A4) -> Response:
     return as_download(marker_sheets(paper), "markers.pdf", "application/pdf")
 
 

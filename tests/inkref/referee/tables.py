@@ -31,8 +31,8 @@ HOMES_CM = ((15, 30), (47, 30), (31, 52))
 
 
 class Table:
-    def __init__(self, pens=("red", "blue"), begin=True, seed=None, **rules):
-        self.course = Course(REFEREE, Plan((90, 60), DECK, Options(**rules), seed=seed))
+    def __init__(self, pens=("red", "blue"), begin=True, seed=None, spot_cm=None, **rules):
+        self.course = Course(REFEREE, Plan((90, 60), DECK, Options(**rules), seed=seed, spot_cm=spot_cm))
         self.board, self.sight, self.said, self.asked = PlainBoard(), None, [], []
         self.homes = [territory(at, pen, size_cm=10) for at, pen in zip(HOMES_CM, pens, strict=False)]
         self.look()
@@ -52,6 +52,11 @@ class Table:
     @property
     def topics(self):
         return [question.topic for question in self.questions]
+
+    def rematch(self, **plan):
+        """A new game, whose camera starts on the board as it is."""
+        self.course, self.said, self.asked = Course(REFEREE, replace(self.course.record.plan, **plan)), [], []
+        self.look(first=True)
 
     def look(self, **more):
         self.sight = self.board.look(**more).sight
@@ -122,7 +127,6 @@ def sketch(name, pen, beside, toward_cm, gap_cm=1.0, label=False, size_cm=5.5, s
 
 
 def line(pen, *points_cm):
-
     return Ink.of([Stroke(np.array(points_cm, float))], PENS[pen])
 
 

@@ -30,7 +30,11 @@ def test_wrong_usage(play, words):
 
 @pytest.mark.parametrize(
     ("words", "said"),
-    [(["--resume", "last"], "no game"), (["--resume", "gone"], "no session"), (["--source", "gone.mp4"], "no file")],
+    [
+        (["--resume", "last"], "no saved game"),
+        (["--resume", "gone"], "no session"),
+        (["--source", "gone.mp4"], "no file"),
+    ],
 )
 def test_what_is_not_there_is_named(play, words, said):
     error = play(*words).exception

@@ -2,18 +2,25 @@
 
 from playwright.sync_api import expect
 
+from cards.playing.taught import save_lessons
+from inkref.sessions.creature_decks import deck_path
+from inkref.sessions.folder import read
 from tests.inkref.table.evening import client, moved_on, photo, press, view
 
 PARTS = ("head", "body", "feet")
 
 
-def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot):
+def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # as it is for the command
+    deck_path("Skat cards").parent.mkdir(parents=True)
+    save_lessons([], deck_path("Skat cards"))
     url = inkref("play").url
     page = visit(url + "#setup")
     page.get_by_role("button", name="Creature Battles").click()
     page.get_by_label("Player 1").fill("Ana")
     page.get_by_label("Player 2").fill("Ben")
     page.get_by_role("button", name="A real pack").click()
+    page.get_by_role("group", name="Taught decks").get_by_role("button").click()
     shoot(page, "creatures-rules")
     press(page, "Next")
     page.get_by_role("button", name="Take one after each move").click()
@@ -33,6 +40,7 @@ def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot):
     press(page, "Start the game")
     expect(page.locator(".creature")).to_have_count(2)
     assert [area["facing"] for area in view(url)["table"]["areas"]] == [90, 180]
+    assert deck_path(read(next((tmp_path / "sessions").iterdir())).plan.deck) == deck_path("Skat cards")
     with client(url) as table:
         assert table.get("game/board.jpg").status_code == 404  # a table of cards is never shown
 

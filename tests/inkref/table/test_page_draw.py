@@ -130,6 +130,36 @@ def test_from_set_up_to_a_dispute_with_photos_for_a_camera(inkref, visit, shoot)
     expect(page.get_by_label("Name for the red pen")).to_be_visible()
 
 
+def test_the_card_spot_is_marked_in_set_up_and_kept_with_the_game(inkref, visit, shoot):
+    server = inkref("play")
+    with client(server.url) as table:
+        table.post("setup/camera", json={"photos": True})
+        table.post("photo", content=photo(2).jpeg)
+    page = visit(server.url + "#setup")
+    page.get_by_role("button", name="Draw!").click()
+    press(page, "Next")
+    page.get_by_label("Size inside the frame").fill("120 x 60")
+    expect(page.locator(".remark.warn")).to_contain_text("more like 120 x 80 or 90 x 60 cm")
+    page.get_by_label("Size inside the frame").fill("90 x 60")
+    press(page, "Next")
+    page.get_by_role("button", name="Printed cards").click()
+    press(page, "Next")
+    expect(page.locator(".handle")).to_have_count(2)
+    drag(page, (81.5, 53), (66, 30), board=".straight > svg:first-child")
+    expect(page.get_by_text("A territory goes there")).to_be_visible()
+    drag(page, (66, 30), (45, 50), board=".straight > svg:first-child")
+    shoot(page, "setup-spot")
+    press(page, "Start the game")
+    expect(page.get_by_text("2 of 2 seen")).to_be_visible()
+    moved_on(page, lambda: page.get_by_label("Name for the red pen").fill("Ana"))  # with no tap on Begin
+    server.process.kill()
+
+    url = inkref("play", "--resume", "last").url
+    expect(visit(url).locator(".board .spot rect")).to_be_attached()
+    assert view(url)["table"]["spot_cm"] == pytest.approx([38, 44.5, 52, 55.5], abs=0.3)
+    assert "Ana" in [seat["name"] for seat in view(url)["table"]["seats"]]
+
+
 def test_a_whole_game_by_hand_with_corrections_and_a_rematch(inkref, visit, shoot):
     url = inkref("play").url
     start(url, rules={"territory_power": "6", "territory_gap_cm": "30", "grid": "yes"})

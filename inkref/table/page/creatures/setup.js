@@ -22,6 +22,26 @@ function players() {
   });
 }
 
+/** What the reader has been taught of a deck is kept under its name. */
+function deckChoice() {
+  const { choices, taught } = draft;
+  const recall = () => attempt(async () => (draft.taught = await ask("setup/decks")));
+  const filed = choices.deck.trim().toLowerCase().replace(/\s+/g, "-") || "default";
+  const decks = taught.map((name) => [name, name]);
+  const oninput = (event) => set("deck")(event.target.value);
+  return h(
+    ".stack",
+    { mounted: recall },
+    h("h3", "Your deck"),
+    decks.length > 0 && oneOf("Taught decks", decks, filed, set("deck")),
+    field(
+      decks.length ? "Choose a taught deck, or name a new one" : "A name for this deck",
+      h("input", { value: choices.deck, placeholder: "Optional", maxlength: 60, oninput }),
+      "Cards that you correct are remembered under this name.",
+    ),
+  );
+}
+
 export function creatureRulesStep() {
   const { choices } = draft;
   const rules = choices.creature_rules;
@@ -59,6 +79,7 @@ export function creatureRulesStep() {
       !choices.dealt && [
         h("h3", "A creature is laid out"),
         oneOf("Layout", layouts, rules.layout ?? "column", put("layout")),
+        deckChoice(),
       ],
     ),
     h("h3", "House rules"),

@@ -161,6 +161,14 @@ const dashed = (kind, [x, y], across, text, unit) =>
 const boxed = (kind, [left, top, right, bottom]) =>
   h("rect", { class: kind, x: left, y: top, width: right - left, height: bottom - top, rx: 0.6 });
 
+const cardSpot = (box, unit) =>
+  box &&
+  h(
+    "g.guide.spot",
+    boxed(null, box),
+    h("text", { transform: `translate(${(box[0] + box[2]) / 2} ${box[1] - unit}) scale(${unit / 17})` }, "Cards"),
+  );
+
 /** Where to draw the territories that are still to come. */
 function ring({ table }, drawings, unit) {
   const { centres_cm: centres = [], across_cm: across } = table.ring ?? {};
@@ -178,7 +186,8 @@ function ring({ table }, drawings, unit) {
 function roomSpot(game, drawings, across, view) {
   const own = drawings.findLast((each) => each.owner === game.table.turn.seat);
   if (!own) return null;
-  const taken = drawings.map((each) => [shapeOf(each.outline).box, 1]);
+  const boxes = [...drawings.map((each) => shapeOf(each.outline).box), game.table.spot_cm].filter(Boolean);
+  const taken = boxes.map((box) => [box, 1]);
   const [left, top] = freeSpot([grown(shapeOf(own.outline).box, 1)], [across, across], taken, view);
   return [left + across / 2, top + across / 2];
 }
@@ -230,7 +239,7 @@ export function board(game, drawings, marks, pointer, job) {
         }),
       ),
       h("g", { "clip-path": "url(#edges)" }, surface(game, drawings), attacker && reach(game, attacker, unit)),
-      h("g", !game.table.begun && ring(game, drawings, unit), game.table.spot_cm && boxed("spot", game.table.spot_cm)),
+      h("g", !game.table.begun && ring(game, drawings, unit), cardSpot(game.table.spot_cm, unit)),
       h(
         "g",
         game.view.questions.map((each) => each.box_cm && boxed("asked-area", grown(each.box_cm, unit / 2))),

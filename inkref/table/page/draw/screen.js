@@ -22,7 +22,9 @@ export function standing({ table }, seat) {
 
 export function moreAnswers(game, question) {
   if (question.topic !== "card") return null;
-  return game.table.real_cards ? button("Another card…", openDeck) : h("p.small", "Tap the card in the hand.");
+  if (!game.table.real_cards) return h("p.small", "Tap the card in the hand.");
+  const guessed = question.choices.some(({ id }) => id.startsWith("card:"));
+  return [button(guessed ? "Another card…" : "Name the card…", openDeck), h("p.small", "Or show it to the camera.")];
 }
 
 function chosenPanel(game, drawing) {

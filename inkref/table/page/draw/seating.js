@@ -1,12 +1,27 @@
 // Before the first turn: the territories appear as they are drawn, and get their players' names.
 
 import { h } from "../dom.js";
+import { liveGame } from "../game/live.js";
 import { token } from "../game/seats.js";
 import { button, cm, form, iconButton, submit } from "../parts.js";
-import { redraw } from "../state.js";
+import { redraw, state } from "../state.js";
+
+const TYPING_MS = 1000;
 
 const typed = new Map(); // by pen and place: seats are numbered afresh as territories appear
 let firstSeat = 0;
+
+/** A name is sent as soon as typing stops, because the first card may begin the game at any moment. */
+function type(key, seatOf, name) {
+  const send = () => {
+    const game = state.table.game && liveGame();
+    const seat = game ? seatOf(game.table.seats) : -1;
+    if (seat >= 0 && name.trim() && name.trim() !== game.table.seats[seat].name)
+      game.tap({ kind: "renamed", seat, name });
+  };
+  clearTimeout(typed.get(key)?.timer);
+  typed.set(key, { name, timer: setTimeout(send, TYPING_MS) });
+}
 
 const nameBox = (label, value, oninput) =>
   h("input", {
@@ -26,9 +41,10 @@ function drawnSeats(game) {
     const [pen = "no"] = seats[seat].pens;
     const twins = seats.filter((other) => other.pens[0] === pen).length > 1;
     const key = `${game.view.name} ${pen} ${twins && seat}`;
-    const name = typed.get(key) ?? (twins ? null : game.view.known_pens[pen]) ?? player.name;
+    const name = typed.get(key)?.name ?? player.name;
     const goFirst = () => ((firstSeat = seat), redraw());
-    const rename = (event) => typed.set(key, event.target.value);
+    const seatOf = (now) => now.findIndex((each) => (twins ? each.name === player.name : each.pens[0] === pen));
+    const rename = (event) => type(key, seatOf, event.target.value);
     return h(
       "li",
       { key },
@@ -53,6 +69,7 @@ export function seatingPanel(game) {
   if (!game.isTable) return h("section.panel", h("h2", "Territories"), hints);
   const wanted = ring?.centres_cm.length ?? 2;
   const begin = (data) => {
+    typed.forEach(({ timer }) => clearTimeout(timer));
     const order = seats.map((_, place) => (place + firstSeat) % seats.length);
     game.tap({ kind: "begin", names: data.getAll("name"), order });
   };

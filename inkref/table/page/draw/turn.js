@@ -37,6 +37,12 @@ export function standingTask(game) {
   return card ? { ...byHand(game, card, areaTask, drawingTask), standing: true } : null;
 }
 
+function howToPlay({ table, view }) {
+  if (!table.real_cards) return "Play a card";
+  if (!view.watched) return "Take a card, then play one";
+  return `Take a card, then lay one face up ${table.spot_cm ? "in the card spot" : "on the board"}`;
+}
+
 function advice(game) {
   const { table } = game;
   if (table.fight) {
@@ -44,16 +50,16 @@ function advice(game) {
     return `The ${nameOf(target)} (${target.power}) is attacked with ${table.fight.power}. Choose any defence cards, then answer.`;
   }
   if (!table.real_cards && game.offered("discard").length) return "No card can be played. Discard one.";
-  if (!table.turn.played)
-    return `${table.real_cards ? "Take a card, then play one" : "Play a card"}${table.options.movement ? ", or move an object" : ""}.`;
+  if (!table.turn.played) return `${howToPlay(game)}${table.options.movement ? ", or move an object" : ""}.`;
   const extra =
     table.turn.modifiers < table.options.modifiers_per_turn && game.offered("play_modifier").length
       ? "Add a modifier if you like. "
       : "";
-  if (table.turn.round === 1) return `${extra}There are no attacks in the first round, so end the turn.`;
-  if (!table.prospects.length) return `${extra}Nothing is in reach, so end the turn.`;
+  const goOn = table.real_cards && game.view.watched ? "the next player may go on" : "end the turn";
+  if (table.turn.round === 1) return `${extra}There are no attacks in the first round, so ${goOn}.`;
+  if (!table.prospects.length) return `${extra}Nothing is in reach, so ${goOn}.`;
   const byErasing = game.view.watched !== false && !table.options.instants && !table.options.hit_points;
-  return `${extra}${byErasing ? "Erase a target to attack it" : "Attack"}, or end the turn.`;
+  return `${extra}${byErasing ? "Erase a target to attack it" : "Attack"}, or ${goOn}.`;
 }
 
 function playedCard(game, card) {
@@ -115,7 +121,7 @@ export function turnPanel(game) {
     ),
     card ? playedCard(game, card) : (game.mayMove || game.seat === null) && game.live && h("p.advice", advice(game)),
     instants.length > 0 && h("p", `Ready: ${instants.map((each) => `${each.name} (+${each.power})`).join(", ")}`),
-    h(".hints", game.view.watched && !card && game.view.hints.map((hint) => h("p.soft", hint))),
+    h(".hints", game.view.watched && game.view.hints.map((hint) => h("p.soft", hint))),
     targets(game),
     game.mayMove && actions(game),
     hand(game, game.seat ?? table.to_move),

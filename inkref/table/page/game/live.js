@@ -24,10 +24,8 @@ export async function heard(table) {
   if (nth !== messages) return;
   if (now && before?.name === now.name) {
     const fresh = now.entries.filter((entry) => entry.number > (before.entries.at(-1)?.number ?? 0));
-    speak(
-      fresh.flatMap((entry) => [...entry.said, ...entry.asked]),
-      now.game,
-    );
+    const trouble = now.trouble && !before.trouble ? ["The referee needs help. Look at the screen."] : [];
+    speak([...fresh.flatMap((entry) => [...entry.said, ...entry.asked]), ...trouble], now.game);
     if (before.version !== now.version && state.notice?.action) notify();
   }
   const isDealt = (view) => view && !view.table.real_cards && view.table.begun !== false;

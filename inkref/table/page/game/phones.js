@@ -14,8 +14,8 @@ const phones = { links: null, shown: 0, sending: false, sent: 0 };
 export const loadLinks = () => state.table.shared && attempt(async () => (phones.links = await ask("links")));
 
 function code(link, label) {
-  const side = link.code.length + 2 * QUIET_ZONE;
-  const d = link.code
+  const side = link.qr.length + 2 * QUIET_ZONE;
+  const d = link.qr
     .flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")))
     .join("");
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;

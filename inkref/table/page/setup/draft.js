@@ -10,6 +10,9 @@ export const draft = {
   corners: null, // dragged by hand, as shares of the picture
   found: null, // the server's last word on the board
   advice: null,
+  proposal: null, // the server's card spot and territories
+  taught: [], // the names of decks of playing cards
+  wantsSpot: true,
   busy: false,
 };
 

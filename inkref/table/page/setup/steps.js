@@ -11,6 +11,7 @@ import { boardStep } from "./board.js";
 import { cameraStep, choose } from "./camera.js";
 import { chosenCamera, draft } from "./draft.js";
 import { rulesStep } from "./rules.js";
+import { spotStep } from "./spot.js";
 
 const turnTo = (step) => (notify(), change(draft, { step, busy: false }), scrollTo(0, 0));
 
@@ -62,9 +63,9 @@ function stepsFor(cameraOnly) {
     show: boardStep,
     ready: camera ? !draft.busy && Boolean(draft.found?.board_cm) : draft.choices.size.trim() !== "",
   };
-  return cameraOnly
-    ? [choosing, camera && board].filter(Boolean)
-    : [game, choosing, board, { name: "Rules", show: rulesStep }];
+  if (cameraOnly) return [choosing, camera && board].filter(Boolean);
+  const spot = camera && !draft.choices.dealt && { name: "Cards", show: spotStep, ready: Boolean(draft.proposal) };
+  return [game, choosing, board, { name: "Rules", show: rulesStep }, spot].filter(Boolean);
 }
 
 async function watchAgain() {
@@ -102,7 +103,8 @@ export function setupScreen(cameraOnly) {
         });
       }
       if (choices.hands === "phones" && !state.table.shared) choices.hands = "pass";
-      change(draft, { choices, presets, deck });
+      const declined = choices.game === "draw" && !choices.dealt && !choices.spot_cm;
+      change(draft, { choices, presets, deck, wantsSpot: !declined });
     });
   return h(
     ".sheet",
