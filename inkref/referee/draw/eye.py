@@ -57,7 +57,7 @@ class DrawEye(Watcher):
             return self._looked(self.settled.picture, bool(changes.blocked), record)
         return self._glance(picture, t)
 
-    def reread(self, picture: Picture, t: float, busy: bool, record: Record) -> Look:
+    def reread(self, picture: Picture, t: float, busy: bool, record: Record, aside: object = None) -> Look:
         self.ink = self.ink or InkWatch(reuse(self._board, picture))
         self.ink.see(Settled(t, picture), self._find_cards(picture))
         return self._looked(picture, busy, record)

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from engine.draw import moves
 from engine.draw.cards import Kind, Label
+from engine.draw.game import play
 from engine.draw.options import Placement
 from engine.draw.placement import CONNECTED_CM, SIZE_GRACE
 from engine.draw.state import Drawing, State
-from engine.draw.words import cm, owned, sentence, the
+from engine.draw.words import cm, owned, sentence, the, thing
 from engine.errors import Refusal
 from engine.reach import size
 from inkref.referee.calls import Choice
 from inkref.referee.draw.cards import ask_between_rivals, guesses
 from inkref.referee.draw.labels import Parted, part
-from inkref.referee.draw.modifiers import ask_for_wearer, wearer
+from inkref.referee.draw.modifiers import ask_for_wearer, came_first, may_modify, wearer
 from inkref.referee.draw.notes import Call, CardShown, Labelled, SetAside
 from inkref.referee.draw.repairs import TRIM_CM
 from inkref.referee.draw.scene import (
@@ -79,16 +80,31 @@ def _new_object(scene: Scene, patch: Patch, name: str) -> Sequence[Call]:
     parted = part(patch.strokes, card)
     move = moves.PlayObject(state.turn.seat, name, parted.outline)
     refusal = objection(state, move)
-    if refusal is None:
+    scene.take(patch)
+    if refusal is None and not _waits_for_modifier(scene, move, Labelled(parted.label)):
         scene.otherwise = (patch.ignore,)
         return [move, Labelled(parted.label)]
-    scene.take(patch)
     scene.unfinished = True
-    if _may_yet_connect(scene, move, refusal, card.size_cm) and not _others_wait(scene):
+    if refusal is None:
+        scene.take(*scene.inked_by(move.seat))
+    elif _may_yet_connect(scene, move, refusal, card.size_cm) and not _others_wait(scene):
         scene.hints.append(refusal.message)
     else:
         scene.ask("rule", refusal.message, [allowing(state, move, Labelled(parted.label)), patch.ignore], patch=patch)
     return []
+
+
+def _waits_for_modifier(scene: Scene, move: moves.PlayObject, label: Labelled) -> bool:
+    """A modifier that came first is placed first, or what is said to be in reach could be wrong."""
+    record, seat = scene.record, move.seat
+    if not came_first(scene):
+        return False
+    state = play(record.state, move).state
+    if not may_modify(state) or (drawn := state.turn.drawn) is None:
+        return False
+    worn = waived(state, moves.PlayModifier(seat, record.cards_held(seat, Kind.MODIFIER)[0], drawn))
+    new = Choice[Call]("new", f"The new {thing(state.drawing(drawn).card)}", (move, label, worn)) if worn else None
+    return ask_for_wearer(scene, new)
 
 
 def _may_yet_connect(scene: Scene, move: moves.PlayObject, refusal: Refusal, size_cm: float) -> bool:

@@ -13,7 +13,8 @@ from engine.draw.placement import SIZE_GRACE
 from engine.draw.state import Drawing
 from engine.reach import Outline
 from inkref.referee.draw.sight import Stroke, ink_of, outline_of, polygons, span_cm
-from vision.live.sittings import sort_as_one
+from vision.live.far_numbers import WAYS_UP
+from vision.live.sittings import Sorted, sort_as_one
 from vision.marks import Mark, joined
 from vision.numbers import Reading, read_numbers
 from vision.range_lines import as_line
@@ -22,6 +23,9 @@ LINE_SLACK_CM, LINE_SLACK_SHARE = 0.6, 0.2  # a range line drawn by eye is this 
 DIGIT_CM = 3.8  # the most that a digit spans
 DIGIT_FROM_LINE_CM = 2.0
 SHORTEST_LINE_CM = 0.8
+MOST_NUMBER_MARKS = 4
+SLANT = 0.5  # of a stroke's distance from the line
+TOUCHING_CM = 0.1
 PATCH_PX = 96
 
 
@@ -36,42 +40,71 @@ class Parted:
 def part(strokes: Sequence[Stroke], card: Card | Drawing | None) -> Parted:
     marks = [Mark(strokes[0].pen, stroke.shape) for stroke in strokes]
     found = sort_as_one(marks, _read)
+    if card is None:
+        return _as_found(found, strokes)
     drawing, label = found.drawing, found.line + found.number
-    if card and found.line and _right_length(found.line, card):
-        written = drawing.label and drawing.label.read
-        if (written and written.value == card.power) or (found.number and _fits(drawing.marks, card)):
-            drawing.maybe_too = set()
-            drawing.maybe_not = {mark for mark in drawing.maybe_not if _by_line(mark, label)}
-    elif card and (promised := _promised_label(marks, card)):
-        body = [mark for mark in marks if mark not in promised]
-        # A bare line may be the ground that the drawing stands on, unless the drawing is too large with it.
-        doubt = promised if len(promised) == 1 and _fits(marks, card) else []
-        return Parted(outline_of(body, strokes, maybe_too=doubt), ink_of(promised))
-    elif card and _fits(marks, card) and drawing.power != card.power and not (found.line and drawing.power):
-        return Parted(outline_of(marks, strokes))  # an arrow or a sun's rays: nothing in it says what the card does
-    outline = outline_of(drawing.marks, strokes, list(drawing.maybe_too), list(drawing.maybe_not))
+    written = drawing.label.read if drawing.label else None
+    agrees = card.power in (drawing.power, written and written.value)
+    measures = bool(found.line) and _right_length(found.line, card)
+    if agrees and measures:
+        return _as_found(found, strokes, borne_out=True)
+    promised = _promised_labels(marks, card)
+    if read := next((each for each in promised if _reads_as(each[1:], card.power)), None):
+        return _without(read, marks, strokes)
+    if not _fits(marks, card):  # so some of it must be label
+        if measures and found.number and _fits(drawing.marks, card):
+            return _as_found(found, strokes, borne_out=True)
+        fitting = [each for each in promised if _fits([mark for mark in marks if mark not in each], card)]
+        return _without(max(fitting, key=len), marks, strokes) if fitting else _as_found(found, strokes)
+    if drawing.power == card.power:
+        return _as_found(found, strokes)
+    # What is left is a label with a slip in it, or else the ground, an arrow or a sun's rays.
+    clear = bool(label) and not joined(label).dwithin(joined(drawing.marks), TOUCHING_CM)
+    if clear and found.line and (measures or drawing.power):
+        return _without(label, drawing.marks, strokes, in_doubt=True)
+    if bare := next((each for each in promised if len(each) == 1), None):
+        return _without(bare, marks, strokes, in_doubt=True)
+    return Parted(outline_of(marks, strokes))
+
+
+def _as_found(found: Sorted, strokes: Sequence[Stroke], borne_out: bool = False) -> Parted:
+    drawing, label = found.drawing, found.line + found.number
+    maybe_too = [] if borne_out else list(drawing.maybe_too)
+    maybe_not = [mark for mark in drawing.maybe_not if not borne_out or _by_line(mark, label)]
+    outline = outline_of(drawing.marks, strokes, maybe_too, maybe_not)
     return Parted(outline, ink_of(label) if label else None, drawing.power, drawing.range_cm)
 
 
-def _promised_label(marks: list[Mark], card: Card | Drawing) -> list[Mark]:
-    """A line as long as the card's range that stands clear of the drawing, with any small marks on its far side."""
+def _without(label: list[Mark], marks: list[Mark], strokes: Sequence[Stroke], in_doubt: bool = False) -> Parted:
+    body = [mark for mark in marks if mark not in label]
+    return Parted(outline_of(body, strokes, maybe_too=label if in_doubt else ()), ink_of(label))
+
+
+def _promised_labels(marks: list[Mark], card: Card | Drawing) -> list[list[Mark]]:
+    """Each is a line as long as the card's range, then the marks beside or beyond it that may be its number."""
     found = []
     for mark in marks:
         if not (line := as_line((mark,), SHORTEST_LINE_CM)) or not _right_length([mark], card):
             continue
         along = (line.end - line.start) / line.length_cm
         others = [other for other in marks if other is not mark]
-        largest = max(others, key=lambda other: other.span_cm, default=mark)
         depths_cm = {other: ((other.hull @ (1, 1j) - line.start) / along).imag for other in others}
-        side = np.sign(depths_cm[largest].mean()) if others else 0
-        number = [other for other in others if (side * depths_cm[other]).min() < 0]
-        if side and largest not in number and all(_by_line(other, [mark, *number]) for other in number):
-            found.append([mark, *number])
-    label = max(found, key=len, default=[])
-    if len(label) > 1 and _fits(marks, card):
-        readings = _read([(tuple(label[1:]), way) for way in (1, -1, 1j, -1j)])
-        return label if any(reading.sure and reading.value == card.power for reading in readings) else []
-    return label
+        # The drawing's side is the one with most ink: a digit can be taller than any stroke of a small drawing.
+        side = np.sign(sum(other.shape.area * depths_cm[other].mean() for other in others))
+        others.sort(key=lambda other: side * depths_cm[other].mean())
+        for count in reversed(range(min(MOST_NUMBER_MARKS + 1, len(others)))):
+            number, body = others[:count], others[count:]
+            # A short line's direction is rough, so a drawing's far corner may seem to cross it.
+            stands_clear = all((side * depths_cm[it]).min() > -SLANT * mark.shape.distance(it.shape) for it in body)
+            beyond = all((side * depths_cm[it]).min() < 0 and _by_line(it, [mark, *number]) for it in number)
+            if stands_clear and beyond:
+                found.append([mark, *number])
+    return found
+
+
+def _reads_as(number: list[Mark], power: int) -> bool:
+    readings = _read([(tuple(number), way) for way in WAYS_UP]) if number else []
+    return any(reading.sure and reading.value == power for reading in readings)
 
 
 def _by_line(mark: Mark, label: Sequence[Mark]) -> bool:

@@ -84,8 +84,18 @@ def is_next_players(scene: Scene) -> bool:
     return bool(scene.record.cards_held(after, Kind.MODIFIER) and seen_wearer(scene, after))
 
 
-def ask_for_wearer(scene: Scene) -> bool:
-    """Asks where a modifier went whose ink does not tell, and says whether there is one."""
+def came_first(scene: Scene) -> bool:
+    """Whether a modifier that is still unplaced was shown before the player's object card."""
+    record = scene.record
+    kinds = [record.state.setup.cards[held.card].kind for held in record.held if held.seat in (None, record.seat)]
+    return Kind.OBJECT in kinds and Kind.MODIFIER in kinds[: kinds.index(Kind.OBJECT)]
+
+
+def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> bool:
+    """Asks where a modifier went whose ink does not tell, and says whether there is one.
+
+    `new` gives it to an object that is on the board and not yet in the game.
+    """
     record = scene.record
     state, seat, after = record.state, record.seat, record.next_seat
     cards = record.cards_held(seat, Kind.MODIFIER)
@@ -104,7 +114,7 @@ def ask_for_wearer(scene: Scene) -> bool:
             Choice("next", f"It is {record.name(after)}'s card", (drop, replace(held, seat=after, in_spot=False)))
         )
     choices.append(Choice("drop", "It was not played", (drop,)))
-    scene.ask("modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", choices)
+    scene.ask("modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", [new, *choices])
     return True
 
 

@@ -163,6 +163,20 @@ def test_a_modifier_shown_before_an_object_is_not_given_to_it_unasked():
     assert table.topics == ["modifier"]
 
 
+@pytest.mark.parametrize(("answer", "wearer"), [("object-1", "Ghost"), ("new", "Castle")])
+def test_an_unseen_modifier_is_placed_before_the_object_that_follows_it(answer, wearer):
+    table = Table(modifiers_per_turn=1)
+    ghost = table.play("Ghost", "red", table.homes[0], (30, 30))
+    table.play("Tower", "blue", table.homes[1], (70, 30))
+    table.tap(moves.EndTurn(1))
+    table.show("Crown")
+    table.play("Castle", "red", ghost, (30, 15))
+    assert (table.topics, len(table.objects)) == (["modifier"], 2)
+    table.answer(answer)
+    assert [each.card for each in table.state.drawings if each.modifiers] == [wearer]
+    assert (table.objects[-1], table.questions) == ((0, "Castle"), ())
+
+
 def test_with_no_card_the_label_is_offered_as_a_guess():
     table = Table()
     table.write(sketch("Cannon", "red", table.homes[0], (30, 30), label=True))
