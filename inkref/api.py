@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from calibration.arrays import Picture
 from calibration.fit import calibrate
 from calibration.size import SIZE_TOLERANCE_CM, parse_size
 from cards.playing.reader import CardReader, SeenCard
 from cards.playing.taught import load_lessons
 from inkref.errors import RequestError
 from inkref.measuring import BoardFinder, Measurement, measure_picture, saved_board
-from vision.photo import Picture, open_photo
+from vision.photo import open_photo
 from vision.samples import parse_sample
 
 File = str | PathLike[str]

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import shapely
 
+from calibration.arrays import Picture
 from calibration.errors import CalibrationError
 from calibration.markers import find_markers
 from calibration.model import Calibration
@@ -21,7 +22,6 @@ from vision.ink import Ink, find_ink
 from vision.margins import outline_drawings
 from vision.marks import trace_marks
 from vision.pens import misfits
-from vision.photo import Picture
 from vision.white import WHITE
 
 Verdict = Literal["good", "fair", "poor", "unknown"]

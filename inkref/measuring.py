@@ -7,12 +7,12 @@ from pathlib import Path
 
 import shapely
 
+from calibration.arrays import Picture
 from calibration.model import Calibration
 from calibration.reuse import reuse
 from engine.reach import Gap, gap
 from inkref.errors import RequestError
 from vision.ink import find_ink
-from vision.photo import Picture
 from vision.quality import check_detail, check_picture
 from vision.samples import PenSample
 from vision.sightings import Sighting, sight_either_way

@@ -7,11 +7,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from calibration.arrays import Picture
 from engine.reach import Call
 from inkref.disputes import Ruling, Shot, length_text
 from inkref.measuring import Measurement
 from inkref.palette import Colour, pen_colour
-from vision.photo import Layer, Picture
+from vision.photo import Layer
 from vision.sightings import Sighting
 
 BOARD_PX = 1400  # the longer side

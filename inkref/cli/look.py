@@ -8,6 +8,7 @@ import numpy as np
 import typer
 from PIL import Image
 
+from calibration.arrays import Picture
 from calibration.errors import CalibrationError
 from calibration.surface import Surface, find_surface
 from inkref.cli.board_options import CornersOption, parse_corners
@@ -16,7 +17,7 @@ from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.palette import pen_colour
 from vision.ink import find_ink
-from vision.photo import Layer, Picture, open_photo
+from vision.photo import Layer, open_photo
 from vision.quality import check_picture
 
 EDGE_COLOUR = (200, 0, 200)

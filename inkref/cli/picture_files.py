@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import typer
 
-from vision.photo import Picture
+from calibration.arrays import Picture
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 

@@ -13,6 +13,7 @@ from typing import Any
 import platformdirs
 
 import sample_frames
+from calibration.arrays import Picture
 from calibration.file import load, save
 from calibration.model import Calibration
 from engine.errors import RulesError
@@ -23,7 +24,7 @@ from inkref.sessions.errors import SessionError
 from inkref.sessions.games import referee_for
 from inkref.sessions.log import read_log
 from vision.errors import VisionError
-from vision.photo import Picture, open_photo
+from vision.photo import open_photo
 
 FORMAT = "inkref-session"
 VERSION = 1

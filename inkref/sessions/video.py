@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from calibration.arrays import Picture
 from calibration.writing import write_whole
 from inkref.sessions.errors import SessionError
 from inkref.sessions.folder import Stored
-from vision.photo import Picture
 
 VIDEO_FPS = 10
 LONGEST_PAUSE_S = 5.0  # of a camera's silence that is filled with its last frame
