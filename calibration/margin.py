@@ -2,7 +2,8 @@
 
 Each cause is a way in which points could be misplaced, at the largest size believed. The fit would take up part of it
 and spread part of it over the board, so it is passed through the fit. What is left stretches test lengths laid in
-eight directions. The causes are independent and add in quadrature, and each spot keeps its worst direction.
+eight directions. The causes are independent and add in quadrature, and each spot keeps its worst direction. The
+typed size may well be off by its whole tolerance, so that adds in full.
 """
 
 import numpy as np
@@ -51,7 +52,7 @@ def scale_errors(
     if taped is not None:
         stretches -= _stretches(fit, size, camera_cm, shifts_px, taped[None])
     worst = np.sqrt((stretches**2).sum(axis=1)).reshape(NODES, NODES, -1).max(axis=2)
-    return np.asarray(np.hypot(worst, size_error))
+    return np.asarray(worst + size_error)
 
 
 def _stretches(fit: Fit, size: BoardSize, camera_cm: Floats, shifts_px: Floats, probes: Floats) -> Floats:

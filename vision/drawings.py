@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from vision.doubts import doubt_broken_circles, doubt_labels, doubt_loose_parts, doubt_missing_labels
 from vision.grouping import Group, group_marks
 from vision.label_places import Label, upright_box
-from vision.labels import STRONG_ODDS, SURE_ODDS, TALLEST_LETTER_CM, Choice, Reader, choose_labels, propose_labels
+from vision.labels import SURE_ODDS, TALLEST_LETTER_CM, Choice, Reader, choose_labels, propose_labels
 from vision.marks import Mark, gaps_cm, joined
-from vision.merged_labels import possible_labels
 from vision.range_lines import find_lines
-from vision.rings import Ring, broken_ring, find_rings
+from vision.rings import Ring, find_rings
 from vision.untidy_labels import cuts, lone_numbers
 
 FARTHEST_CM = 6.5  # marks further apart than this have nothing to do with each other
@@ -21,12 +21,8 @@ EMPTY_TERRITORY_CM = 9.0  # a circle with no mark in it must be this wide to be 
 MOST_UNTIDY_MARKS = 60  # more unlabelled ink than this is writing, and is not searched for untidy labels
 CUT_COST = 1.5  # most straight strokes that are attached to a drawing are part of it
 LABELLED_BOARD = 0.5  # with this share of drawings labelled, one without a label is suspect
-SAME_WAY = 0.95  # the length of the mean of directions that agree
+BLURRED_STROKE_CM = 0.45
 STRAY_CM = 0.4
-SAME_DRAWING_CM = 0.65
-LABEL_EDGE_CM = 1.1
-LOOSE_PART_CM = 1.6
-LARGEST_DIGIT_CM = 3.5
 
 
 @dataclass
@@ -55,8 +51,13 @@ def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
     labels = sum(len(pen.choice.labels) for pen in pens)
     large = sum(sum(mark.span_cm > 4 for mark in pen.marks) - len(pen.rings) for pen in pens)
     labelled_share = min(1.0, 3 * labels / max(large, 1))
-    drawings = [drawing for pen in pens for drawing in pen.drawings(labelled_share)]
-    return _without_strays(drawings)
+    # Blur closes the gaps between labels and drawings, so there the few labels that are found say little.
+    blurred = bool(marks) and np.median([mark.stroke_cm for mark in marks]) > BLURRED_STROKE_CM
+    labels_expected = labelled_share > LABELLED_BOARD or bool(blurred)
+    drawings = _without_strays([it for pen in pens for it in pen.drawings(labelled_share, labels_expected)])
+    if labels_expected:
+        doubt_loose_parts(drawings, [mark for pen in pens for mark in pen.marks])
+    return drawings
 
 
 class _PenInk:
@@ -76,19 +77,16 @@ class _PenInk:
         )
         self.rings = [ring for ring in rings if not any(label.anchor in ring.marks for label in self.choice.labels)]
 
-    def drawings(self, labelled_share: float) -> list[Drawing]:
+    def drawings(self, labelled_share: float, labels_expected: bool) -> list[Drawing]:
         territories, groups = self._grouped(labelled_share)
         if self._find_untidy_labels([mark for group in groups if not group.label for mark in group.marks]):
             territories, groups = self._grouped(labelled_share)
         groups = [it for it in groups if it.label or sum(mark.span_cm for mark in it.marks) > SMALLEST_CM]
         drawings = [_drawing(group, self.choice.rivals) for group in groups]
-        _doubt_weak_labels(drawings)
-        _doubt_label_edges(drawings)
-        for drawing in drawings:
-            if not drawing.label and (ring := broken_ring(drawing.marks)):
-                drawing.maybe_too.update(ring.unseen)
-        if labelled_share > LABELLED_BOARD:
-            _doubt_missing_labels(drawings)
+        doubt_labels(drawings)
+        doubt_broken_circles(drawings)
+        if labels_expected:
+            doubt_missing_labels(drawings)
         return territories + drawings
 
     def _grouped(self, labelled_share: float) -> tuple[list[Drawing], list[Group]]:
@@ -174,56 +172,6 @@ def _drawing(group: Group, rivals: list[Label]) -> Drawing:
     if label.read and label.read.sure and all(it.read.value == label.read.value for it in others if it.read):
         drawing.power = label.read.value
     return drawing
-
-
-def _doubt_weak_labels(drawings: list[Drawing]) -> None:
-    """If a weak label is no label, it and its drawing are most likely part of the drawing beside them."""
-    for weak in drawings:
-        if weak.label and weak.label.odds < STRONG_ODDS:
-            marks = [*weak.marks, *weak.label.marks]
-            for other in drawings:
-                if other is not weak and shapely.dwithin(joined(marks), joined(other.marks), SAME_DRAWING_CM):
-                    other.maybe_too.update(marks)
-                    weak.maybe_too.update(other.marks)
-
-
-def _doubt_label_edges(drawings: list[Drawing]) -> None:
-    """Where a label comes close to a drawing, a small stroke may have gone to the wrong one of the two."""
-    numbers = [(it, joined(it.label.number)) for it in drawings if it.label and it.label.number]
-    for drawing in drawings:
-        small = [mark for mark in drawing.marks if mark.span_cm < LARGEST_DIGIT_CM and len(drawing.marks) > 1]
-        others = shapely.GeometryCollection([number for owner, number in numbers if owner is not drawing])
-        drawing.maybe_not.update(mark for mark in small if shapely.dwithin(mark.shape, others, LABEL_EDGE_CM))
-        label = drawing.label
-        if label and len(label.number) > 1 and not (label.read and label.read.sure):
-            ink = joined(drawing.marks)
-            drawing.maybe_too.update(mark for mark in label.number if shapely.dwithin(mark.shape, ink, LABEL_EDGE_CM))
-        if label and not label.line and (drawing.power is None or all(mark.is_stick for mark in label.number)):
-            drawing.maybe_too.update(label.number)  # with no line to vouch for it, it may be an arrow or a ray
-        if label and label.line and label.cut_from:
-            if label.line.length_cm < 2 * shapely.minimum_bounding_radius(joined(drawing.marks)):
-                drawing.maybe_too.update(label.line.marks)  # it may be a rotor or a roof
-            # The drawing's tip may run on under the line that touches it.
-            shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(STRAY_CM, quad_segs=2))
-            drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
-
-
-def _doubt_missing_labels(drawings: list[Drawing]) -> None:
-    """Where most drawings have a label, one that lacks all or part of its own may well have it among its ink."""
-    ways = [drawing.label.reading for drawing in drawings if drawing.label and drawing.label.line]
-    usual = complex(np.mean(ways)) if len(ways) > 1 and abs(np.mean(ways)) > SAME_WAY else None
-    for drawing in drawings:
-        label, largest = drawing.label, max(drawing.marks, key=lambda mark: mark.shape.convex_hull.area)
-        if label is None:
-            drawing.maybe_not |= set(drawing.marks) - {largest}
-            drawing.unsure_areas = possible_labels(largest.shape, usual, with_number=True)
-            for other in drawings:
-                if other is not drawing and shapely.dwithin(joined(drawing.marks), joined(other.marks), LOOSE_PART_CM):
-                    other.maybe_too.update(drawing.marks)
-        elif label.line is None or label.cut_from:
-            ink = joined([*drawing.marks, *(label.line.marks if label.line else ())])
-            facing = label.reading if label.line or drawing.power is not None else usual
-            drawing.unsure_areas = possible_labels(ink, facing, with_number=False)
 
 
 def _without_strays(drawings: list[Drawing]) -> list[Drawing]:

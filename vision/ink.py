@@ -11,7 +11,6 @@ from vision.frame_in_view import board_in_view
 from vision.pens import Pen, find_pens, refitted, with_new_pens
 from vision.photo import Layer, Picture
 from vision.pieces import (
-    Flags,
     Floats,
     Ints,
     Pieces,
@@ -22,7 +21,8 @@ from vision.pieces import (
     stroke_width_px,
 )
 from vision.samples import PenSample, sampled_pens
-from vision.strength import WEAK_STRENGTH, follow_strokes, piece_strengths, traces
+from vision.slight_ink import find_frays, find_traces
+from vision.strength import WEAK_STRENGTH, follow_strokes, piece_strengths
 from vision.strokes import Strokes
 from vision.tints import absorbance, along_strokes, piece_absorbances, tint_of
 from vision.view import View, cut_view
@@ -69,7 +69,8 @@ def find_ink(
     absorbances = piece_absorbances(light.picture, pieces)
     strength = piece_strengths(pieces, absorbances, light)
     things, hidden = find_things(pieces, strength > WEAK_STRENGTH, tint_of(absorbances), view)
-    ink, faint = follow_strokes(pieces, np.where(things, 0, strength))
+    strength = np.where(things, 0, strength)
+    ink, faint = follow_strokes(pieces, strength)
 
     pens, pen_of = list(known_pens), np.zeros(len(ink), int)
     if ink.any():
@@ -94,8 +95,8 @@ def find_ink(
         palette=tuple(pen for pen in pens if pen.name in names or pen in known_pens),
         pen_map=_paint(pieces, number * ink),
         faint_map=_paint(pieces, number * faint),
-        traces=pieces.mask(traces(pieces, np.where(things, 0, strength), ink) & ~things),
-        frays=_frays(pieces, ink),
+        traces=find_traces(pieces, strength, ink, light),
+        frays=find_frays(pieces, ink, light),
         hidden=hidden,
         depth=pieces.depth,
         edge=pieces.edge,
@@ -128,13 +129,6 @@ def _cast(light: Whitened) -> complex:
     levels = light.white.reshape(-1, 3)[::7]
     colour = np.median(levels[levels.min(axis=1) > 1], axis=0)
     return complex(tint_of(absorbance(colour / colour.max()) + 1))
-
-
-def _frays(pieces: Pieces, ink: Flags) -> Layer:
-    frays = pieces.mask(ink)
-    firm = frays.copy()
-    firm[pieces.y[pieces.vague], pieces.x[pieces.vague]] = 0
-    return cv2.subtract(frays, cv2.dilate(firm, np.ones((3, 3), np.uint8)))
 
 
 def _paint(pieces: Pieces, number: Ints) -> Layer:

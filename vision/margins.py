@@ -27,6 +27,7 @@ LINE_ENDS = 1.4  # a range line has two ends, which err independently
 
 TOUCHING_CM = 0.15
 CROSSING_PIECES = 1.5
+CRUMB_CM2 = 0.8
 SMALLEST_MAGNET_CM = 1.8
 FAINT_REACH_CM = 0.8  # faint ink of the same pen this near may be a stroke that ran dry
 HIDDEN_REACH_CM = 0.7  # ink this near to glare or a thing may go on under it,
@@ -131,8 +132,20 @@ def _at_least(drawing: Drawing) -> BaseGeometry | None:
     shape = joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
     if not drawing.unsure_areas:
         return shape
-    rest = shape.difference(shapely.union_all(drawing.unsure_areas))
-    return shape.representative_point() if rest.is_empty else rest
+    # A crumb that the areas just miss is no surer than they are.
+    parts = shapely.get_parts(shape.difference(shapely.union_all(drawing.unsure_areas)))
+    whole = shapely.get_parts(shape)
+    kept = (
+        [
+            part
+            for part in parts
+            if part.area
+            > min(CRUMB_CM2, 0.5 * whole[shapely.distance(whole, part.representative_point()).argmin()].area)
+        ]
+        if not parts[0].is_empty
+        else []
+    )
+    return shapely.MultiPolygon(kept) if kept else shape.representative_point()
 
 
 def _is_disc(mark: Mark) -> bool:

@@ -7,9 +7,9 @@ from shapely.geometry.base import BaseGeometry
 
 PX_PER_CM = 10
 SHORTEST_LINE_CM = 3.2
-WIDEST_STROKE_CM = 0.8  # a filled shape has straight runs in every direction, and is no line
+WIDEST_STROKE_CM = (0.8, 1.5)  # sharp and blurred. A filled shape has straight runs in every direction, and is no line
 BELOW_CM = 0.25  # allows for a line's wobble, and for the steps between the directions tried
-NUMBER_CM = (5.0, 4.0)  # the most that a number takes up, across and above the line
+NUMBER_CM = (5.0, 4.5)  # the most that a number takes up, across and above the line
 STEP_DEG = 4
 LEAN_DEG = 28  # between a line and the number beside it
 
@@ -24,7 +24,9 @@ def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: b
     steps_cm = np.arange(-half_cm, half_cm, 1 / PX_PER_CM)
     x, y = np.meshgrid(steps_cm + middle.real, steps_cm + middle.imag)
     ink = shapely.contains_xy(shape, x, y).astype(np.uint8)
-    widest = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(WIDEST_STROKE_CM * PX_PER_CM) | 1,) * 2)
+    stroke_cm = 2 * shape.area / shape.length
+    widest_px = round(np.clip(1.6 * stroke_cm, *WIDEST_STROKE_CM) * PX_PER_CM)
+    widest = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (widest_px | 1,) * 2)
     strokes = ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, widest)
     layers = np.dstack([ink, cv2.dilate(strokes, np.ones((2, 2), np.uint8))])
     run = np.ones((1, round(SHORTEST_LINE_CM * PX_PER_CM)), np.uint8)
@@ -35,7 +37,7 @@ def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: b
         upright = cv2.warpAffine(layers, turn, ink.shape, flags=cv2.INTER_NEAREST)
         rows = np.flatnonzero(cv2.erode(upright[..., 1], run).any(axis=1))
         if len(rows) and _is_spare(upright[: max(0, rows[0] - round(2 * BELOW_CM * PX_PER_CM)), :, 0], with_number):
-            last = rows[rows < rows[0] + WIDEST_STROKE_CM * PX_PER_CM / 2][-1]
+            last = rows[rows < rows[0] + 0.7 * widest_px][-1]
             corners = np.array([-1 - 1j, 1 - 1j, 1, -1]) * 2 * half_cm + 1j * (steps_cm[last] + BELOW_CM)
             corners = middle + corners * np.exp(1j * np.radians(turn_deg))
             areas.append(shapely.Polygon(np.column_stack([corners.real, corners.imag])))

@@ -52,6 +52,12 @@ class Pieces:
     def mean(self, per_pixel: Layer) -> Floats:
         return np.bincount(self.piece, per_pixel, len(self.area_px)) / self.area_px
 
+    def on_thumbnail(self, thumbnail: Layer) -> tuple[Ints, Ints]:
+        """The row and column of each piece."""
+        scale = thumbnail.shape[1] / self.depth.shape[1]
+        rows = np.minimum(self.mean(self.y) * scale, thumbnail.shape[0] - 1)
+        return rows.astype(int), (self.mean(self.x) * scale).astype(int)
+
     def groups(self, among: Flags, alike: Ints | None = None) -> Ints:
         """Numbers each set of touching pieces, following only links within `among` and between `alike` values."""
         a, b = self.links.T

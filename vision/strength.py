@@ -18,14 +18,10 @@ GHOST_SPECKS = 12  # unless it is as short as the tail of a stroke
 FILL_DEPTH = 0.3
 SOFTEST_INK = 1.35  # a mark with edges this many times softer than the strokes' is a smudge or a reflection
 SPECK_STROKES = 1.5  # a lone spot with less area than this many squared stroke widths is dirt
-TRACE_SHARE = 0.4  # of the strength of the ink round it
-LEAST_TRACE_STROKES = 0.6
 
 
 def piece_strengths(pieces: Pieces, absorbances: Floats, light: Whitened) -> Floats:
-    scale = light.glare.shape[1] / pieces.depth.shape[1]
-    rows = np.minimum(pieces.mean(pieces.y) * scale, light.glare.shape[0] - 1).astype(int)
-    at = rows, (pieces.mean(pieces.x) * scale).astype(int)
+    at = pieces.on_thumbnail(light.glare)
     glare = light.glare[at]
     colourful = np.clip(absorbances.max(axis=1) / np.maximum(absorbances.mean(axis=1), 0.02), 1, 1.6)
     # Between two reflections the board looks dark, but it is no darker than the board elsewhere.
@@ -51,7 +47,7 @@ def follow_strokes(pieces: Pieces, strength: Floats) -> tuple[Flags, Flags]:
     usual = weighted_quantile(strength[likely], pieces.area_px[likely], 0.5)
     sure = strength > np.clip(SURE_SHARE * usual, LEAST_SURE_STRENGTH, SURE_STRENGTH)
     # Where glare or a dry pen makes all the ink faint, faint is enough. Beside strong ink, it is a ghost.
-    nearby = _nearby_mean(pieces, strength, sure)
+    nearby = nearby_mean(pieces, strength, sure)
     sure |= (nearby > 0) & (strength > np.maximum(NEARBY_SHARE * nearby, 1.25 * WEAK_STRENGTH))
     pale = weak & ~sure & (strength < GHOST_SHARE * nearby)
     stretch = pieces.groups(pale)
@@ -64,15 +60,7 @@ def follow_strokes(pieces: Pieces, strength: Floats) -> tuple[Flags, Flags]:
     return ink, weak & ~ink & (np.bincount(group, pieces.area_px)[group] > 4 * speck_px)
 
 
-def traces(pieces: Pieces, strength: Floats, ink: Flags) -> Flags:
-    """Pieces that are too small or too faint to judge alone, but that may belong to the ink beside them."""
-    nearby = _nearby_mean(pieces, pieces.crisp, ink)
-    maybe = ~ink & (nearby > 0) & ((strength > WEAK_STRENGTH) | (pieces.crisp > TRACE_SHARE * nearby))
-    group = pieces.groups(maybe)
-    return maybe & (np.bincount(group, pieces.area_px * maybe)[group] > LEAST_TRACE_STROKES * pieces.stroke_px**2)
-
-
-def _nearby_mean(pieces: Pieces, values: Floats, among: Flags) -> Floats:
+def nearby_mean(pieces: Pieces, values: Floats, among: Flags) -> Floats:
     """For each piece, the mean of `values` over the pieces `among` round it, or 0 where there are few."""
     cell_px = NEARBY_STROKES * pieces.stroke_px
     row, column = ((pieces.mean(at) / cell_px).astype(int) for at in (pieces.y, pieces.x))

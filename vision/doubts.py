@@ -1,0 +1,101 @@
+"""Notes, on drawings that are already sorted, the ink that might have been sorted another way."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+
+from vision.labels import STRONG_ODDS
+from vision.marks import Mark, joined
+from vision.merged_labels import possible_labels
+from vision.rings import broken_ring
+
+if TYPE_CHECKING:
+    from vision.drawings import Drawing
+
+SAME_WAY = 0.95  # the length of the mean of directions that agree
+SAME_DRAWING_CM = 0.65
+LABEL_EDGE_CM = 1.1
+LOOSE_PART_CM = 1.6
+HIDDEN_TIP_CM = 0.4
+LARGEST_DIGIT_CM = 3.5
+
+
+def doubt_labels(drawings: list[Drawing]) -> None:
+    """For the drawings of one pen."""
+    _doubt_weak_labels(drawings)
+    _doubt_label_edges(drawings)
+
+
+def doubt_broken_circles(drawings: list[Drawing]) -> None:
+    for drawing in drawings:
+        if not drawing.label and (ring := broken_ring(drawing.marks)):
+            drawing.maybe_too.update(ring.unseen)
+
+
+def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
+    """Unlabelled ink beside a drawing may be part of it, even in another colour, since poor light changes colours."""
+    used = {mark for it in drawings for mark in (*it.marks, *(it.label.marks if it.label else ()))}
+    unlabelled = [it for it in drawings if not it.is_territory and not (it.label and it.label.line and it.label.number)]
+    loose = [it.marks for it in unlabelled] + [[mark] for mark in marks if mark not in used]
+    shapes = shapely.STRtree([joined(part) for part in loose])
+    for drawing in drawings:
+        shape = joined(drawing.marks)
+        for at in shapes.query(shape, "dwithin", LOOSE_PART_CM):
+            part, other = loose[at], shapes.geometries[at]
+            own_pen = part[0].pen == drawing.pen and not drawing.is_territory
+            lacks_label = at >= len(unlabelled) or unlabelled[at].label is None
+            near = shapely.dwithin(shape, other, SAME_DRAWING_CM) and (part[0].pen != drawing.pen or lacks_label)
+            if part is not drawing.marks and (near or (own_pen and lacks_label)):
+                drawing.maybe_too.update(part)
+                if at < len(unlabelled) and near:
+                    unlabelled[at].maybe_too.update(drawing.marks)
+
+
+def _doubt_weak_labels(drawings: list[Drawing]) -> None:
+    """If a weak label is no label, it and its drawing are most likely part of the drawing beside them."""
+    for weak in drawings:
+        if weak.label and weak.label.odds < STRONG_ODDS:
+            marks = [*weak.marks, *weak.label.marks]
+            for other in drawings:
+                if other is not weak and shapely.dwithin(joined(marks), joined(other.marks), SAME_DRAWING_CM):
+                    other.maybe_too.update(marks)
+                    weak.maybe_too.update(other.marks)
+
+
+def _doubt_label_edges(drawings: list[Drawing]) -> None:
+    """Where a label comes close to a drawing, a small stroke may have gone to the wrong one of the two."""
+    numbers = [(it, joined(it.label.number)) for it in drawings if it.label and it.label.number]
+    for drawing in drawings:
+        small = [mark for mark in drawing.marks if mark.span_cm < LARGEST_DIGIT_CM and len(drawing.marks) > 1]
+        others = shapely.GeometryCollection([number for owner, number in numbers if owner is not drawing])
+        drawing.maybe_not.update(mark for mark in small if shapely.dwithin(mark.shape, others, LABEL_EDGE_CM))
+        label = drawing.label
+        if label and len(label.number) > 1 and not (label.read and label.read.sure):
+            ink = joined(drawing.marks)
+            drawing.maybe_too.update(mark for mark in label.number if shapely.dwithin(mark.shape, ink, LABEL_EDGE_CM))
+        if label and not label.line and (drawing.power is None or all(mark.is_stick for mark in label.number)):
+            drawing.maybe_too.update(label.number)  # with no line to vouch for it, it may be an arrow or a ray
+        if label and label.line and label.cut_from:
+            if label.line.length_cm < 2 * shapely.minimum_bounding_radius(joined(drawing.marks)):
+                drawing.maybe_too.update(label.line.marks)  # it may be a rotor or a roof
+            # The drawing's tip may run on under the line that touches it.
+            shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(HIDDEN_TIP_CM, quad_segs=2))
+            drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
+
+
+def doubt_missing_labels(drawings: list[Drawing]) -> None:
+    """Where most drawings have a label, one that lacks all or part of its own may well have it among its ink."""
+    ways = [drawing.label.reading for drawing in drawings if drawing.label and drawing.label.line]
+    usual = complex(np.mean(ways)) if len(ways) > 1 and abs(np.mean(ways)) > SAME_WAY else None
+    for drawing in drawings:
+        label, largest = drawing.label, max(drawing.marks, key=lambda mark: mark.shape.convex_hull.area)
+        if label is None:
+            drawing.maybe_not |= set(drawing.marks) - {largest}
+            drawing.unsure_areas = possible_labels(largest.shape, usual, with_number=True)
+        elif label.line is None or label.cut_from:
+            ink = joined([*drawing.marks, *(label.line.marks if label.line else ())])
+            facing = label.reading if label.line or drawing.power is not None else usual
+            drawing.unsure_areas = possible_labels(ink, facing, with_number=False)
