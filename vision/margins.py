@@ -19,6 +19,8 @@ from vision.pieces import piece_side_px
 # Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
 EDGE_PX = 0.55  # from the pixel grid and noise
 EDGE_BLUR_SHARE = 0.26  # blur widens a thin stroke and shortens its tip
+STROKE_CM = 0.3  # blur wider than a stroke moves every edge outward, so that two edges' errors no longer cancel
+SPREAD_PER_CM = 1.2
 EDGE_CM = 0.03  # a marker's own edge is this ragged
 QUIET_SHARE = 0.3  # noise beyond this share of a stroke's depth frays its edge and eats its tips
 NOISE_WIDENING = 4
@@ -73,6 +75,7 @@ def outline_drawings(
     column, row = np.clip(thumbnail_px, 0, np.array(ink.glare.shape[::-1]) - 1).astype(int).T
     edge_px = (EDGE_PX + EDGE_BLUR_SHARE * ink.blur_px) * (1 + GLARE_WIDENING * (ink.glare[row, column] - 1))
     edge_px *= 1 + NOISE_WIDENING * max(0, ink.noise_share - QUIET_SHARE)
+    edge_px *= 1 + SPREAD_PER_CM * np.maximum(0, ink.blur_px * cm_per_px - STROKE_CM)
     edge_errors_cm = np.hypot(EDGE_CM, edge_px * cm_per_px)
     hidden = hidden_areas(ink, board) if hidden is None else hidden
     for area in hidden:  # what lies on both sides of it may be one drawing
