@@ -34,14 +34,19 @@ class Running:
         return self.url.partition("#")[0]
 
 
+def kept_under(home: Path) -> dict[str, str]:
+    """The environment in which inkref keeps nothing of the user's own, on any system."""
+    data = ["XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA", *(["HOME"] if sys.platform == "darwin" else [])]
+    return {"INKREF_SETTINGS": str(home / "settings")} | dict.fromkeys(data, str(home))
+
+
 @contextmanager
 def running(home: Path, *words: str) -> Iterator[Running]:
     """The real command, with its settings and sessions under `home`."""
     sessions = ["--sessions", str(home / "sessions")] if words[0] == "play" else []
     port = [] if "--port" in words else ["--port", "0"]
     command = [sys.executable, "-m", "inkref", *words, *sessions, *port, "--no-browser"]
-    settings = {"INKREF_SETTINGS": str(home / "settings"), "XDG_DATA_HOME": str(home)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | settings) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | kept_under(home)) as process:
         try:
             if not (line := process.stdout.readline()):
                 raise RuntimeError("inkref stopped before it served anything.")

@@ -1,5 +1,6 @@
 """The table's cameras. One stays open from set-up through every rematch, and each game borrows its frames."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ FIRST_FRAME_S = 10.0
 LONGEST_PAUSE_S = 2.0  # between a file's frames
 
 _ids = count(1)
+_log = logging.getLogger(__name__)
 
 
 class Camera:
@@ -86,6 +88,9 @@ class Camera:
                 self.offer(item)
         except (*USER_ERRORS, OSError) as error:
             self.offer(Trouble(0.0, str(error)))
+        except Exception:  # or the game would wait for ever on the last picture, and say nothing
+            _log.exception("The camera could not be read.")
+            self.offer(Trouble(0.0, f"{self.name} has failed. Start inkref again with --resume last."))
 
 
 class Borrowed(Source):

@@ -21,10 +21,10 @@ from inkref.referee.draw import notes
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Open, Record
 from inkref.referee.draw.sight import Trace
+from inkref.referee.names import Renamed, check_names
 
 Entered = tuple[Record, tuple[str, ...]]
 
-LONGEST_NAME = 24
 BEYOND_CM = 20.0  # a finger may stray this far past the board's edge
 MOST_OUTLINE_CM = 100_000.0  # a board covered in small writing has less
 _PLAYS = moves.PlayObject | moves.AddInk | moves.PlayModifier | moves.MoveObject
@@ -37,7 +37,7 @@ def enter(record: Record, call: Call) -> Entered:
             return _seat(record, seats)
         case notes.Begun(any_gap):
             return _begin(record, any_gap)
-        case notes.Renamed(seat, name):
+        case Renamed(seat, name):
             return _rename(record, seat, name)
         case notes.PenTaken(seat, pen):
             return _take_pen(record, seat, pen)
@@ -204,7 +204,7 @@ def _seat(record: Record, seats: tuple[notes.Seat, ...]) -> Entered:
         raise Refusal("D1", "The game has begun, so the seats are settled.")
     if len(seats) > MOST_PLAYERS:
         raise Refusal("D1", f"Draw! seats up to {MOST_PLAYERS} players.")
-    _check_names([seat.name for seat in seats])
+    check_names([seat.name for seat in seats], "D1")
     said = [f"{seat.name} has a territory." for seat in seats if not _among(seat, record.seats)]
     said += [f"{seat.name}'s territory is gone." for seat in record.seats if not _among(seat, seats)]
     return replace(record, seats=seats), tuple(said)
@@ -231,16 +231,9 @@ def _rename(record: Record, seat: int, name: str) -> Entered:
     check_seat(seat, tuple(each.name for each in record.seats))
     seats = put(record.seats, seat, replace(record.seats[seat], name=name))
     names = tuple(each.name for each in seats)
-    _check_names(list(names))
+    check_names(names, "D1")
     game = record.game and replace(record.game, setup=replace(record.game.setup, names=names))
     return replace(record, seats=seats, game=game, last_turn=None), (f"{record.name(seat)} is now {name}.",)
-
-
-def _check_names(names: list[str]) -> None:
-    if not all(0 < len(name) <= LONGEST_NAME and name.isprintable() and name == name.strip() for name in names):
-        raise Refusal("D1", f"A name is 1 to {LONGEST_NAME} characters, on one line.")
-    if len({name.casefold() for name in names}) < len(names):
-        raise Refusal("D1", "Two players have the same name. Add an initial to one.")
 
 
 def _take_pen(record: Record, seat: int, pen: str) -> Entered:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.draw.ink import Ink
 from engine.draw.moves import Move
+from inkref.referee.names import Renamed
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,6 @@ class Seated:
 class Begun:
     any_gap: bool = False  # the table lets territories be nearer than `territory_gap_cm`
     kind: Literal["begun"] = "begun"
-
-
-@dataclass(frozen=True)
-class Renamed:
-    seat: int
-    name: str
-    kind: Literal["renamed"] = "renamed"
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,12 @@ from inkref.referee.draw.cards import shown
 from inkref.referee.draw.enter import check_outlines
 from inkref.referee.draw.judge import judged
 from inkref.referee.draw.labels import part
-from inkref.referee.draw.notes import Call, Renamed
+from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
 from inkref.referee.draw.seating import first_objects, loose_ink
 from inkref.referee.draw.sight import Sight, Stroke, ink_of, polygons, rounded, share_inside
+from inkref.referee.names import Renamed
 
 LASSO_SLACK_CM = 0.5  # a finger on a screen is no more exact
 LASSOED_SHARE = 0.6

@@ -12,7 +12,7 @@ from engine.errors import Refusal
 from engine.reach import Outline, size
 from inkref.errors import RequestError
 from inkref.referee.course import Undo
-from inkref.referee.draw.notes import Renamed
+from inkref.referee.names import Renamed
 from inkref.referee.draw.referee import REFEREE
 from inkref.referee.draw.taps import Begin, ChooseCard, Merge, Split
 from inkref.referee.draw.view import dispute

@@ -6,12 +6,14 @@ from cards.playing.taught import save_lessons
 from inkref.sessions.creature_decks import deck_path
 from inkref.sessions.folder import read
 from tests.inkref.table.evening import client, moved_on, photo, press, view
+from tools.screenshots import kept_under
 
 PARTS = ("head", "body", "feet")
 
 
-def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # as it is for the command
+def test_a_whole_game_with_a_real_deck_told_by_hand(inkref, visit, shoot, tmp_path, monkeypatch):
+    for name, value in kept_under(tmp_path).items():
+        monkeypatch.setenv(name, value)
     deck_path("Skat cards").parent.mkdir(parents=True)
     save_lessons([], deck_path("Skat cards"))
     url = inkref("play").url
@@ -19,7 +21,7 @@ def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot, tmp_pa
     page.get_by_role("button", name="Creature Battles").click()
     page.get_by_label("Player 1").fill("Ana")
     page.get_by_label("Player 2").fill("Ben")
-    page.get_by_role("button", name="A real pack").click()
+    page.get_by_role("button", name="A real deck").click()
     page.get_by_role("group", name="Taught decks").get_by_role("button").click()
     shoot(page, "creatures-rules")
     press(page, "Next")
@@ -45,7 +47,7 @@ def test_a_whole_game_with_a_real_pack_told_by_hand(inkref, visit, shoot, tmp_pa
         assert table.get("game/board.jpg").status_code == 404  # a table of cards is never shown
 
     press(page, "Menu")
-    press(page, "Change the camera")
+    press(page, "Change the camera or the areas")
     page.get_by_role("button", name="No camera").click()
     for high, low in (("A", "2"), ("K", "3"), ("Q", "4")):
         for name in ("Ana", "Ben"):

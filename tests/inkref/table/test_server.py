@@ -4,6 +4,7 @@ import io
 import json
 import re
 import socket
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -197,6 +198,8 @@ def test_no_route_reads_outside_the_sessions_folder(url, home):
         assert (
             f"{name}/log.jsonl" in zipfile.ZipFile(io.BytesIO(table.get(f"past/{name}/session.zip").content)).namelist()
         )
+        if sys.platform == "win32":  # where making a link needs a privilege
+            return
         (home / "sessions" / name / "frames" / "00001.jpg").symlink_to(home / "private.jpg")
         assert "links to files elsewhere" in table.get(f"past/{name}/session.zip").json()["error"]
 

@@ -1,4 +1,4 @@
-// With a real pack: telling the referee what the camera missed or misread.
+// With a real deck: telling the referee what the camera missed or misread.
 
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";

@@ -36,7 +36,7 @@ function deckChoice() {
     decks.length > 0 && oneOf("Taught decks", decks, filed, set("deck")),
     field(
       decks.length ? "Choose a taught deck, or name a new one" : "A name for this deck",
-      h("input", { value: choices.deck, placeholder: "Optional", maxlength: 60, oninput }),
+      h("input", { value: choices.deck, placeholder: "Optional", maxlength: 24, oninput }),
       "Cards that you correct are remembered under this name.",
     ),
   );
@@ -73,7 +73,7 @@ export function creatureRulesStep() {
       "ol.seating.columns",
       players().map((player) => h("li", token(player), nameBox(player))),
     ),
-    cardsChoice(["A real pack", "The camera reads each battle"]),
+    cardsChoice(["A real deck", "The camera reads each battle"]),
     h(
       ".stack",
       !choices.dealt && [
@@ -93,7 +93,7 @@ export function creatureRulesStep() {
         "One part and two draws is a tie",
       ),
       tickBox(
-        "Two packs",
+        "Two decks",
         rules.decks === "2",
         (on) => put("decks")(on ? 2 : "auto"),
         "Five or more players always use two",

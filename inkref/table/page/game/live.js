@@ -121,7 +121,8 @@ function menu() {
     ".menu",
     menuFor(game),
     game.isTable && [
-      !game.table.follow_turns && button("Change the camera", () => go("camera")),
+      !game.table.follow_turns &&
+        button(`Change the camera${game.view.game === "creatures" ? " or the areas" : ""}`, () => go("camera")),
       button("Review this game", () => go(`past/${encodeURIComponent(game.view.name)}`)),
       button("Start again with the same set-up", () => rematch(game.view)),
       button("Save and leave", leave),

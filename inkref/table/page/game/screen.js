@@ -15,6 +15,7 @@ const ORIGINS = {
 };
 const CALLS_SHOWN = 40;
 const LONG_CALL = 130; // letters: more than two lines of the caption hold
+const LONGEST_CALL = 220; // and what three smaller ones do
 
 const worded = (view, text) => (view.game === "creatures" ? withCards(text, written) : text);
 
@@ -108,7 +109,10 @@ function question(game, screen, asked, place) {
 
 function caption(view) {
   const last = view.entries.at(-1);
-  const text = last ? [...last.said, ...(last.said.length ? [] : last.asked)].join(" ") : "The referee is ready.";
+  const sentences = last ? (last.said.length ? last.said : last.asked) : ["The referee is ready."];
+  // Of more than fits, the end matters most. The list of calls has it all.
+  const from = sentences.findIndex((_, place) => sentences.slice(place).join(" ").length <= LONGEST_CALL);
+  const text = sentences.slice(from).join(" ");
   return h(
     "p.caption",
     { role: "status", class: text.length > LONG_CALL && "long" },

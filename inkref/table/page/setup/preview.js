@@ -8,7 +8,6 @@ const RETRY_MS = 1000;
 const troubles = new Map();
 const pictured = new Set();
 
-export const hasPicture = (camera) => pictured.has(camera.id);
 
 async function run(canvas, id, onStill) {
   for (let seen = 0, first = true; canvas.isConnected; first = false) {
@@ -36,7 +35,7 @@ async function run(canvas, id, onStill) {
 export function preview(camera, overlay, onNewPhoto) {
   const waiting =
     troubles.get(camera.id) ??
-    (!hasPicture(camera) && (camera.photos ? "Waiting for a photo…" : "Starting the camera…"));
+    (!pictured.has(camera.id) && (camera.photos ? "Waiting for a photo…" : "Starting the camera…"));
   const mounted = (canvas) => run(canvas, camera.id, camera.photos && onNewPhoto ? onNewPhoto : null);
   return h(
     ".preview",

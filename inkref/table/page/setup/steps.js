@@ -27,7 +27,7 @@ function gameStep() {
     [
       "creatures",
       GAMES.creatures,
-      "Build a creature from three hidden cards, then fight. 2 to 8 players, with any pack.",
+      "Build a creature from three hidden cards, then fight. 2 to 8 players, with any deck of cards.",
       h(".parade", ["KS", "8H", "JD"].map(face)),
     ],
   ];
