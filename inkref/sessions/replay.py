@@ -61,13 +61,7 @@ class _Frames:
         if self._eye is None or entry.first:
             self._eye = eye_for(stored.game, stored.plan, stored.calibration())
         if self.look is None or name != self._name:
-            self.look = self._eye.reread(
-                stored.frame(name),
-                entry.t,
-                entry.busy,
-                course.record,
-                *([entry.aside] if stored.game == "creatures" else []),
-            )
+            self.look = self._eye.reread(stored.frame(name), entry.t, entry.busy, course.record, entry.aside)
             self._name = name
         return self.look
 
