@@ -31,7 +31,8 @@ def doubt_labels(drawings: list[Drawing]) -> None:
 
 def doubt_broken_circles(drawings: list[Drawing]) -> None:
     for drawing in drawings:
-        if not drawing.label and (ring := broken_ring(drawing.marks)):
+        ring = None if drawing.label else broken_ring(drawing.marks)
+        if ring and any(ring.holds(mark) for it in drawings for mark in it.marks):  # with no mark in it, it is a C
             drawing.maybe_too.update(ring.unseen)
 
 
@@ -88,9 +89,11 @@ def _doubt_label_edges(drawings: list[Drawing]) -> None:
 
 def doubt_missing_labels(drawings: list[Drawing]) -> None:
     """Where most drawings have a label, one that lacks all or part of its own may well have it among its ink."""
-    ways = [drawing.label.reading for drawing in drawings if drawing.label and drawing.label.line]
-    usual = complex(np.mean(ways)) if len(ways) > 1 and abs(np.mean(ways)) > SAME_WAY else None
-    for drawing in drawings:
+    ways = [(it.pen, it.label.reading) for it in drawings if it.label and it.label.line]
+    for drawing in (it for it in drawings if not it.is_territory):
+        usual = _agreed([way for pen, way in ways if pen == drawing.pen], 2) or _agreed(
+            [way for _, way in ways] or [1], 1
+        )
         label, largest = drawing.label, max(drawing.marks, key=lambda mark: mark.shape.convex_hull.area)
         if label is None:
             drawing.maybe_not |= set(drawing.marks) - {largest}
@@ -99,3 +102,7 @@ def doubt_missing_labels(drawings: list[Drawing]) -> None:
             ink = joined([*drawing.marks, *(label.line.marks if label.line else ())])
             facing = label.reading if label.line or drawing.power is not None else usual
             drawing.unsure_areas = possible_labels(ink, facing, with_number=False)
+
+
+def _agreed(ways: list[complex], fewest: int) -> complex | None:
+    return complex(np.mean(ways)) if len(ways) >= fewest and abs(np.mean(ways)) > SAME_WAY else None

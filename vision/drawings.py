@@ -53,11 +53,18 @@ def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
     labelled_share = min(1.0, 3 * labels / max(large, 1))
     # Blur closes the gaps between labels and drawings, so there the few labels that are found say little.
     blurred = bool(marks) and np.median([mark.stroke_cm for mark in marks]) > BLURRED_STROKE_CM
-    labels_expected = labelled_share > LABELLED_BOARD or bool(blurred)
-    drawings = _without_strays([it for pen in pens for it in pen.drawings(labelled_share, labels_expected)])
+    lines = [it for pen in pens for it in pen.choice.labels if _is_plain(it)]
+    labels_expected = 3 * len(lines) > LABELLED_BOARD * large or bool(blurred)
+    drawings = _without_strays([it for pen in pens for it in pen.drawings(labelled_share)])
     if labels_expected:
+        doubt_missing_labels(drawings)
         doubt_loose_parts(drawings, [mark for pen in pens for mark in pen.marks])
     return drawings
+
+
+def _is_plain(label: Label) -> bool:
+    """Ordinary writing has weak labels with short lines, where one letter stands beside another."""
+    return bool(label.line and label.line.length_cm > TALLEST_LETTER_CM and label.number and label.odds > SURE_ODDS)
 
 
 class _PenInk:
@@ -77,7 +84,7 @@ class _PenInk:
         )
         self.rings = [ring for ring in rings if not any(label.anchor in ring.marks for label in self.choice.labels)]
 
-    def drawings(self, labelled_share: float, labels_expected: bool) -> list[Drawing]:
+    def drawings(self, labelled_share: float) -> list[Drawing]:
         territories, groups = self._grouped(labelled_share)
         if self._find_untidy_labels([mark for group in groups if not group.label for mark in group.marks]):
             territories, groups = self._grouped(labelled_share)
@@ -85,8 +92,6 @@ class _PenInk:
         drawings = [_drawing(group, self.choice.rivals) for group in groups]
         doubt_labels(drawings)
         doubt_broken_circles(drawings)
-        if labels_expected:
-            doubt_missing_labels(drawings)
         return territories + drawings
 
     def _grouped(self, labelled_share: float) -> tuple[list[Drawing], list[Group]]:

@@ -10,6 +10,7 @@ SHORTEST_LINE_CM = 3.2
 WIDEST_STROKE_CM = (0.8, 1.5)  # sharp and blurred. A filled shape has straight runs in every direction, and is no line
 BELOW_CM = 0.25  # allows for a line's wobble, and for the steps between the directions tried
 NUMBER_CM = (5.0, 4.5)  # the most that a number takes up, across and above the line
+FREE_END_CM = 0.5
 STEP_DEG = 4
 LEAN_DEG = 28  # between a line and the number beside it
 
@@ -31,17 +32,30 @@ def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: b
     layers = np.dstack([ink, cv2.dilate(strokes, np.ones((2, 2), np.uint8))])
     run = np.ones((1, round(SHORTEST_LINE_CM * PX_PER_CM)), np.uint8)
     turns_deg = np.arange(0, 360, STEP_DEG) if reading is None else np.arange(-LEAN_DEG, LEAN_DEG + 1, STEP_DEG)
+    slack_px = round(2 * BELOW_CM * PX_PER_CM)
     areas: list[BaseGeometry] = []
     for turn_deg in turns_deg + np.angle(reading or 1, deg=True):
         turn = cv2.getRotationMatrix2D((half_cm * PX_PER_CM,) * 2, turn_deg, 1)
         upright = cv2.warpAffine(layers, turn, ink.shape, flags=cv2.INTER_NEAREST)
         rows = np.flatnonzero(cv2.erode(upright[..., 1], run).any(axis=1))
-        if len(rows) and _is_spare(upright[: max(0, rows[0] - round(2 * BELOW_CM * PX_PER_CM)), :, 0], with_number):
-            last = rows[rows < rows[0] + 0.7 * widest_px][-1]
+        if not len(rows):
+            continue
+        last = rows[rows < rows[0] + 0.7 * widest_px][-1]
+        above, band, below = np.split(upright[..., 0], [max(0, rows[0] - slack_px), last + slack_px])
+        if _is_spare(above, with_number) and _stands_off(band, below):
             corners = np.array([-1 - 1j, 1 - 1j, 1, -1]) * 2 * half_cm + 1j * (steps_cm[last] + BELOW_CM)
             corners = middle + corners * np.exp(1j * np.radians(turn_deg))
             areas.append(shapely.Polygon(np.column_stack([corners.real, corners.imag])))
     return areas
+
+
+def _stands_off(band: np.ndarray, below: np.ndarray) -> bool:
+    """Whether a stroke has a drawing beneath it and a free end, which the side of a box or a circle lacks."""
+    along = np.flatnonzero(band.any(axis=0))
+    if below.sum() < band.sum() or not len(along):
+        return False
+    joins = np.flatnonzero(below[:2].any(axis=0))
+    return bool(not len(joins) or max(joins[0] - along[0], along[-1] - joins[-1]) > FREE_END_CM * PX_PER_CM)
 
 
 def _is_spare(above: np.ndarray, with_number: bool) -> bool:

@@ -11,33 +11,51 @@ from vision.white import WHITE, Whitened
 TRACE_SHARE = 0.4  # of the strength of the ink round it
 LEAST_TRACE_STROKES = 0.6  # of area, in squared stroke widths
 LEAST_GLARE = 1.15
-FADING_FLOORS = 2.6  # a stroke no deeper than this many noise floors vanishes if the glare grows a little
-FADE_RUN_PX = 15  # of the thumbnail: about 5 cm
+FADING_FLOORS = 2.6  # a stroke no deeper than this many noise floors vanishes if it pales a little more
+RIDGE_FLOORS = 0.5
+LEAST_RIDGE_STROKES = 6
+FADE_RUN_PX = 14  # of the thumbnail: about 4 cm
 SHADOW_STEP = 0.12  # the board's light changes by this share across a shadow's edge
 
 
 def find_traces(pieces: Pieces, strength: Floats, ink: Flags, light: Whitened) -> Layer:
-    """What may be more of the ink beside it: scraps too slight to judge alone, and glare into which a stroke fades."""
+    """What may be more of the ink beside it: scraps too slight to judge alone, and where a stroke fades out."""
     nearby = nearby_mean(pieces, pieces.crisp, ink)
     maybe = ~ink & (nearby > 0) & (strength > 0) & ((strength > WEAK_STRENGTH) | (pieces.crisp > TRACE_SHARE * nearby))
     group = pieces.groups(maybe)
     scraps = maybe & (np.bincount(group, pieces.area_px * maybe)[group] > LEAST_TRACE_STROKES * pieces.stroke_px**2)
-    traces = pieces.mask(scraps)
+    fading = (ink | scraps) & (pieces.peak < FADING_FLOORS * pieces.floor)
+    if not fading.any():
+        return pieces.mask(scraps)
+    return pieces.mask(scraps) | _faded_strokes(pieces, ink, fading) | _glare_beyond(pieces, fading, light.glare)
 
-    at = pieces.on_thumbnail(light.glare)
-    fading = (ink | scraps) & (pieces.peak < FADING_FLOORS * pieces.floor) & (light.glare[at] > LEAST_GLARE)
-    if fading.any():
-        fades_at = np.full(light.glare.shape, 1e3, np.float32)
-        fades_at[at[0][fading], at[1][fading]] = light.glare[at][fading]
-        run = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FADE_RUN_PX + 1,) * 2)
-        brighter = light.glare > 1.03 * cv2.erode(fades_at, run)
-        traces |= cv2.resize(brighter.astype(np.uint8), traces.shape[::-1], interpolation=cv2.INTER_NEAREST)
-    return traces
+
+def _faded_strokes(pieces: Pieces, ink: Flags, fading: Flags) -> Layer:
+    """Where a fading stroke runs on below the noise floor, which smoothing lowers."""
+    reach_px = round(2 * pieces.stroke_px)
+    smooth = cv2.GaussianBlur(pieces.depth, (0, 0), 0.6 * pieces.stroke_px)
+    ridges = cv2.morphologyEx(smooth, cv2.MORPH_TOPHAT, _square(3 * reach_px + 1))
+    ridges = (ridges > RIDGE_FLOORS * WHITE * np.median(pieces.floor[fading])).view(np.uint8)
+    ridges = cv2.subtract(ridges, cv2.dilate(pieces.mask(ink), _square(2 * reach_px + 1)))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ridges)
+    joins = np.zeros(len(stats), np.uint8)
+    joins[labels[cv2.dilate(pieces.mask(fading), _square(4 * reach_px + 1)) > 0]] = 1
+    joins[stats[:, cv2.CC_STAT_AREA] < LEAST_RIDGE_STROKES * pieces.stroke_px**2] = joins[0] = 0
+    return np.asarray(joins[labels])
+
+
+def _glare_beyond(pieces: Pieces, fading: Flags, glare: Layer) -> Layer:
+    """Where glare is stronger than it is at a fading stroke nearby."""
+    rows, columns = (at[fading] for at in pieces.on_thumbnail(glare))
+    fades_at = np.full(glare.shape, 1e3, np.float32)
+    fades_at[rows, columns] = np.where(glare[rows, columns] > LEAST_GLARE, glare[rows, columns], 1e3)
+    brighter = glare > 1.03 * cv2.erode(fades_at, _square(2 * FADE_RUN_PX + 1))
+    return cv2.resize(brighter.view(np.uint8), pieces.depth.shape[::-1], interpolation=cv2.INTER_NEAREST)
 
 
 def find_frays(pieces: Pieces, ink: Flags, light: Whitened) -> Layer:
     """Ink that may be only a smudge, or the edge of a shadow, that a stroke runs through."""
-    step = cv2.morphologyEx(np.log(light.white[..., 1]), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    step = cv2.morphologyEx(np.log(light.white[..., 1]), cv2.MORPH_GRADIENT, _square(5))
     scale = step.shape[1] / pieces.depth.shape[1]
     steps = step[np.minimum(pieces.y * scale, step.shape[0] - 1).astype(int), (pieces.x * scale).astype(int)]
     vague = pieces.vague | (
@@ -46,4 +64,8 @@ def find_frays(pieces: Pieces, ink: Flags, light: Whitened) -> Layer:
     frays = pieces.mask(ink)
     firm = frays.copy()
     firm[pieces.y[vague], pieces.x[vague]] = 0
-    return cv2.subtract(frays, cv2.dilate(firm, np.ones((3, 3), np.uint8)))
+    return cv2.subtract(frays, cv2.dilate(firm, _square(3)))
+
+
+def _square(side_px: int) -> Layer:
+    return np.ones((side_px, side_px), np.uint8)

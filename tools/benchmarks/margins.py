@@ -10,10 +10,12 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
 
 import numpy as np
+import shapely
 
 import inkref
 from engine.reach import Call, Length, call, gap
 from tools.render.drawings import Drawing
+from tools.render.photo import Photo
 from tools.render.styles import random_photo
 from vision.sightings import Sighting
 
@@ -21,18 +23,21 @@ STYLES = ["webcam", "crowded", "untidy", "cluttered", "glare", "rough"]
 LONGEST_CM = 30  # no card reaches further
 RANGES_A_PAIR = 10
 TYPED_OFF_CM = 0.5
+LEAST_OVERLAP = 0.25  # of the two boxes together; with less, a player would see that the drawing was missed
 
 
-def matched(drawing: Drawing, sightings: tuple[Sighting, ...]) -> Sighting | None:
-    """What a player would point to for this drawing: the object that covers most of the same place."""
-    box = drawing.shape.envelope
+def matched(drawing: Drawing, photo: Photo, measured: inkref.Measurement) -> Sighting | None:
+    """What a player would point to for this drawing: the object that covers most of the same part of the picture."""
+    box = shapely.transform(
+        drawing.shape.convex_hull, lambda cm: measured.calibration.to_cm(photo.view.to_px(cm))
+    ).envelope
 
     def overlap(sighting: Sighting) -> float:
         seen = sighting.outline.shape.envelope
         return seen.intersection(box).area / seen.union(box).area
 
-    best = max(sightings, key=overlap)
-    return best if overlap(best) > 0.5 else None
+    best = max(measured.objects, key=overlap)
+    return best if overlap(best) > LEAST_OVERLAP else None
 
 
 def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[tuple[float, Length]]]:
@@ -41,10 +46,10 @@ def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[tuple[floa
     off_cm = np.random.default_rng(seed).choice([-TYPED_OFF_CM, TYPED_OFF_CM], 2) * (seed[-1] % 2)
     counts = Counter(boards=1, drawings=len(photo.board.drawings))
     try:
-        sightings = inkref.measure(photo.image, "{}x{}".format(*(photo.board.size_cm + off_cm))).objects
+        measured = inkref.measure(photo.image, "{}x{}".format(*(photo.board.size_cm + off_cm)))
     except inkref.USER_ERRORS:
         return counts + Counter(boards_refused=1), []
-    found = [(true, seen) for true in photo.board.drawings if (seen := matched(true, sightings))]
+    found = [(true, seen) for true in photo.board.drawings if (seen := matched(true, photo, measured))]
     pairs = [
         (true_cm, gap(a.outline, b.outline))
         for (true_a, a), (true_b, b) in combinations(found, 2)
