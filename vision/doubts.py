@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from vision.labels import STRONG_ODDS
+from vision.labels import STRONG_ODDS, SURE_ODDS
 from vision.marks import Mark, joined
 from vision.merged_labels import possible_labels
 from vision.rings import broken_ring
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 SAME_WAY = 0.95  # the length of the mean of directions that agree
 SAME_DRAWING_CM = 0.65
 LABEL_EDGE_CM = 1.1
-LOOSE_PART_CM = 1.6
+SMALL_PART_CM = 2.5  # how far a bubble or a spark may lie from the rest of its drawing
 HIDDEN_TIP_CM = 0.4
 LARGEST_DIGIT_CM = 3.5
 
@@ -36,23 +36,47 @@ def doubt_broken_circles(drawings: list[Drawing]) -> None:
             drawing.maybe_too.update(ring.unseen)
 
 
+def doubt_missing_labels(drawings: list[Drawing]) -> None:
+    """Where drawings have labels, one that lacks all or part of its own may well have it among its ink."""
+    ways = [(it.pen, it.label.reading) for it in drawings if it.label and it.label.line]
+    for drawing in (it for it in drawings if not it.is_territory):
+        label = drawing.label
+        if label and label.line and label.cut_from:
+            ink = joined([*drawing.marks, *label.line.marks])
+            drawing.unsure_areas = possible_labels(ink, label.reading, with_number=False)
+        elif not _has_whole_label(drawing):
+            own_ways = [way for pen, way in ways if pen == drawing.pen]
+            reading = _agreed(own_ways, 2) or _agreed([way for _, way in ways] or [1], 1)
+            if drawing.power is None or (label and not label.line and label.odds < STRONG_ODDS):
+                largest = max(drawing.marks, key=lambda mark: mark.shape.area)
+                drawing.maybe_not |= set(drawing.marks) - {largest}
+            sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not] or drawing.marks
+            drawing.unsure_areas = possible_labels(joined(sure), reading, with_number=drawing.power is None)
+
+
 def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
     """Unlabelled ink beside a drawing may be part of it, even in another colour, since poor light changes colours."""
     used = {mark for it in drawings for mark in (*it.marks, *(it.label.marks if it.label else ()))}
-    unlabelled = [it for it in drawings if not it.is_territory and not (it.label and it.label.line and it.label.number)]
-    loose = [it.marks for it in unlabelled] + [[mark] for mark in marks if mark not in used]
-    shapes = shapely.STRtree([joined(part) for part in loose])
+    loose = [it for it in drawings if not it.is_territory and not _has_whole_label(it)]
+    parts = [it.marks for it in loose] + [[mark] for mark in marks if mark not in used]
+    shapes = shapely.STRtree([joined(part) for part in parts])
     for drawing in drawings:
         shape = joined(drawing.marks)
-        for at in shapes.query(shape, "dwithin", LOOSE_PART_CM):
-            part, other = loose[at], shapes.geometries[at]
+        for at in shapes.query(shape, "dwithin", SMALL_PART_CM):
+            part, gap_cm = parts[at], shape.distance(shapes.geometries[at])
+            if part is drawing.marks:
+                continue
+            if gap_cm < SAME_DRAWING_CM and at < len(loose):
+                loose[at].maybe_too.update(drawing.marks)
+            small = max(mark.span_cm for mark in part) < LARGEST_DIGIT_CM
             own_pen = part[0].pen == drawing.pen and not drawing.is_territory
-            lacks_label = at >= len(unlabelled) or unlabelled[at].label is None
-            near = shapely.dwithin(shape, other, SAME_DRAWING_CM) and (part[0].pen != drawing.pen or lacks_label)
-            if part is not drawing.marks and (near or (own_pen and lacks_label)):
+            if gap_cm < SAME_DRAWING_CM or (own_pen and small):
                 drawing.maybe_too.update(part)
-                if at < len(unlabelled) and near:
-                    unlabelled[at].maybe_too.update(drawing.marks)
+
+
+def _has_whole_label(drawing: Drawing) -> bool:
+    label = drawing.label
+    return bool(label and label.line and label.number and label.odds > SURE_ODDS)
 
 
 def _doubt_weak_labels(drawings: list[Drawing]) -> None:
@@ -85,23 +109,6 @@ def _doubt_label_edges(drawings: list[Drawing]) -> None:
             # The drawing's tip may run on under the line that touches it.
             shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(HIDDEN_TIP_CM, quad_segs=2))
             drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
-
-
-def doubt_missing_labels(drawings: list[Drawing]) -> None:
-    """Where most drawings have a label, one that lacks all or part of its own may well have it among its ink."""
-    ways = [(it.pen, it.label.reading) for it in drawings if it.label and it.label.line]
-    for drawing in (it for it in drawings if not it.is_territory):
-        usual = _agreed([way for pen, way in ways if pen == drawing.pen], 2) or _agreed(
-            [way for _, way in ways] or [1], 1
-        )
-        label, largest = drawing.label, max(drawing.marks, key=lambda mark: mark.shape.convex_hull.area)
-        if label is None:
-            drawing.maybe_not |= set(drawing.marks) - {largest}
-            drawing.unsure_areas = possible_labels(largest.shape, usual, with_number=True)
-        elif label.line is None or label.cut_from:
-            ink = joined([*drawing.marks, *(label.line.marks if label.line else ())])
-            facing = label.reading if label.line or drawing.power is not None else usual
-            drawing.unsure_areas = possible_labels(ink, facing, with_number=False)
 
 
 def _agreed(ways: list[complex], fewest: int) -> complex | None:

@@ -20,7 +20,7 @@ SMALLEST_CM = 1.2  # a lone mark smaller than this is a slip of the pen
 EMPTY_TERRITORY_CM = 9.0  # a circle with no mark in it must be this wide to be a territory
 MOST_UNTIDY_MARKS = 60  # more unlabelled ink than this is writing, and is not searched for untidy labels
 CUT_COST = 1.5  # most straight strokes that are attached to a drawing are part of it
-LABELLED_BOARD = 0.5  # with this share of drawings labelled, one without a label is suspect
+LABELLED_BOARD = 0.1  # with this many plain labels to each large mark, a drawing without one is suspect
 BLURRED_STROKE_CM = 0.45
 STRAY_CM = 0.4
 
@@ -54,7 +54,7 @@ def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
     # Blur closes the gaps between labels and drawings, so there the few labels that are found say little.
     blurred = bool(marks) and np.median([mark.stroke_cm for mark in marks]) > BLURRED_STROKE_CM
     lines = [it for pen in pens for it in pen.choice.labels if _is_plain(it)]
-    labels_expected = 3 * len(lines) > LABELLED_BOARD * large or bool(blurred)
+    labels_expected = len(lines) > LABELLED_BOARD * large or bool(blurred)
     drawings = _without_strays([it for pen in pens for it in pen.drawings(labelled_share)])
     if labels_expected:
         doubt_missing_labels(drawings)

@@ -52,7 +52,7 @@ def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: b
 def _stands_off(band: np.ndarray, below: np.ndarray) -> bool:
     """Whether a stroke has a drawing beneath it and a free end, which the side of a box or a circle lacks."""
     along = np.flatnonzero(band.any(axis=0))
-    if below.sum() < band.sum() or not len(along):
+    if 2 * below.sum() < band.sum() or not len(along):
         return False
     joins = np.flatnonzero(below[:2].any(axis=0))
     return bool(not len(joins) or max(joins[0] - along[0], along[-1] - joins[-1]) > FREE_END_CM * PX_PER_CM)

@@ -64,7 +64,7 @@ def nearby_mean(pieces: Pieces, values: Floats, among: Flags) -> Floats:
     """For each piece, the mean of `values` over the pieces `among` round it, or 0 where there are few."""
     cell_px = NEARBY_STROKES * pieces.stroke_px
     row, column = ((pieces.mean(at) / cell_px).astype(int) for at in (pieces.y, pieces.x))
-    sums = np.zeros((row.max() + 1, column.max() + 1, 2))
+    sums = np.zeros((row.max(initial=0) + 1, column.max(initial=0) + 1, 2))
     np.add.at(sums, (row, column), np.column_stack([values, np.ones(len(values))]) * (pieces.area_px * among)[:, None])
     total, area = cv2.boxFilter(sums, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)[row, column].T
     return np.where(area > 8 * pieces.stroke_px**2, total / np.maximum(area, 1), 0)
