@@ -7,7 +7,7 @@ from engine.draw.words import cm, owned, sentence, thing
 from engine.events import narrate_shared
 
 _CHANGES = {
-    "ink_added": "has grown",
+    "ink_added": "has changed",
     "moved": "moves",
     "corrected": "is corrected",
     "added": "is added by the table",

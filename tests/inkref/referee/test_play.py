@@ -319,4 +319,4 @@ def test_a_finishing_touch_that_only_the_whole_picture_shows_moves_the_border():
     for _ in range(2):
         table.look(retrace=lambda: [Mark("red", ink.shape) for ink in (box, line("red", (24, 30), (24.9, 30)))])
     assert table.state.objects(0)[0].outline.shape.bounds[2] == pytest.approx(25, abs=0.1)
-    assert (table.said.count("Red's cannon has grown."), table.asked) == (1, [])
+    assert (table.said.count("Red's cannon has changed."), table.asked) == (1, [])
