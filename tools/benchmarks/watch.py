@@ -1,7 +1,7 @@
 """What watching a board costs, and how often it is right, on rendered footage.
 
 python -m tools.benchmarks.watch [cost] [idle] [memory] [upsets] [--video FILE --size 120x90] [--minutes 60]
-                                 [--evenings 12] [--seed 100]
+                                 [--evenings 20] [--seed 200]
 
 Times are CPU time on one thread, so a busy machine changes them little. It exits 1 if a target is missed.
 """
@@ -34,6 +34,7 @@ PARTS = ["cost", "idle", "memory", "upsets"]
 STYLES = ["webcam", "crowded", "untidy", "glare", "rough"]
 SIZE = BoardSize(120, 90, 0.5)
 IDLE_FPS = 15
+FEWEST_FPS, LATEST_S = 30, 1.0
 MOST_TIMES_DECODING, MOST_IDLE_SHARE, MOST_MB, MOST_GROWTH_MB = 2.0, 0.3, 600, 30
 
 
@@ -90,7 +91,9 @@ def cost(video: Path, size: BoardSize) -> bool:
     for name, ms in rows.items():
         print(f"  {name:26}{decode_ms + ms:6.1f} ms a frame, {1 + ms / decode_ms:.2f} times decoding")
     print(f"  each of the {len(changes)} changes took {1000 * np.mean(changes or [0]):.0f} ms")
-    return 1 + rows["inkref, between changes"] / decode_ms <= MOST_TIMES_DECODING
+    fps = 1000 / (decode_ms + rows["inkref, changes included"])
+    print(f"  with the changes, that is {fps:.0f} frames a second")
+    return 1 + rows["inkref, between changes"] / decode_ms <= MOST_TIMES_DECODING and fps >= FEWEST_FPS
 
 
 def idle(folder: Path) -> bool:
@@ -137,10 +140,10 @@ def upsets(evenings: int, first_seed: int) -> bool:
     print(*(f"missed: {it}" for it in score.missed), *(f"false: {it}" for it in score.false), sep="\n")
     print(
         f"Of {score.wanted} changes, each after an upset, {len(score.delays_s)} were found, and {len(score.false)} "
-        f"false ones. 95% came within {np.quantile(score.delays_s, 0.95):.1f} s of the arm leaving, "
-        f"with their box within {np.quantile(score.box_errors_mm, 0.95):.1f} mm."
+        f"false ones. All came within {max(score.delays_s):.1f} s of the arm leaving, "
+        f"95% with their box within {np.quantile(score.box_errors_mm, 0.95):.1f} mm."
     )
-    return not score.missed and not score.false
+    return not score.missed and not score.false and max(score.delays_s) <= LATEST_S
 
 
 def main() -> int:
@@ -149,8 +152,8 @@ def main() -> int:
     parser.add_argument("--video", type=Path, help="for cost and memory, in place of a rendered one")
     parser.add_argument("--size", default="120x90", help="of the board in that video")
     parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--evenings", type=int, default=12)
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--evenings", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=200)
     options = parser.parse_args()
     parts, size, met = options.parts or PARTS, parse_size(options.size), []
     if unknown := set(parts) - set(PARTS):

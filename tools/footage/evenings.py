@@ -133,5 +133,6 @@ class Score:
 def _reports(seen: list[Changes]) -> Iterator[tuple]:
     for changes in seen[1:]:
         yield from ((changes.t, "drawn", figure) for figure in changes.added)
+        yield from ((changes.t, "present", figure) for figure in changes.uncovered)
         yield from ((changes.t, "labelled", figure) for figure in changes.labelled)
         yield from ((changes.t, "erased" if it.whole else "partly erased", it.figure) for it in changes.removed)

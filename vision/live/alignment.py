@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.live.masks import Layer
-from vision.photo import Picture
+from vision.photo import Layer, Picture
 from vision.pieces import Floats
 
 MOST_SPOTS = 160

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from vision.errors import VisionError
-from vision.live.masks import Layer, filled, grown, shrunk
+from vision.live.masks import filled, grown, shrunk
+from vision.photo import Layer
 from vision.pieces import Floats, Ints
 
 SURROUND_SHARE = 0.035  # of the area's side: takes in a board's frame

@@ -27,6 +27,7 @@ class Settled:
     changed_px: tuple[BoxPx, ...] = ()  # where it differs from the one before; all of it for the first
     blocked_px: tuple[Floats, ...] = ()  # polygons where someone is in the way, so that the picture is a memory
     moved: bool = False  # the camera or the board was knocked since the one before
+    vacated_px: tuple[Floats, ...] = ()  # polygons that someone has left who was in the pictures before
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,12 @@ class Figure:
 
 @dataclass(frozen=True)
 class Removal:
-    """Ink that one figure has lost. Shares are of all that it ever had, so two half wipes add up to a whole."""
+    """Ink that one figure has lost. The share is of all that it ever had, so two half wipes add up to a whole."""
 
     figure: Figure  # as it was drawn
     gone: BaseGeometry  # what went just now
     left: BaseGeometry  # what remains of the drawing, without its label
     drawing_share: float  # 0 when only the label was wiped
-    label_share: float
     whole: bool  # no more than specks of the drawing remain, and the id is finished with
 
 
@@ -69,6 +69,7 @@ class Changes:
     calibration: Calibration  # for this picture; it follows a knock
     first: bool = False  # `added` is what was there at the start
     added: tuple[Figure, ...] = ()  # new ink only, even where it touches older ink
+    uncovered: tuple[Figure, ...] = ()  # hidden since the start until now; an old id if a part of it showed
     labelled: tuple[Figure, ...] = ()  # older figures whose label has been written or rewritten
     removed: tuple[Removal, ...] = ()
     moved: bool = False

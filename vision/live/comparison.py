@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.live.masks import Layer, crowded, mask_of
-from vision.photo import Picture
+from vision.live.masks import contrast, crowded, grown, mask_of
+from vision.photo import Layer, Picture
 
 # Differences and contrasts are shares of the brighter level.
 DARK_LEVEL = 24  # of 255, added to that level because noise is a large share of black
@@ -17,11 +17,11 @@ NOISE_MEDIANS = 5
 SHIVER_SHARE = 0.3  # of the contrast that both pictures have at a spot: a shift of under a pixel makes this much
 DETAIL = 0.12  # the contrast of something that would be missed if it were covered
 
+NEW_LIGHT = 0.1  # a change of light by this share is worth a new picture
 CELL_PX = 8  # light is followed on a grid this coarse,
 LIGHT_STEP = 0.05  # into each cell that is this near to what its neighbours foretell
 LIGHT_ROUNDS = 8
 SAME_DETAIL = 0.9  # the correlation between two views of the same cell
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,52 +38,40 @@ class Comparison:
     contrast_before: Layer
     contrast_now: Layer
 
+    def is_relit(self, within: Layer) -> bool:
+        return bool(np.abs(np.log(self.light[::8, ::8][within[::8, ::8] > 0])).max() > NEW_LIGHT)
+
 
 def compare(before: Picture, now: Picture, zone: Layer) -> Comparison:
     then, seen = before.astype(np.float32), now.astype(np.float32)
-    grey_before, grey_now = _log_grey(then), _log_grey(seen)
+    grey_before, grey_now = log_grey(then), log_grey(seen)
     light = _light(then, seen, zone, _same_detail(grey_before, grey_now))
     expected = np.minimum(then * light, 255)
     residue = (seen - expected) / (np.maximum(cv2.max(seen, expected), DIM_LEVEL) + DARK_LEVEL)
-    contrast_before, contrast_now = _contrast(grey_before), _contrast(grey_now)
+    contrast_before, contrast_now = contrast(grey_before), contrast(grey_now)
     allowance = SHIVER_SHARE * cv2.min(contrast_before, contrast_now)
-    sharp, broad = _largest(residue), _largest(cv2.blur(residue, (3, 3)))
-    inside = zone[::4, ::4] > 0
-    # The lower quartile, since someone may fill half of the view. For noise it is 0.7 of the median.
-    sharp_noise, broad_noise = (float(np.quantile(it[::4, ::4][inside], 0.25)) / 0.7 for it in (sharp, broad))
-    changed = mask_of(sharp - allowance > max(CHANGE, NOISE_MEDIANS * sharp_noise)) & zone
-    changed = crowded(changed, 3, 3)
-    hinted = mask_of(broad - allowance > max(HINT, NOISE_MEDIANS * broad_noise)) & zone
-    edges = _contrast(grey_now - _log_grey(expected))
+    changed = crowded(_standing_out(residue, allowance, CHANGE, zone), 3, 3)
+    hinted = _standing_out(cv2.blur(residue, (3, 3)), allowance, HINT, zone)
+    edges = contrast(grey_now - log_grey(expected))
     return Comparison(before, now, light, residue, edges, changed, changed | hinted, contrast_before, contrast_now)
-
-
-def sharpness(seen: Comparison, within: Layer) -> float | None:
-    """The share of its finest detail that the old picture has kept. None if it had too little to go by.
-
-    Lost focus softens all of it, where a person or an eraser takes some of it away and leaves the rest.
-    """
-    before, now = (
-        np.abs(cv2.Laplacian(_log_grey(it.astype(np.float32)), cv2.CV_32F)) for it in (seen.before, seen.now)
-    )
-    detail = (before > 1.5 * DETAIL) & (within > 0)
-    if detail.sum() < max(detail.shape) / 2:
-        return None
-    # Peaks are compared, so that a shift of under a pixel matters little.
-    return float(np.quantile(cv2.dilate(now, _NEIGHBOURS)[detail] / cv2.dilate(before, _NEIGHBOURS)[detail], 0.75))
 
 
 def steps(picture: Picture) -> Layer:
     """The contrast, in any colour, of the edges between broad areas. Strokes have none."""
-    return _largest(_contrast(cv2.log(cv2.medianBlur(picture, 5).astype(np.float32) + DARK_LEVEL)))
+    return _largest(contrast(cv2.log(cv2.medianBlur(picture, 5).astype(np.float32) + DARK_LEVEL)))
 
 
-def _log_grey(colours: Layer) -> Layer:
+def _standing_out(residue: Layer, allowance: Layer, least: float, zone: Layer) -> Layer:
+    samples = np.ascontiguousarray(residue[::4, ::4])
+    # Noise is the part that differs from one sample to the next: unexplained shadows may cover most of the view.
+    rough = _largest(samples - cv2.blur(samples, (3, 3)))[zone[::4, ::4] > 0]
+    # The lower quartile, since someone may fill half of the view. For noise it is two thirds of the median.
+    noise = 1.5 * float(np.quantile(rough, 0.25))
+    return mask_of(_largest(residue) - allowance > max(least, NOISE_MEDIANS * noise)) & zone
+
+
+def log_grey(colours: Layer) -> Layer:
     return cv2.log(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY) + DARK_LEVEL)
-
-
-def _contrast(levels: Layer) -> Layer:
-    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _NEIGHBOURS)
 
 
 def _largest(colours: Layer) -> Layer:
@@ -117,5 +105,5 @@ def _light(then: Layer, seen: Layer, zone: Layer, same: Layer) -> Layer:
         weight = cv2.GaussianBlur(agreeing, (0, 0), 2) + 0.01
         light = cv2.blur(light, (3, 3))
         light += cv2.GaussianBlur((gains - light) * agreeing, (0, 0), 2) / weight
-    light[cv2.dilate(inside.astype(np.uint8), _NEIGHBOURS) == 0] = usual
+    light[grown(mask_of(inside), 1) == 0] = usual
     return cv2.resize(np.exp(light), then.shape[1::-1], interpolation=cv2.INTER_LINEAR)

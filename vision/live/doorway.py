@@ -11,7 +11,8 @@ import numpy as np
 
 from vision.live.area import GATE_PX, Area
 from vision.live.comparison import DETAIL, Comparison
-from vision.live.masks import Layer, grown
+from vision.live.masks import grown
+from vision.photo import Layer
 
 WRIST_SHARE = 0.025  # of the area's side
 FAINT_DETAIL = DETAIL / 2  # the edge of a white frame

@@ -12,7 +12,7 @@ from vision.live.changes import Figure, Removal
 from vision.live.sittings import Sorted
 from vision.marks import Mark, joined
 
-# Less stroke than this is no erasure: with the camera still, and after a knock, which shifts reflections over the ink.
+# Less stroke than this is no erasure: in steady light, and after a knock or a new light has moved reflections.
 NOTICED_CM = (1.0, 3.0)
 SPECKS_SHARE = 0.12  # an eraser leaves up to this much of a drawing behind,
 SPECK_CM = 1.5  # in pieces no longer than this
@@ -26,33 +26,25 @@ class Tracked:
     now: Sorted
     faint: list[Mark]  # that appeared with it
 
-    def wiped(self, area: BaseGeometry, other_ink: list[BaseGeometry], moved: bool) -> tuple[Tracked, Removal] | None:
+    def wiped(self, area: BaseGeometry, other_ink: list[BaseGeometry], upset: bool) -> tuple[Tracked, Removal] | None:
         """What an eraser that cleaned `area` has left. None if it has taken next to nothing."""
         marks = self.now.marks
         if not area.intersects(shapely.envelope(joined(marks))):
             return None
         stroke_cm = median(mark.stroke_cm for mark in marks)
         gone = _solid(marks).intersection(area)
-        if gone.area < min(NOTICED_CM[moved] * stroke_cm, _area(marks) / 2):
+        if gone.area < min(NOTICED_CM[upset] * stroke_cm, _area(marks) / 2):
             return None
         body, line, number = (_cut(part, area) for part in (self.now.drawing.marks, self.now.line, self.now.number))
         figure, near = self.figure, [it for it in other_ink if shapely.dwithin(it, gone.envelope, SPECK_CM)]
         others = shapely.union_all(shapely.buffer(near, SHARED_CM, quad_segs=2)) if near else shapely.Polygon()
         body_cm2 = figure.outline.shape.area
-        label_cm2 = figure.ink.area - body_cm2
         whole = _area(body) < body_cm2 / 2 and _only_specks(_cut(body, others), body_cm2)
         line, number = (
             [] if drawn is None or _only_specks(_cut(part, others), drawn.area, part) else part
             for part, drawn in ((line, figure.line), (number, figure.number))
         )
-        removal = Removal(
-            figure,
-            gone,
-            joined(body),
-            drawing_share=_share_gone(body, body_cm2),
-            label_share=_share_gone(line + number, label_cm2),
-            whole=whole,
-        )
+        removal = Removal(figure, gone, joined(body), max(0.0, round(1 - _area(body) / body_cm2, 3)), whole)
         now = Sorted(replace(self.now.drawing, marks=body, maybe_not=set(), maybe_too=set()), line, number)
         return replace(self, now=now), removal
 
@@ -75,10 +67,6 @@ def _cut(marks: list[Mark], area: BaseGeometry) -> list[Mark]:
 
 def _area(marks: list[Mark]) -> float:
     return sum(mark.shape.area for mark in marks)
-
-
-def _share_gone(left: list[Mark], drawn_cm2: float) -> float:
-    return min(1.0, max(0.0, round(1 - _area(left) / drawn_cm2, 3))) if drawn_cm2 > CRUMB_CM2 else 0.0
 
 
 def _only_specks(own: list[Mark], drawn_cm2: float, with_shared: list[Mark] | None = None) -> bool:

@@ -15,8 +15,10 @@ from shapely.geometry.base import BaseGeometry
 from calibration.arrays import as_points
 from calibration.model import Calibration
 from vision.ink import Ink
-from vision.live.masks import Layer, above, crowded, filled, grown, mask_of, touching
+from vision.live.changes import Settled
+from vision.live.masks import above, contrast, crowded, filled, grown, mask_of, shrunk, touching
 from vision.live.stirring import Stir
+from vision.photo import Layer
 from vision.pieces import Floats
 from vision.white import WHITE
 
@@ -29,6 +31,10 @@ NEW_GLARE = 1.04  # a reflection that has grown by this much veils the ink under
 MOSTLY_GONE_SHARE = 0.4  # of a figure's strokes
 ONE_CHANGE_SHARE = 0.015  # of the view's side: changes within twice this of each other are one
 LEGIBLE_DEPTH = 0.09  # ink that it leaves fainter than this is out of sight
+CRISP_SHARE = 0.35  # of its depth: the step across three pixels at a stroke's edge, even a soft one
+CRISP_RIM_SHARE = 0.6  # of a change's outline
+SOFTER = 1.2  # edges that are this many times wider have lost focus
+EDGE_SIGMAS = 1.65  # the width of a blurred thin stroke's edge
 GRID_PX = 16
 
 
@@ -39,25 +45,28 @@ class InkChange:
     fresh: Layer  # a pen map of new ink only
     fresh_faint: Layer
     wiped: Layer  # a mask round known strokes that are there no longer
+    uncovered: Layer  # a mask of the board that is seen for the first time, so that its ink may be old
 
 
 class InkMemory:
     def __init__(self, ink: Ink, board: Calibration, unseen_px: Sequence[Floats]) -> None:
         self._view, self._board = ink.view, board
-        self._depth: Layer = ~_unseen(ink, unseen_px) & ink.depth
-        self._glare = _glare(ink)
+        self._never_seen = _unseen(ink, unseen_px)
+        self._depth: Layer = ~self._never_seen & ink.depth
+        self._glare, self._blur_px = _glare(ink), _blur_px(ink)
+
+    def depth_for(self, ink: Ink, board: Calibration) -> Layer:
+        """What is remembered, in the pixels of that ink's view."""
+        self._follow(ink, board)
+        return self._depth
 
     def update(
-        self,
-        ink: Ink,
-        board: Calibration,
-        unseen_px: Sequence[Floats],
-        stir: Stir,
-        known: Sequence[BaseGeometry],
+        self, ink: Ink, board: Calibration, settled: Settled, stir: Stir, known: Sequence[BaseGeometry]
     ) -> InkChange:
-        """`known` is each figure's ink, in centimetres. Nothing changes in the polygons `unseen_px`."""
+        """`known` is each figure's ink, in centimetres."""
         self._follow(ink, board)
-        unseen, strokes, glare = _unseen(ink, unseen_px), _painted(known, ink, board), _glare(ink)
+        self._soften(ink)
+        unseen, strokes, glare = _unseen(ink, settled.blocked_px), _painted(known, ink, board), _glare(ink)
         stirred, shaded = stir.on(ink.view)
         unseen |= ~stirred
         before, now = self._depth, ink.depth
@@ -76,7 +85,7 @@ class InkMemory:
         gone &= _below(_spread(now), _spread(before), FADED_SHARE)  # blur spreads ink out, but takes none away
         # Those tests spare all that lies near a stroke that stays, so look more closely there.
         gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & _below(now, before, WIPED_SHARE)
-        fresh, gone = _beyond(fresh, shaded), _beyond(gone, shaded)
+        fresh, gone = _by_hand(fresh, now, before, shaded), _by_hand(gone, before, now, shaded)
 
         missing = strokes & ~unseen & ~grown(inked, 1)  # gone earlier, in pieces too small to be noticed
         for figure in (_painted([shape], ink, board) for shape in known) if np.any(gone) else ():
@@ -90,7 +99,17 @@ class InkMemory:
         wiped = grown(gone, SLIP_PX) & ~(strokes & ~gone)
 
         self._depth, self._glare = cv2.copyTo(before, unseen, now.copy()), cv2.copyTo(self._glare, unseen, glare)
-        return InkChange(ink.pen_map & fresh, ink.faint_map & fresh, wiped)
+        covered = self._never_seen | _filled(ink, settled.vacated_px)
+        self._never_seen = covered & unseen
+        return InkChange(ink.pen_map & fresh, ink.faint_map & fresh, wiped, covered & ~unseen)
+
+    def _soften(self, ink: Ink) -> None:
+        """When the focus has slipped and stayed so, the memory is blurred to match."""
+        was_px, now_px = self._blur_px, _blur_px(ink)
+        if was_px and now_px > SOFTER * was_px:
+            sigma_px = np.sqrt(now_px**2 - was_px**2) / EDGE_SIGMAS / ink.view.photo_px_per_px.max()
+            self._depth = cv2.GaussianBlur(self._depth, (0, 0), sigma_px)
+        self._blur_px = now_px or was_px
 
     def _follow(self, ink: Ink, board: Calibration) -> None:
         if board is self._board and (ink.view.window, ink.depth.shape) == (self._view.window, self._depth.shape):
@@ -102,9 +121,11 @@ class InkMemory:
         nodes_px = self._view.from_photo(self._board.to_px(nodes_cm)).reshape(len(ys), len(xs), 2)
         source = cv2.resize(nodes_px.astype(np.float32), None, fx=GRID_PX, fy=GRID_PX)[GRID_PX:, GRID_PX:]
         x, y = cv2.split(source[:height, :width])
-        self._depth, self._glare = (
-            cv2.remap(it, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for it in (self._depth, self._glare)
+        self._depth, self._glare, never_seen = (
+            cv2.remap(it, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+            for it in (self._depth, self._glare, self._never_seen)
         )
+        self._never_seen = above(never_seen, 127)
         self._view, self._board = ink.view, board
 
 
@@ -123,11 +144,26 @@ def areas_cm(mask: Layer, ink: Ink, board: Calibration) -> BaseGeometry:
     return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
 
 
-def _beyond(change: Layer, shaded: Layer) -> Layer:
-    """Leaves out what keeps to the edge of a new shadow."""
-    if not np.any(change & shaded):
+def _by_hand(change: Layer, inked: Layer, bare: Layer, shaded: Layer) -> Layer:
+    """Leaves out what light may have done: changes along a new shadow's edge, and those with no crisp outline.
+
+    `inked` and `bare` are the depths with and without the ink in question.
+    """
+    if not np.any(change):
         return change
-    return change & touching(grown(change, ONE_CHANGE_SHARE * max(change.shape)), change & ~shaded)
+    steps, other_steps = contrast(inked), contrast(bare)
+    crisp = ~_below(steps, grown(inked, SLIP_PX), CRISP_SHARE) & _below(other_steps, steps, FADED_SHARE)
+    count, numbers = cv2.connectedComponents(grown(change, ONE_CHANGE_SHARE * max(change.shape)))
+    rim = change & ~shrunk(change, 1)
+    rims, crisp_rims, lit = (
+        np.bincount(numbers[it > 0], minlength=count) for it in (rim, rim & grown(crisp, 1), change & ~shaded)
+    )
+    return change & mask_of((lit > 0) & (crisp_rims > CRISP_RIM_SHARE * rims)).take(np.asarray(numbers, np.int32))
+
+
+def _blur_px(ink: Ink) -> float:
+    """In the camera's own pixels, and 0 with no ink to tell."""
+    return float(ink.blur_px * ink.view.photo_px_per_px.max())
 
 
 def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> Layer:
@@ -141,9 +177,12 @@ def _painted(shapes: Iterable[BaseGeometry], ink: Ink, board: Calibration) -> La
     return mask
 
 
+def _filled(ink: Ink, polygons_px: Sequence[Floats]) -> Layer:
+    return filled(ink.depth.shape, [ink.view.from_photo(polygon) for polygon in polygons_px])
+
+
 def _unseen(ink: Ink, unseen_px: Sequence[Floats]) -> Layer:
-    covered = filled(ink.depth.shape, [ink.view.from_photo(polygon) for polygon in unseen_px])
-    return grown(covered | above(ink.hidden, 0) | ~ink.view.board, SLIP_PX)
+    return grown(_filled(ink, unseen_px) | above(ink.hidden, 0) | ~ink.view.board, SLIP_PX)
 
 
 def _glare(ink: Ink) -> Layer:

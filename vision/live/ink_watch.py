@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -15,9 +16,10 @@ from vision.live.changes import Changes, Figure, Removal, Settled
 from vision.live.figures import Tracked
 from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
-from vision.live.sittings import ONE_PLACE_CM, Sorted, is_slip, places, sort_as_one, sort_sitting
+from vision.live.markers import without_markers
+from vision.live.sittings import ONE_PLACE_CM, Sorted, is_slip, places, share_inside, sort_as_one, sort_sitting
 from vision.live.stirring import Stir, Stirring
-from vision.margins import hidden_areas, outline_drawings, range_length
+from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
 from vision.marks import Mark, joined, trace_marks
 from vision.numbers import Reading
 from vision.patches import read_on_board
@@ -25,6 +27,7 @@ from vision.pens import Pen
 from vision.pieces import Floats
 
 TOUCH_UP_CM = 1.0  # a dab of ink this near to a drawing is a part of it
+UNCOVERED_SHARE = 0.6  # ink of which this much lies where the board had never been seen was there all along
 
 
 class InkWatch:
@@ -62,57 +65,67 @@ class InkWatch:
         changes = Changes(settled.t, board, first=self._memory is None, moved=moved, blocked=blocked)
         if stir := self._stirring.find(settled.picture, board.outline_px, [*settled.blocked_px, *ignore_px], moved):
             ink = find_ink(settled.picture, board.outline_px, [*board.covered_px, *ignore_px], known_pens=self.pens)
+            before = self._memory.depth_for(ink, board) if self._memory else np.zeros_like(ink.depth)
+            ink = without_markers(ink, board, before)
             self.ink, self.pens, self._under_things = ink, ink.palette, hidden_areas(ink, board)
-            changes = self._account_for(ink, settled.blocked_px, stir, changes)
+            changes = self._account_for(ink, settled, stir, changes)
         self.hidden = (*self._under_things, *self._in_cm(ignore_px), *blocked)
         return changes
-
-    def join(self, ids: Sequence[str]) -> Figure:
-        """Makes what remains of several figures into one, under the first's id and pen, and finds its label anew."""
-        parts = [self._tracked[name] for name in ids]
-        pen = parts[0].figure.colour
-        marks = [mark if mark.pen == pen else Mark(pen, mark.shape) for it in parts for mark in it.now.marks]
-        for name in ids[1:]:
-            del self._tracked[name]
-        return self._keep(ids[0], sort_as_one(marks, self._read), [mark for it in parts for mark in it.faint])
 
     def outline(self, marks: Sequence[Mark]) -> Outline:
         """Any of `marks` as one drawing, with its errors."""
         return self._outline(Drawing(list(marks)), [mark for it in self._tracked.values() for mark in it.faint])
 
-    def _account_for(self, ink: Ink, blocked_px: Sequence[Floats], stir: Stir, changes: Changes) -> Changes:
+    def _account_for(self, ink: Ink, settled: Settled, stir: Stir, changes: Changes) -> Changes:
         board = self.calibration
         if self._memory is None:
-            self._memory = InkMemory(ink, board, blocked_px)
-            drawings = sort_marks(trace_marks(ink, ink.pen_map, board), self._read)
-            drawings.sort(key=lambda it: it.naming_order)
-            faint = trace_marks(ink, ink.faint_map, board)
-            return replace(changes, added=tuple(self._add(Sorted.of(it), faint) for it in drawings))
+            self._memory = InkMemory(ink, board, settled.blocked_px)
+            marks, faint = trace_marks(ink, ink.pen_map, board), trace_marks(ink, ink.faint_map, board)
+            return replace(changes, added=self._add_old(marks, faint))
 
-        change = self._memory.update(
-            ink, board, blocked_px, stir, [joined(it.now.marks) for it in self._tracked.values()]
-        )
+        change = self._memory.update(ink, board, settled, stir, [joined(it.now.marks) for it in self._tracked.values()])
         fresh, faint = trace_marks(ink, change.fresh, board), trace_marks(ink, change.fresh_faint, board)
-        removed = self._erase(areas_cm(change.wiped, ink, board), fresh, changes.moved)
-        new, labelled = [], []
+        removed = self._erase(areas_cm(change.wiped, ink, board), fresh, stir.relit)
+        bared = areas_cm(change.uncovered, ink, board) if fresh else shapely.Polygon()
+        new, old, labelled = [], [], []
         for marks in places(fresh):
             if is_slip(marks):
                 self._touch_up(marks)
             elif figure := self._label(marks):
                 labelled.append(figure)
+            elif share_inside(marks, bared) > UNCOVERED_SHARE:
+                old += marks
             else:
                 new.append(marks)
+        uncovered = self._add_old(old, faint)
         added = [self._add(it, faint) for it in sort_sitting(new, self._read)]
-        return replace(changes, added=tuple(added), labelled=tuple(labelled), removed=removed)
+        return replace(changes, added=tuple(added), uncovered=uncovered, labelled=tuple(labelled), removed=removed)
 
-    def _erase(self, area: BaseGeometry, fresh: list[Mark], moved: bool) -> tuple[Removal, ...]:
+    def _add_old(self, marks: list[Mark], faint: list[Mark]) -> tuple[Figure, ...]:
+        """Ink that nobody was seen to draw is sorted as in a photo, together with any figure that it completes."""
+        shape = joined(marks)
+        begun = {
+            name: self._tracked.pop(name).now
+            for name, it in list(self._tracked.items())
+            if any(mark.pen == it.figure.colour for mark in marks) and shape.dwithin(it.figure.ink, TOUCH_UP_CM)
+        }
+        drawings = sort_marks(marks + [mark for it in begun.values() for mark in it.marks], self._read)
+        figures = []
+        for found in map(Sorted.of, sorted(drawings, key=lambda it: it.naming_order)):
+            ink = joined(found.marks)
+            name = next((name for name, it in begun.items() if ink.intersects(joined(it.drawing.marks))), None)
+            begun.pop(name or "", None)
+            figures.append(self._add(found, faint, name))
+        return tuple(figures)
+
+    def _erase(self, area: BaseGeometry, fresh: list[Mark], upset: bool) -> tuple[Removal, ...]:
         if area.is_empty:
             return ()
         shapely.prepare(area)
         removals = []
         for name, tracked in list(self._tracked.items()):
             others = [mark.shape for it in self._tracked.values() if it is not tracked for mark in it.now.marks]
-            if wiped := tracked.wiped(area, others + [mark.shape for mark in fresh], moved):
+            if wiped := tracked.wiped(area, others + [mark.shape for mark in fresh], upset):
                 self._tracked[name], removal = wiped
                 removals.append(removal)
                 if removal.whole:
@@ -151,14 +164,17 @@ class InkWatch:
                 return self._keep(name, together, tracked.faint)
         return None
 
-    def _add(self, marks: Sorted, faint: list[Mark]) -> Figure:
+    def _add(self, marks: Sorted, faint: list[Mark], name: str | None = None) -> Figure:
         pen, near = marks.drawing.pen, joined(marks.marks).envelope
-        self._counts[pen] += 1
-        return self._keep(f"{pen}-{self._counts[pen]}", marks, [it for it in faint if it.shape.distance(near) < 1])
+        if name is None:
+            self._counts[pen] += 1
+            name = f"{pen}-{self._counts[pen]}"
+        return self._keep(name, marks, [it for it in faint if it.shape.distance(near) < 1])
 
     def _keep(self, name: str, marks: Sorted, faint: list[Mark]) -> Figure:
         drawing = marks.drawing
         outline = self._outline(drawing, faint)
+        unread_if_obscured(drawing, faint, self._under_things)
         figure = Figure(
             name,
             "territory" if drawing.is_territory else "object",
@@ -174,7 +190,7 @@ class InkWatch:
 
     def _outline(self, drawing: Drawing, faint: list[Mark]) -> Outline:
         assert self.ink is not None
-        return outline_drawings([drawing], faint, self.ink, self.calibration)[0]
+        return outline_drawings([drawing], faint, self.ink, self.calibration, self._under_things)[0]
 
     def _read(self, numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
         assert self.ink is not None

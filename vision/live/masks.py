@@ -1,17 +1,13 @@
 """Thumbnails, and masks on them: uint8, 255 inside."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from calibration.pictures import halved_to
-from vision.photo import Picture
+from vision.photo import Layer, Picture
 from vision.pieces import Flags, Floats
-
-Layer = NDArray[Any]  # a mask, or a level for each pixel
 
 THUMBNAIL_PX = 500  # at most; the faintest stroke still shows at half of this
 
@@ -35,7 +31,7 @@ def above(levels: Layer, limit: float) -> Layer:
 
 def crowded(mask: Layer, span_px: int, fewest: int) -> Layer:
     """Leaves out specks: pixels with fewer than `fewest` of the mask, themselves included, in a square round them."""
-    return mask & above(cv2.boxFilter(mask // 255, -1, (span_px, span_px), normalize=False), fewest - 1)
+    return mask & above(cv2.boxFilter(mask & 1, -1, (span_px, span_px), normalize=False), fewest - 1)
 
 
 def filled(shape: tuple[int, ...], polygons_px: Iterable[Floats], scale: float = 1) -> Layer:
@@ -51,6 +47,11 @@ def grown(mask: Layer, by_px: float) -> Layer:
 
 def shrunk(mask: Layer, by_px: float) -> Layer:
     return cv2.erode(mask, _square(by_px))
+
+
+def contrast(levels: Layer) -> Layer:
+    """The range of the levels round each pixel."""
+    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _square(1))
 
 
 def blobs(mask: Layer, seeds: Layer) -> Iterator[Layer]:

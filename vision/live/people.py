@@ -11,7 +11,8 @@ import numpy as np
 from vision.live.area import Area
 from vision.live.comparison import DETAIL, Comparison, steps
 from vision.live.doorway import FAINT_DETAIL, KEPT_SHARE, WRIST_SHARE, Doorway
-from vision.live.masks import Layer, blobs, grown, mask_of, outlines, shrunk, touching, without_holes
+from vision.live.masks import blobs, grown, mask_of, outlines, shrunk, touching, without_holes
+from vision.photo import Layer
 
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
@@ -20,32 +21,35 @@ FOLD_SHARE = 0.03  # the radius of a notch in someone's outline that is still ta
 
 GONE_SHARE = 0.5  # of an outline that was an edge before and is none now: whoever it was has left
 LIGHT_TINT = 0.14  # a shadow or a lamp changes one colour more than another by less than this
+OPAQUE_SHARE = 0.25  # of a patch that is too tinted or too dark to be light
 SOFT_EDGE = 0.09  # the contrast, over three pixels of the thumbnail, at the edge of a soft shadow
 DEEPEST_SHADE = 0.6  # no shadow in a lit room takes more of the light
 SURFACE_LIKENESS = 0.16  # a sleeve this near to the surface's colour may be invisible in front of it
 
 
-def find_people(seen: Comparison, doorway: Doorway, area: Area) -> Layer:
-    """A mask of everyone who is over the area."""
+def find_people(seen: Comparison, doorway: Doorway, area: Area) -> tuple[Layer, Layer]:
+    """Masks of everyone who is over the area, and of the gaps left by those who were."""
     different = shrunk(grown(seen.hinted, 1), 1)
     finger_px, hand_px = FINGER_SHARE * area.side_px / 2, HAND_SHARE * area.side_px / 2
     thick = grown(shrunk(different, finger_px), finger_px)
-    people, left = np.zeros_like(different), np.zeros_like(different)
+    people, left, vacated = (np.zeros_like(different) for _ in range(3))
     for blob in blobs(different, thick & area.doorway):
         over = np.any(shrunk(blob & area.inside, finger_px))
         # A hand on the frame with only a fingertip over the board counts. A frame that has shifted a little does not.
         if not over and not (np.any(blob & shrunk(area.inside, 1)) and np.any(shrunk(blob, hand_px))):
             continue
         body = touching(grown(shrunk(blob, hand_px), hand_px), area.doorway)  # not the ink that a sleeve covers
+        opaque = not _is_light(blob, seen, doorway, area)
         if over and np.any(body) and _has_left(body, seen, area):
             left |= blob
-        elif not _is_light(blob, seen, doorway):
+            vacated |= without_holes(blob) if opaque else 0
+        elif opaque:
             people |= blob
     people |= _unseen_reach(doorway.crossed & ~grown(left, 2), seen, area)
     if not np.any(people):
-        return people
+        return people, vacated
     fold_px = FOLD_SHARE * area.side_px
-    return without_holes(people | shrunk(grown(people, fold_px), fold_px))
+    return without_holes(people | shrunk(grown(people, fold_px), fold_px)), vacated
 
 
 def _has_left(body: Layer, seen: Comparison, area: Area) -> bool:
@@ -59,13 +63,23 @@ def _has_left(body: Layer, seen: Comparison, area: Area) -> bool:
     return bool(outline.any() and np.mean(before > 2 * now + DETAIL) > GONE_SHARE)
 
 
-def _is_light(blob: Layer, seen: Comparison, doorway: Doorway) -> bool:
+def _is_light(blob: Layer, seen: Comparison, doorway: Doorway, area: Area) -> bool:
     if np.any(blob & doorway.crossed):
         return False
-    blue, green, red = residue = seen.residue[::2, ::2][blob[::2, ::2] > 0].T
-    tint = np.maximum(np.abs(blue - green), np.abs(red - green))
-    if np.quantile(tint, 0.75) > LIGHT_TINT or np.quantile(residue[1], 0.25) < -DEEPEST_SHADE:
+    x, y, width, height = cv2.boundingRect(blob)
+    window = np.s_[y : y + height, x : x + width]
+    blue, green, red = cv2.split(seen.residue[window])
+    tinted = np.maximum(np.abs(blue - green), np.abs(red - green)) > LIGHT_TINT
+    opaque = np.zeros_like(blob)
+    opaque[window] = mask_of(tinted | (green < -DEEPEST_SHADE)) & blob[window]
+    if np.count_nonzero(opaque) > OPAQUE_SHARE * np.count_nonzero(blob):
         return False
+    # A hand is a small part of a new shadow that it reaches into. Unlike coloured light, it has a sharp edge.
+    hand_px = HAND_SHARE * area.side_px / 2
+    for hand in blobs(grown(shrunk(opaque, hand_px), hand_px), grown(area.doorway, 2 * hand_px)):
+        rim = (hand & ~shrunk(hand, 1)) > 0
+        if np.mean(grown(seen.edges, 2)[rim] > 2 * SOFT_EDGE) > 0.5:
+            return False
     # Where there was no detail to go by, only a soft edge tells a shadow from a grey sleeve.
     return bool(np.count_nonzero(blob & doorway.plain & mask_of(seen.edges > SOFT_EDGE)) < 4)
 
@@ -89,8 +103,14 @@ def _unseen_reach(crossed: Layer, seen: Comparison, area: Area) -> Layer:
     return reach
 
 
-def round_the_area(seen: Comparison, moving: Layer, area: Area) -> Layer:
-    """A mask of what goes on outside the area, which is kept out of the picture."""
+def round_the_area(seen: Comparison, doorway: Doorway, moving: Layer, area: Area) -> Layer:
+    """A mask of what goes on outside the area, which is kept out of the picture.
+
+    Light and shade are let in. A frame that was remembered without them would come to look like someone crossing it.
+    """
     hand_px = HAND_SHARE * area.side_px / 2
-    bodies = grown(shrunk(seen.changed, hand_px), 2 * hand_px) | grown(moving, 1)
+    bodies, broad = grown(moving, 1), grown(shrunk(seen.changed, hand_px), hand_px)
+    for blob in blobs(broad, ~area.inside):
+        if not _is_light(blob, seen, doorway, area):
+            bodies |= grown(blob, hand_px)
     return ~area.zone | (bodies & ~area.inside)

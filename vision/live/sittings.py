@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
+from vision.doubts import LARGEST_DIGIT_CM
 from vision.drawings import SMALLEST_CM, Drawing, sort_marks
 from vision.labels import SURE_ODDS, Reader
 from vision.live.far_numbers import find_far_number
 from vision.marks import Mark, gaps_cm, joined
 from vision.pieces import connected
+from vision.range_lines import SHORTEST_CM, as_line
 
 ONE_PLACE_CM = 4.5  # from a drawing to its label, at most
 FAR_NUMBER_CM = 16.0  # a number may stand at the end of a long range line that was never drawn
@@ -56,7 +60,7 @@ def places(marks: list[Mark]) -> list[list[Mark]]:
 def sort_sitting(groups: list[list[Mark]], read: Reader) -> list[Sorted]:
     """The figures in what `places` gave."""
     figures = [figure for marks in groups for figure in _sort_place(marks, read)]
-    figures.sort(key=lambda it: -_span_cm(it.marks))
+    figures.sort(key=lambda it: -span_cm(it.marks))
     kept = []
     while figures:
         figure = figures.pop(0)
@@ -75,6 +79,14 @@ def sort_sitting(groups: list[list[Mark]], read: Reader) -> list[Sorted]:
 def is_slip(marks: list[Mark]) -> bool:
     """Too little ink to be a figure of its own."""
     return sum(mark.span_cm for mark in marks) <= SMALLEST_CM
+
+
+def share_inside(marks: Sequence[Mark], area: BaseGeometry) -> float:
+    return float(shapely.contains_xy(area, *np.concatenate([mark.points for mark in marks]).T).mean())
+
+
+def span_cm(marks: Iterable[Mark]) -> float:
+    return 2 * float(shapely.minimum_bounding_radius(joined(marks)))
 
 
 def _is_bare(figure: Sorted) -> bool:
@@ -97,7 +109,7 @@ def _sort_place(marks: list[Mark], read: Reader) -> list[Sorted]:
     drawings = sort_marks(marks, read)
     territories = sum(it.is_territory for it in drawings)
     labelled = sum(it.label is not None and it.label.odds > SURE_ODDS for it in drawings)
-    large = sum(not it.is_territory and _span_cm(it.marks) > OWN_DRAWING_CM for it in drawings)
+    large = sum(not it.is_territory and span_cm(it.marks) > OWN_DRAWING_CM for it in drawings)
     if territories + labelled > 1 or (territories and large):
         return [Sorted.of(drawing) for drawing in drawings]
     one = _with_far_number(_as_one(marks, drawings), read)
@@ -130,21 +142,23 @@ def _as_one(marks: list[Mark], drawings: list[Drawing]) -> Sorted:
     return Sorted.of(replace(labelled, marks=body + specks, maybe_not=maybe_not, maybe_too=labelled.maybe_too & label))
 
 
-def _span_cm(marks: list[Mark]) -> float:
-    return 2 * float(shapely.minimum_bounding_radius(joined(marks)))
-
-
 def _with_pens_agreed(marks: list[Mark]) -> list[Mark]:
-    areas = {pen: sum(it.shape.area for it in marks if it.pen == pen) for pen in sorted({it.pen for it in marks})}
-    main = max(areas, key=areas.__getitem__)
-    outline = joined(mark for mark in marks if mark.pen == main).convex_hull
+    by_pen = {pen: [mark for mark in marks if mark.pen == pen] for pen in sorted({mark.pen for mark in marks})}
+    areas = {pen: sum(mark.shape.area for mark in own) for pen, own in by_pen.items()}
+    main = max(areas, key=lambda pen: (not _is_only_a_label(by_pen[pen]), areas[pen]))
+    outline = joined(by_pen[main]).convex_hull
 
     def misjudged(pen: str) -> bool:
-        own = [mark for mark in marks if mark.pen == pen]
-        within = shapely.contains_xy(outline, *np.concatenate([mark.points for mark in own]).T).mean()
-        return bool(
-            _span_cm(own) < OTHER_PEN_CM or areas[pen] < OTHER_PEN_SHARE * areas[main] or within > MINGLED_SHARE
-        )
+        own = by_pen[pen]
+        slight = span_cm(own) < OTHER_PEN_CM or areas[pen] < OTHER_PEN_SHARE * areas[main]
+        return slight or _is_only_a_label(own) or share_inside(own, outline) > MINGLED_SHARE
 
     strays = {pen for pen in areas if pen != main and misjudged(pen)}
     return [Mark(main, mark.shape) if mark.pen in strays else mark for mark in marks]
+
+
+def _is_only_a_label(marks: list[Mark]) -> bool:
+    """A straight line and a digit or two. Their strokes are lone and thin, so show their colour least."""
+    line, *digits = sorted(marks, key=lambda mark: -mark.span_cm)
+    small = 0 < len(digits) <= 2 and digits[0].span_cm < LARGEST_DIGIT_CM
+    return small and as_line((line,), SHORTEST_CM) is not None

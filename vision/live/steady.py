@@ -13,22 +13,23 @@ from calibration.pictures import DARKEST_WHITE, size_px
 from vision.live.alignment import carried, enlarged, match_views
 from vision.live.area import Area
 from vision.live.changes import BoxPx, Settled
-from vision.live.comparison import DETAIL, Comparison, compare, sharpness
+from vision.live.comparison import DETAIL, NEW_LIGHT, Comparison, compare
 from vision.live.doorway import Doorway, inspect_doorway
-from vision.live.masks import Layer, grown, mask_of, outlines, rescaled, thumbnail, touching
+from vision.live.focus import Focus, keeps_shapes
+from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
 from vision.live.motion import Motion
 from vision.live.people import find_people, round_the_area
-from vision.photo import Picture
+from vision.photo import Layer, Picture
 from vision.pieces import Floats
 from vision.sources.frames import FRAME_GAP_S, Frame
 
 SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
+IDLE_GAP_S = 0.19  # between the frames that are checked while all is still; no arm comes and goes this quickly
 JUDGE_EVERY_S = 0.45  # while something moves
 SAME_PLACE_S = 1.5  # while it keeps to one place
 RECHECK_S = 1.0  # while nothing moves and the picture is poor
 START_WITHIN_S = 3.0  # a room is never quite still
 HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
-FOCUS_WAIT_S = 3.0  # autofocus has found its mark by now, or never will
 
 # Sizes are shares of the area's longer side, which is about a metre.
 FRINGE_SHARE = 0.015  # a body's blur and close shadow
@@ -37,12 +38,9 @@ ONE_DRAWING_SHARE = 0.02  # changes within twice this of each other are let in t
 START_MOVING_SHARE = 0.02  # of the picture's area
 
 FEWEST_CHANGED_PX = 4  # of the thumbnail: a dot of ink
-NEW_LIGHT = 0.1  # a change of light by this share is worth a new picture
 SUSPECT_KNOCK_SHARE = 0.12  # of the old detail has changed
 KNOCK_PX = 0.2  # of the thumbnail
 LOST_SHARE = 0.75  # of the detail round the area is not where it was
-SOFTER, BLURRED = 0.78, 0.35  # the share of its sharpness that old detail keeps
-SHAPES_KEPT = 0.15  # and of its contrast, however blurred
 
 TOO_DARK = "The picture is too dark. Turn on a light, and check that the lens is uncovered."
 OUT_OF_FOCUS = "The picture is out of focus. Wait for the camera to focus, or turn its autofocus off."
@@ -57,7 +55,7 @@ class Steady:
         self.trouble: str | None = None  # why nothing can be seen at all
         self._outline_px: Floats | None = None
         self._recent: deque[Frame] = deque()
-        self._soft_since: float | None = None
+        self._focus = Focus()
         self._told_of_blocks = False
 
     def watch_only(self, outline_px: Floats) -> None:
@@ -68,7 +66,7 @@ class Steady:
     def see(self, frame: Frame) -> Settled | None:
         if not self._recent or frame.picture.shape != self._recent[-1].picture.shape:
             self._begin(frame)
-        elif not frame.still and 0 <= frame.t - self._recent[-1].t < FRAME_GAP_S:
+        elif not frame.still and 0 <= frame.t - self._recent[-1].t < (FRAME_GAP_S if self.busy else IDLE_GAP_S):
             return None
         if frame.still:
             self._recent, self.busy = deque([frame]), False
@@ -96,7 +94,7 @@ class Steady:
             at_work = grown(self._motion.since(frame.t - SETTLE_S), HOVER_SHARE * self._area.side_px / 2)
             return bool(np.any(self._motion.since(self._judged_t - SETTLE_S) & ~at_work))
         hovering = bool(self.blocked_px) and self._judged_t < self._motion.last_t + HOVER_S
-        if self.busy or hovering or (since_s > RECHECK_S and (self.trouble or self._soft_since is not None)):
+        if self.busy or hovering or (since_s > RECHECK_S and (self.trouble or self._focus.soft)):
             return True
         # An even change of light moves nothing, so it is looked for apart.
         return bool(abs(np.log(_level(frame.picture) / self._judged_level)) > NEW_LIGHT)
@@ -143,23 +141,25 @@ class Steady:
                 return self._start(frame.t)
             return self._cannot_see(trouble)
         self.trouble = None
-        if self._soft_since is not None and frame.t - self._soft_since < FOCUS_WAIT_S and not frame.still:
+        if self._focus.may_return(frame.t) and not frame.still:
             return None
 
-        blocked = _blocked(seen, find_people(seen, doorway, area), moving, lately, area)
+        people, vacated = find_people(seen, doorway, area)
+        blocked = _blocked(seen, people, moving, lately, area)
         self.blocked_px = self._polygons(blocked & area.inside)
         changed = seen.changed & area.inside & ~blocked
         clear = not self.blocked_px
-        relit = np.abs(np.log(seen.light[::8, ::8][area.inside[::8, ::8] > 0])).max() > NEW_LIGHT
-        stale = relit or self._told_of_blocks or self._soft_since is not None
+        stale = seen.is_relit(area.inside) or self._told_of_blocks or self._focus.soft
         worth_it = np.count_nonzero(changed) >= FEWEST_CHANGED_PX or (stale and clear and not self.busy)
         if not worth_it and knock is None and not frame.still:
             return None
         if knock is None:
-            blocked |= round_the_area(seen, moving, area)
+            blocked |= round_the_area(seen, doorway, moving, area)
         picture = self._renew(blocked, seen, knock, area)
-        self._told_of_blocks, self._soft_since = not clear, None
-        return Settled(frame.t, picture, self._boxes(changed, area), self.blocked_px, knock is not None)
+        self._told_of_blocks = not clear
+        self._focus.accept()
+        boxes = self._boxes(changed, area)
+        return Settled(frame.t, picture, boxes, self.blocked_px, knock is not None, self._polygons(vacated))
 
     def _after_knock(self, now: Picture, seen: Comparison) -> tuple[Floats | None, Area, Comparison]:
         """The movement of the whole view that explains the change, if there is one, and the comparison after it."""
@@ -180,13 +180,11 @@ class Steady:
         return match is None or match.shift_px > KNOCK_PX
 
     def _fault(self, frame: Frame, seen: Comparison, doorway: Doorway, area: Area, moving: Layer) -> str | None:
-        kept, framed = sharpness(seen, area.zone & ~moving), self._outline_px is not None
-        # With no frame to go by, a table whose cards have all been gathered up has no detail left either.
-        soft = kept is not None and kept < SOFTER and (framed or _keeps_shapes(seen))
-        self._soft_since = (frame.t if self._soft_since is None else self._soft_since) if soft else None
-        if soft and kept is not None and kept < BLURRED:
-            return OUT_OF_FOCUS if _keeps_shapes(seen) else LOST
-        if framed and not soft and doorway.crossed_share > LOST_SHARE:
+        framed = self._outline_px is not None
+        self._focus.see(frame.t, seen, self._recent[0].picture, area.zone & ~moving, framed)
+        if self._focus.blurred:
+            return OUT_OF_FOCUS if keeps_shapes(seen) else LOST
+        if framed and not self._focus.soft and doorway.crossed_share > LOST_SHARE:
             return LOST
         return None
 
@@ -247,12 +245,6 @@ def _changed_detail(seen: Comparison, within: Layer) -> float:
     detail = mask_of(seen.contrast_before > DETAIL) & within
     total = np.count_nonzero(detail)
     return np.count_nonzero(grown(seen.changed, 1) & detail) / total if total > min(detail.shape) / 2 else 0.0
-
-
-def _keeps_shapes(seen: Comparison) -> bool:
-    """Whether most of the old edges are still there, however soft."""
-    edges = seen.contrast_before > 2 * DETAIL
-    return bool(edges.any() and np.median(seen.contrast_now[edges] / seen.contrast_before[edges]) > SHAPES_KEPT)
 
 
 def _is_dark(now: Picture, area: Area) -> bool:

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.live.comparison import compare
-from vision.live.masks import Layer, filled, grown, mask_of, shrunk, thumbnail
-from vision.photo import Picture
+from vision.live.masks import filled, grown, mask_of, shrunk, thumbnail
+from vision.photo import Layer, Picture
 from vision.pieces import Floats
 from vision.view import View
 
@@ -28,6 +28,7 @@ class Stir:
 
     near: Layer  # round all that has changed
     shaded: Layer  # along the edges of new shadows and reflections, which can pass for strokes and hide them
+    relit: bool  # the light has changed somewhere, or the whole view has moved
     scale: float  # from the picture to the thumbnail
 
     def on(self, view: View) -> tuple[Layer, Layer]:
@@ -51,7 +52,7 @@ class Stirring:
         now = thumbnail(picture)
         scale, side_px = 1 / round(picture.shape[1] / now.shape[1]), max(now.shape)
         board, unseen = filled(now.shape, [outline_px], scale), filled(now.shape, unseen_px, scale)
-        owed, shaded = board, np.zeros_like(board)
+        owed, shaded, relit = board, np.zeros_like(board), True
         if self._searched is not None and not moved:
             seen = compare(self._searched, now, board)
             owed = self._owed | seen.changed
@@ -61,5 +62,6 @@ class Stirring:
             even = seen.changed & mask_of(seen.edges < EVEN_CONTRAST)
             broad = grown(shrunk(shrunk(grown(even, 1), 1), BROAD_SHARE * side_px / 2), BROAD_SHARE * side_px / 2)
             shaded = grown(broad, EDGE_SHARE * side_px + 3) & ~shrunk(broad, EDGE_SHARE * side_px)
+            relit = bool(np.any(broad)) or seen.is_relit(board)
         self._searched, self._owed = now, owed & unseen
-        return Stir(grown(owed, FAINT_REACH_SHARE * side_px), shaded, scale)
+        return Stir(grown(owed, FAINT_REACH_SHARE * side_px), shaded, relit, scale)

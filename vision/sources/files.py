@@ -11,7 +11,7 @@ from vision.errors import VisionError
 from vision.photo import open_photo
 from vision.sources.frames import Frame, Source, Trouble
 
-PHOTO_SUFFIXES = {".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 MOST_VIDEO_PIXELS = 7680 * 4320
 USUAL_FPS = 30  # for a video that does not say
 CUT_SHORT_S = 2.0  # a video's stated length is an estimate, but not this far out

@@ -26,6 +26,7 @@ class StreamFeed:
         if parts.scheme not in SCHEMES:
             raise VisionError(f"A stream's URL begins with http, https, rtsp or rtsps, as in {EXAMPLE}.")
         self._url = parts.scheme + url[len(parts.scheme) :]  # FFmpeg knows its protocols in lower case only
+        self._has_worked = False
         # A password may be before the host or in the query.
         self.name = urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, "", ""))
 
@@ -33,12 +34,15 @@ class StreamFeed:
         settings = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_WITHIN_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, READ_WITHIN_MS]
         # Each further thread of the decoder would hold one frame back.
         capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, [*settings, cv2.CAP_PROP_N_THREADS, 1])
+        if not capture.isOpened() and self._has_worked:
+            raise VisionError(self.why_silent())
         if not capture.isOpened():
             raise VisionError(
                 f"No video comes from {self.name}. Check that the camera app is running on the same network, that "
                 "any password is right, and that this is the URL of its video and not of its web page."
             )
+        self._has_worked = True
         return capture
 
     def why_silent(self) -> str:
-        return f"The stream from {self.name} has stopped. Keep the camera app open and the phone awake."
+        return f"The stream from {self.name} has stopped. Keep the camera app open and the phone awake to reconnect."

@@ -14,7 +14,8 @@ from inkref.referee.draw.notes import Call, Labelled, SetAside
 from inkref.referee.draw.record import Open
 from inkref.referee.draw.repairs import INSIDE_SHARE, TRIM_CM
 from inkref.referee.draw.scene import SAME_DRAWING_CM, WIPED_SHARE, Patch, Scene, find_patches, objection, waived
-from inkref.referee.draw.sight import SAME_INK_CM, Stroke, Trace, differ, ink_of, share_inside
+from inkref.referee.draw.sight import SAME_INK_CM, Stroke, Trace, differ, ink_of
+from vision.live.sittings import share_inside
 from vision.marks import joined
 
 CHANGED_SHARE = 0.01  # of a drawing's outline: a short stroke is more

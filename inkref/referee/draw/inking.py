@@ -26,7 +26,8 @@ from inkref.referee.draw.scene import (
     objection,
     waived,
 )
-from inkref.referee.draw.sight import ink_of, share_inside
+from inkref.referee.draw.sight import ink_of
+from vision.live.sittings import share_inside
 
 SMALLEST_OBJECT_CM = 1.5
 LARGEST_OBJECT_CM = 9.0  # for how far unfinished ink may yet reach, when its card is not known

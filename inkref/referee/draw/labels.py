@@ -12,9 +12,9 @@ from engine.draw.cards import Card
 from engine.draw.placement import SIZE_GRACE
 from engine.draw.state import Drawing
 from engine.reach import Outline
-from inkref.referee.draw.sight import Stroke, ink_of, outline_of, polygons, span_cm
+from inkref.referee.draw.sight import Stroke, ink_of, outline_of, polygons
 from vision.live.far_numbers import WAYS_UP
-from vision.live.sittings import Sorted, sort_as_one
+from vision.live.sittings import Sorted, sort_as_one, span_cm
 from vision.marks import Mark, joined
 from vision.numbers import Reading, read_numbers
 from vision.range_lines import as_line

@@ -13,7 +13,8 @@ from inkref.referee.calls import Choice
 from inkref.referee.draw.notes import Call, CardDropped, SetAside
 from inkref.referee.draw.repairs import INSIDE_SHARE, LABEL_CM, TRIM_CM
 from inkref.referee.draw.scene import Scene, allowing, objection, waived
-from inkref.referee.draw.sight import Stroke, ink_of, share_inside
+from inkref.referee.draw.sight import Stroke, ink_of
+from vision.live.sittings import share_inside
 
 CLEAR_LEAD = 2.0  # a modifier's object holds this many times more of its ink than any other
 BESIDE_WEIGHT = 0.1  # ink beside an outline counts for this much of ink within it

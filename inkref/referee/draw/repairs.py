@@ -10,7 +10,8 @@ from engine.reach import Outline
 from inkref.referee.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM, SHORTEST_LINE_CM
 from inkref.referee.draw.notes import Call, SetAside, Tidied, Traced
 from inkref.referee.draw.scene import Patch, Scene
-from inkref.referee.draw.sight import Stroke, ink_of, rounded, share_inside
+from inkref.referee.draw.sight import Stroke, ink_of, rounded
+from vision.live.sittings import share_inside
 from vision.marks import joined
 from vision.range_lines import as_line
 

@@ -17,7 +17,8 @@ from engine.errors import Refusal
 from inkref.referee.calls import BoxCm, Choice, Question
 from inkref.referee.draw.notes import Call, SetAside
 from inkref.referee.draw.record import Record
-from inkref.referee.draw.sight import Sight, Stroke, Trace, ink_of, span_cm
+from inkref.referee.draw.sight import Sight, Stroke, Trace, ink_of
+from vision.live.sittings import span_cm
 from vision.marks import gaps_cm, joined
 from vision.pieces import connected
 

@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
 from engine.reach import Outline
+from vision.live.sittings import share_inside as share_inside
 from vision.marks import POINT_SPACING_CM, Mark, joined
 from vision.pieces import Floats
 
@@ -20,9 +21,6 @@ SAME_INK_CM = 0.3
 NEW_INK_CM = 0.45  # a new stroke gets at least this far from old ink; a slip of the outline does not
 CUT_CM = 0.15  # new ink is parted from old this far out, to leave no slivers, and then grown back
 SCRAP_CM = 0.1  # from one look to the next, the edge of ink that has not changed stays within this
-LARGEST_CAP_CM2 = 20.0
-FROM_CAP_CM, BESIDE_CAP_CM = 2.5, 1.0  # to the barrel's first line; and its shadow, to either side
-MARKER_CM = (9.0, 13.0)  # the shortest marker, and how far the longest reaches from the middle of its cap
 LOGGED_DECIMALS = 2  # a tenth of a millimetre, well under any edge's error
 
 
@@ -59,6 +57,7 @@ class Sight:
     first: bool = False  # nothing was watched before this, so whatever is missing was not seen to go
 
     retrace: Callable[[], Sequence[Mark]] | None = None  # the picture's ink afresh, with changes too small to trust
+    elsewhere: int = 0  # how many printed cards lie face up outside the spot
 
     @property
     def card(self) -> str | None:
@@ -97,8 +96,6 @@ class Sight:
             elif away_cm.max() == np.inf:
                 old = shapes.geometries[shapes.query(stroke.shape, "dwithin", SAME_INK_CM)]
                 fresh += _cut(stroke, list(old), stroke.points[away_cm == np.inf])
-        for thing in self.hidden:
-            fresh = _without_marker(fresh, thing)
         return fresh
 
     def scraps(self, zone: BaseGeometry, traces: Sequence[Trace]) -> list[Stroke]:
@@ -159,30 +156,6 @@ def polygons(shapes: object) -> list[shapely.Polygon]:
     while (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():
         parts = shapely.get_parts(parts)
     return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
-
-
-def share_inside(marks: Sequence[Mark], area: BaseGeometry) -> float:
-    return float(shapely.contains_xy(area, *np.concatenate([mark.points for mark in marks]).T).mean())
-
-
-def span_cm(marks: Iterable[Mark]) -> float:
-    return 2 * float(shapely.minimum_bounding_radius(joined(marks)))
-
-
-def _without_marker(strokes: list[Stroke], thing: BaseGeometry) -> list[Stroke]:
-    """A marker's cap is seen to be a thing, but its white barrel shows only as lines, which run on from the cap."""
-    if not 0 < thing.area < LARGEST_CAP_CM2 or not any(thing.dwithin(it.shape, FROM_CAP_CM) for it in strokes):
-        return strokes
-    corners = shapely.get_coordinates(thing.minimum_rotated_rectangle)
-    short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=lambda side: side @ side)
-    middle, along = corners[:4].mean(axis=0), long / np.hypot(*long) * MARKER_CM[1]
-    axis = shapely.LineString([middle - along, middle + along])
-    band = axis.buffer(np.hypot(*short) / 2 + BESIDE_CAP_CM, cap_style="flat")
-    barrel = [stroke for stroke in strokes if band.contains(stroke.shape)]
-    touching = any(thing.dwithin(stroke.shape, FROM_CAP_CM) for stroke in barrel)
-    if touching and span_cm([*barrel, Mark("", thing)]) > MARKER_CM[0]:
-        return [stroke for stroke in strokes if stroke not in barrel]
-    return strokes
 
 
 def _outline_points(shape: BaseGeometry) -> Floats:

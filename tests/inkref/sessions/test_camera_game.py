@@ -11,6 +11,7 @@ from inkref.referee.draw.plan import Plan
 from inkref.referee.draw.taps import Begin
 from inkref.sessions import folder
 from inkref.sessions.live import LiveGame
+from inkref.sessions.replay import replay
 from inkref.sessions.session import Session
 from tools.footage.film import ANYONE
 from tools.games.filmed import FilmedBoard, GameFilm, card_face, random_film
@@ -88,4 +89,6 @@ def test_a_live_game_ignores_a_hand_of_cards_and_a_marker_and_reads_a_card_held_
     assert ([entry.asked for entry in snapshot.entries if entry.asked], snapshot.trouble) == ([], None)
     assert "The camera is unplugged." in troubles
     assert np.ptp(kept[0].calibration.straighten(kept[0].picture, 4)[135:160, 60:150, 1]) < 30
+    assert all(entry.frame for entry in snapshot.entries if entry.said and entry.origin == "camera")
+    assert [step.difference for step in replay(folder.read(tmp_path / "game")) if step.difference] == []
     assert cv2.VideoCapture(str(tmp_path / "game" / "video-1.avi")).get(cv2.CAP_PROP_FRAME_COUNT) > 50

@@ -28,8 +28,9 @@ def calibration():
 class Watched:
     """Its first picture has been seen, and is not among `changes`."""
 
-    def __init__(self, board=BOARD):
+    def __init__(self, board=BOARD, bystander=None):
         self.film, self.watcher = Film(board, CAMERA, fps=FPS), Watcher(lambda _: calibration())
+        self.film.bystanders += [bystander] if bystander else []
         (self.first,) = self.see(self.film.wait(0.6))
 
     def see(self, *happenings):

@@ -7,9 +7,9 @@ import shapely
 
 from engine.reach import gap
 from tests.vision.live.scenes import BOARD, CAMERA, CANNON, CASTLE, HOME, NOTHING, Watched, calibration
-from tools.render.drawings import Ink, draw, ghost_of
+from tools.render.drawings import draw, ghost_of
 from tools.render.photo import photograph
-from tools.render.scene import Sheet
+from tools.render.scene import Prop, Sheet
 from vision.live.changes import Settled
 from vision.live.ink_watch import InkWatch
 
@@ -48,7 +48,7 @@ def test_new_ink_that_touches_old_ink_of_the_same_pen_is_its_own_figure(watch):
 
 def test_a_label_a_half_and_a_whole_erasure_are_told_apart(watch):
     (label,) = watch.see(picture(stray_ink=[CANNON.body])).removed
-    assert (label.drawing_share, label.label_share, label.whole) == (0, 1, False)
+    assert (label.drawing_share, label.whole) == (0, False)
 
     left_side = shapely.box(0, 0, CANNON.centre_cm[0], 50)
     remains = replace(CANNON.body, shape=CANNON.shape.intersection(left_side))
@@ -85,16 +85,6 @@ def test_a_dab_beside_a_drawing_joins_it_and_one_in_the_open_is_dirt(watch):
     assert watch.figures[0].outline.shape.bounds[3] == pytest.approx(y + 1.2, abs=0.2)
 
 
-def test_two_sittings_can_be_joined(watch):
-    start = Ink.of(CASTLE.body.strokes[:1], CASTLE.body.pen)
-    ids = [
-        it.id for seen in (picture(CANNON, stray_ink=[start]), picture(CANNON, CASTLE)) for it in watch.see(seen).added
-    ]
-    castle = watch.join(ids)
-    assert (len(ids), castle.id, castle.power, len(watch.figures)) == (2, ids[0], 7, 3)
-    assert castle.outline.shape.bounds == pytest.approx(CASTLE.shape.bounds, abs=0.2)
-
-
 def test_ink_under_an_ignored_card_neither_comes_nor_goes_until_it_is_lifted(watch):
     face = cv2.putText(np.full((140, 100, 3), 250, np.uint8), "K", (10, 100), 0, 3, (30, 30, 200), 5)
     card_px = calibration().to_px([(33, 20), (47, 20), (47, 40), (33, 40)])
@@ -118,3 +108,16 @@ def test_a_pause_with_the_pen_on_the_board_does_not_split_a_drawing():
     assert castle.power == 7
     assert t < watched.film.t - 0.2
     assert watched.news(watched.film.wait(1)) == NOTHING
+
+
+def test_a_focus_that_slips_and_comes_back_neither_erases_nor_draws(watch):
+    soft = cv2.GaussianBlur(picture(CANNON, CASTLE).picture, (0, 0), 2.2)
+    seen = [watch.see(it) for it in (Settled(0, soft), picture(CANNON, CASTLE))]
+    assert [([it.colour for it in changes.added], changes.removed) for changes in seen] == [(["red"], ()), ([], ())]
+
+
+def test_a_range_line_that_runs_under_a_thing_is_unread(watch):
+    left, _, right, bottom = CASTLE.line.shape.bounds
+    end_cm = right + 1 if CASTLE.number.shape.centroid.x < left else left - 1
+    (castle,) = watch.see(picture(CANNON, CASTLE, props=[Prop("magnet", (end_cm, bottom), (40, 150, 40))])).added
+    assert (castle.power, castle.range) == (7, None)

@@ -101,3 +101,26 @@ def test_an_eraser_left_on_a_drawing_hides_it_and_does_not_erase_it():
     assert watched.news(film.reach((40, 30), 0.2, then=replace(BOARD, props=[eraser]))) == NOTHING
     assert shapely.union_all(watched.watcher.ink.hidden).contains(shapely.Point(CANNON.centre_cm))
     assert watched.news(film.reach((40, 30), 0.2, then=BOARD)) == NOTHING
+
+
+@pytest.mark.parametrize(
+    ("sleeve", "head_cm"), [((60, 60, 60), (40, 8)), ((200, 190, 180), (40, 8)), ((60, 60, 60), (24, 8))]
+)
+def test_ink_that_someone_hides_at_the_start_was_there_all_along(sleeve, head_cm):
+    watched = Watched(bystander=(Player(sleeve, from_deg=90), head_cm))
+    watched.film.bystanders.clear()
+    seen = watched.see()
+    assert not any(it.added or it.removed or it.labelled for it in seen)
+    assert any(it.uncovered for it in seen)
+    figures = sorted(watched.watcher.ink.figures, key=lambda it: it.colour)
+    assert [(it.id, it.kind, it.power) for it in figures] == [("blue-1", "object", 4), ("red-1", "territory", None)]
+    assert figures[0].outline.shape.bounds == pytest.approx(CANNON.shape.bounds, abs=0.2)
+
+
+@pytest.mark.parametrize(("pen", "turn_deg"), [("blue", 80), ("red", 5), ("black", 130)])
+def test_a_marker_left_across_a_drawing_is_neither_ink_nor_an_erasure(pen, turn_deg):
+    watched = Watched()
+    film, marker = watched.film, Prop("marker", tuple(CANNON.centre_cm), PENS[pen].colour, turn_deg)
+    assert watched.news(film.reach((40, 30), 0.2, then=replace(BOARD, props=[marker]))) == NOTHING
+    assert shapely.union_all(watched.watcher.ink.hidden).contains(shapely.Point(CANNON.centre_cm))
+    assert watched.news(film.reach((40, 30), 0.2, then=BOARD)) == NOTHING
