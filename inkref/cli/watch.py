@@ -64,6 +64,7 @@ def _lines(changes: Changes) -> Iterator[Line]:
         yield {"change": "moved"}, "The camera or the board has moved, and has been followed."
     yield from map(_removal, changes.removed)
     yield from (_figure("labelled", figure) for figure in changes.labelled)
+    yield from (_figure("present", figure) for figure in changes.uncovered)  # hidden since the start
     yield from (_figure("present" if changes.first else "drawn", figure) for figure in changes.added)
 
 
