@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import compress, permutations
 
-import cv2
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -11,9 +10,9 @@ from shapely.geometry.base import BaseGeometry
 from calibration.model import Calibration
 from engine.reach import Length, Outline
 from vision.drawings import Drawing
+from vision.extents import HIDDEN_REACH_CM, at_least, at_most
 from vision.ink import Ink
-from vision.marks import Mark, joined
-from vision.photo import Layer
+from vision.marks import Mark, joined, trace_areas
 from vision.pieces import piece_side_px
 
 # Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
@@ -29,44 +28,15 @@ LINE_ENDS = 1.4  # a range line has two ends, which err independently
 
 TOUCHING_CM = 0.15
 CROSSING_PIECES = 1.5
-CRUMB_CM2 = 0.8
-SMALLEST_MAGNET_CM = 1.8
-FAINT_REACH_CM = 0.8  # faint ink of the same pen this near may be a stroke that ran dry
-HIDDEN_REACH_CM = 0.7  # ink this near to glare or a thing may go on under it,
-HIDDEN_RUN_CM = 8.0  # for as far as a drawing is large
 
 
 def hidden_areas(ink: Ink, board: Calibration) -> list[BaseGeometry]:
     covered = [shapely.Polygon(board.to_cm(polygon)).buffer(0.05, quad_segs=1) for polygon in board.covered_px]
-    return _areas(ink.hidden, ink, board, 0.5) + covered
-
-
-def doubt_slight_ink(drawings: list[Drawing], ink: Ink, board: Calibration) -> None:
-    """In one photo nothing says which specks and smudges were there before a drawing was."""
-    traces, frays = (
-        shapely.STRtree(_areas(ink.traces, ink, board, 0.5)),
-        shapely.STRtree(_areas(ink.frays, ink, board, 1)),
-    )
-    for drawing in drawings:
-        shape = joined(drawing.marks)
-        drawing.unsure_areas += list(frays.geometries[frays.query(shape, "intersects")])
-        found = set(traces.query(shape, "dwithin", FAINT_REACH_CM))
-        reached = found
-        while reached := set(traces.query(traces.geometries[list(reached)], "dwithin", FAINT_REACH_CM)[1]) - found:
-            found |= reached
-        drawing.maybe_too.update(Mark(drawing.pen, traces.geometries[at]) for at in found)
-
-
-def _areas(mask: Layer, ink: Ink, board: Calibration, beyond_px: float) -> list[BaseGeometry]:
-    """Each patch of `mask` in centimetres, reaching this far past the middles of its outer pixels."""
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    patches = [shapely.Polygon(np.repeat(it[:, 0], 3 if len(it) < 3 else 1, axis=0)) for it in contours]
-    grown = shapely.buffer(shapely.make_valid(patches), beyond_px, quad_segs=1)
-    return list(shapely.transform(grown, lambda px: board.to_cm(ink.view.to_photo(px)))) if patches else []
+    return trace_areas(ink.hidden, ink, board, 0.5) + covered
 
 
 def outline_drawings(
-    drawings: list[Drawing], faint: list[Mark], ink: Ink, board: Calibration, hidden: list[BaseGeometry] | None = None
+    drawings: list[Drawing], faint: list[Mark], ink: Ink, board: Calibration, hidden: list[BaseGeometry]
 ) -> list[Outline]:
     shapes = [joined(drawing.marks) for drawing in drawings]
     middles_cm = shapely.get_coordinates(shapely.centroid(shapely.envelope(shapes)))
@@ -77,14 +47,13 @@ def outline_drawings(
     edge_px *= 1 + NOISE_WIDENING * max(0, ink.noise_share - QUIET_SHARE)
     edge_px *= 1 + SPREAD_PER_CM * np.maximum(0, ink.blur_px * cm_per_px - STROKE_CM)
     edge_errors_cm = np.hypot(EDGE_CM, edge_px * cm_per_px)
-    hidden = hidden_areas(ink, board) if hidden is None else hidden
     for area in hidden:  # what lies on both sides of it may be one drawing
         beside = list(compress(drawings, shapely.dwithin(area, shapes, HIDDEN_REACH_CM)))
         for one, other in permutations(beside, 2):
             if one.pen == other.pen and not (one.is_territory or other.is_territory or (one.label and other.label)):
                 one.maybe_too.update(other.marks)
     outlines = [
-        Outline(shape, float(edge_cm), float(scale), _at_least(drawing), _at_most(drawing, shape, faint, hidden))
+        Outline(shape, float(edge_cm), float(scale), at_least(drawing), at_most(drawing, shape, faint, hidden))
         for drawing, shape, edge_cm, scale in zip(
             drawings, shapes, edge_errors_cm, board.scale_error(middles_cm), strict=True
         )
@@ -124,50 +93,3 @@ def unread_if_obscured(drawing: Drawing, faint: list[Mark], hidden: list[BaseGeo
             drawing.range_cm = None
     if label.number and shapely.dwithin(joined(label.number), unseen, HIDDEN_REACH_CM):
         drawing.power = None
-
-
-def _at_least(drawing: Drawing) -> BaseGeometry | None:
-    # A solid disc beside a drawing of its colour is a cannonball, or else a magnet.
-    doubtful = drawing.maybe_not | {mark for mark in drawing.marks if len(drawing.marks) > 1 and _is_disc(mark)}
-    if not doubtful and not drawing.unsure_areas:
-        return None
-    sure = [mark for mark in drawing.marks if mark not in doubtful]
-    shape = joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
-    if not drawing.unsure_areas:
-        return shape
-    # A crumb that the areas just miss is no surer than they are.
-    parts = shapely.get_parts(shape.difference(shapely.union_all(drawing.unsure_areas)))
-    whole = shapely.get_parts(shape)
-    kept = (
-        [
-            part
-            for part in parts
-            if part.area
-            > min(CRUMB_CM2, 0.5 * whole[shapely.distance(whole, part.representative_point()).argmin()].area)
-        ]
-        if not parts[0].is_empty
-        else []
-    )
-    return shapely.MultiPolygon(kept) if kept else shape.representative_point()
-
-
-def _is_disc(mark: Mark) -> bool:
-    """Round enough for a magnet with its shadow."""
-    return mark.span_cm > SMALLEST_MAGNET_CM and mark.shape.area > max(
-        0.5 * mark.span_cm**2, 0.85 * mark.shape.convex_hull.area
-    )
-
-
-def _at_most(
-    drawing: Drawing, shape: BaseGeometry, faint: list[Mark], hidden: list[BaseGeometry]
-) -> BaseGeometry | None:
-    extra = sorted((mark.shape for mark in drawing.maybe_too), key=lambda it: it.bounds)
-    dry, reached = [mark.shape for mark in faint if mark.pen == drawing.pen], [shape]
-    while reached and dry:
-        near = shapely.dwithin(dry, shapely.GeometryCollection(reached), FAINT_REACH_CM)
-        reached, dry = list(compress(dry, near)), list(compress(dry, ~near))
-        extra += reached
-    for area in hidden:
-        if shapely.dwithin(area, shape, HIDDEN_REACH_CM):
-            extra.append(area.intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))
-    return shapely.GeometryCollection([shape, *extra]) if extra else None

@@ -98,6 +98,14 @@ def trace_marks(ink: Ink, pen_map: Layer, board: Calibration) -> list[Mark]:
     return [Mark(pen, shape) for pen, shape in zip(pens, in_cm, strict=True)]
 
 
+def trace_areas(mask: Layer, ink: Ink, board: Calibration, beyond_px: float) -> list[BaseGeometry]:
+    """Each patch of `mask` in centimetres, reaching this far past the middles of its outer pixels."""
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    patches = [shapely.Polygon(np.repeat(it[:, 0], 3 if len(it) < 3 else 1, axis=0)) for it in contours]
+    grown = shapely.buffer(shapely.make_valid(patches), beyond_px, quad_segs=1)
+    return list(shapely.transform(grown, lambda px: board.to_cm(ink.view.to_photo(px)))) if patches else []
+
+
 def _through_crossings(own: Layer, blob: Layer, reach_px: int) -> list[Layer]:
     grown = cv2.dilate(own.astype(np.uint8), np.ones((2 * reach_px + 1,) * 2, np.uint8)) & blob
     _, labels = cv2.connectedComponents(grown)

@@ -10,6 +10,7 @@ SHORTEST_LINE_CM = 3.2
 WIDEST_STROKE_CM = (0.8, 1.5)  # sharp and blurred. A filled shape has straight runs in every direction, and is no line
 BELOW_CM = 0.25  # allows for a line's wobble, and for the steps between the directions tried
 NUMBER_CM = (5.0, 4.5)  # the most that a number takes up, across and above the line
+LARGEST_DRAWING_CM = 40.0  # a larger scribble is no object, and would take long to search
 FREE_END_CM = 0.5
 STEP_DEG = 4
 LEAN_DEG = 28  # between a line and the number beside it
@@ -22,6 +23,8 @@ def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: b
     """
     middle = complex(*shapely.minimum_bounding_circle(shape).centroid.coords[0])
     half_cm = float(shapely.minimum_bounding_radius(shape)) + 0.5
+    if 2 * half_cm > LARGEST_DRAWING_CM:
+        return []
     steps_cm = np.arange(-half_cm, half_cm, 1 / PX_PER_CM)
     x, y = np.meshgrid(steps_cm + middle.real, steps_cm + middle.imag)
     ink = shapely.contains_xy(shape, x, y).astype(np.uint8)

@@ -10,8 +10,9 @@ from shapely.geometry.base import BaseGeometry
 from calibration.model import Calibration
 from engine.reach import Length, Outline
 from vision.drawings import Drawing, sort_marks
+from vision.extents import doubt_slight_ink
 from vision.ink import Ink
-from vision.margins import doubt_slight_ink, hidden_areas, outline_drawings, range_length, unread_if_obscured
+from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
 from vision.marks import joined, trace_marks
 from vision.numbers import read_numbers
 from vision.patches import cut_patch, read_on_board

@@ -37,7 +37,8 @@ def _faded_strokes(pieces: Pieces, ink: Flags, fading: Flags) -> Layer:
     ridges = cv2.morphologyEx(smooth, cv2.MORPH_TOPHAT, _square(3 * reach_px + 1))
     ridges = (ridges > RIDGE_FLOORS * WHITE * np.median(pieces.floor[fading])).view(np.uint8)
     ridges = cv2.subtract(ridges, cv2.dilate(pieces.mask(ink), _square(2 * reach_px + 1)))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ridges)
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(ridges)
+    labels = np.asarray(numbers, np.int32)
     joins = np.zeros(len(stats), np.uint8)
     joins[labels[cv2.dilate(pieces.mask(fading), _square(4 * reach_px + 1)) > 0]] = 1
     joins[stats[:, cv2.CC_STAT_AREA] < LEAST_RIDGE_STROKES * pieces.stroke_px**2] = joins[0] = 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.pictures import shrunk
 from vision.photo import Layer
 
 WHITE = 200  # the level of blank board in a whitened picture, leaving room above for noise and halos
@@ -38,8 +39,8 @@ class Whitened:
 def whiten(picture: Layer, board: Layer) -> Whitened:
     """`board` is a uint8 mask, non-zero on the writing surface."""
     height, width = picture.shape[:2]
-    small = _thumbnail(picture)
-    inside = (_thumbnail(board) == 255).astype(np.uint8)
+    small: Layer = shrunk(picture, THUMBNAIL_PX)
+    inside = (shrunk(board, THUMBNAIL_PX) == 255).astype(np.uint8)
     # Blacking out the surroundings keeps a bright wall from raising the white along the frame.
     small = cv2.bitwise_and(small, small, mask=inside)
     white = _close(small, STROKE_SPAN_PX)
@@ -63,13 +64,6 @@ def whiten(picture: Layer, board: Layer) -> Whitened:
     whitened = cv2.divide(picture, full, scale=WHITE)
     whitened = cv2.copyTo(whitened, board, np.full_like(whitened, WHITE))
     return Whitened(whitened, white, glare, streaks, covered, board, washed_out)
-
-
-def _thumbnail(picture: Layer) -> Layer:
-    height, width = picture.shape[:2]
-    scale = min(1, THUMBNAIL_PX / max(height, width))
-    size = (max(1, round(width * scale)), max(1, round(height * scale)))
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
 def _square(side_px: int) -> Layer:

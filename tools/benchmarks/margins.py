@@ -5,8 +5,10 @@ Every other board is measured with a size typed 5 mm off on both sides. The tole
 
 import argparse
 import json
+import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -24,13 +26,20 @@ LONGEST_CM = 30  # no card reaches further
 RANGES_A_PAIR = 10
 TYPED_OFF_CM = 0.5
 LEAST_OVERLAP = 0.25  # of the two boxes together; with less, a player would see that the drawing was missed
+WEBCAM_MARGIN_MM = 3  # the aim for the median, up to 20 cm
+
+
+@dataclass(frozen=True)
+class Pair:
+    true_cm: float
+    seen: Length
+    mapped_cm: float  # between the true nearest points, as the calibration alone has it
+    exact_size: bool
 
 
 def matched(drawing: Drawing, photo: Photo, measured: inkref.Measurement) -> Sighting | None:
     """What a player would point to for this drawing: the object that covers most of the same part of the picture."""
-    box = shapely.transform(
-        drawing.shape.convex_hull, lambda cm: measured.calibration.to_cm(photo.view.to_px(cm))
-    ).envelope
+    box = _as_calibrated(drawing.shape.convex_hull, photo, measured).envelope
 
     def overlap(sighting: Sighting) -> float:
         seen = sighting.outline.shape.envelope
@@ -40,8 +49,12 @@ def matched(drawing: Drawing, photo: Photo, measured: inkref.Measurement) -> Sig
     return best if overlap(best) > LEAST_OVERLAP else None
 
 
-def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[tuple[float, Length]]]:
-    """Counts, and for each pair of enemies the true gap with the measured one."""
+def _as_calibrated(shape: shapely.Geometry, photo: Photo, measured: inkref.Measurement) -> shapely.Geometry:
+    return shapely.transform(shape, lambda points_cm: measured.calibration.to_cm(photo.view.to_px(points_cm)))
+
+
+def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[Pair]]:
+    """Counts, and each pair of enemies."""
     photo = random_photo(style, seed)
     off_cm = np.random.default_rng(seed).choice([-TYPED_OFF_CM, TYPED_OFF_CM], 2) * (seed[-1] % 2)
     counts = Counter(boards=1, drawings=len(photo.board.drawings))
@@ -50,39 +63,55 @@ def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[tuple[floa
     except inkref.USER_ERRORS:
         return counts + Counter(boards_refused=1), []
     found = [(true, seen) for true in photo.board.drawings if (seen := matched(true, photo, measured))]
-    pairs = [
-        (true_cm, gap(a.outline, b.outline))
-        for (true_a, a), (true_b, b) in combinations(found, 2)
-        if true_a.colour != true_b.colour and (true_cm := true_a.gap_cm(true_b)) < LONGEST_CM
-    ]
-    return counts + Counter(drawings_found=len(found)), pairs
+    counts.update(drawings_found=len(found), colour_right=sum(true.colour == seen.colour for true, seen in found))
+    pairs = []
+    for (true_a, a), (true_b, b) in combinations(found, 2):
+        if true_a.colour != true_b.colour and (true_cm := true_a.gap_cm(true_b)) < LONGEST_CM:
+            mapped = _as_calibrated(shapely.shortest_line(true_b.shape, true_a.shape), photo, measured)
+            pairs.append(Pair(true_cm, gap(a.outline, b.outline), mapped.length, not off_cm.any()))
+    return counts, pairs
+
+
+def judge(pairs: list[Pair], rng: np.random.Generator) -> dict:
+    wrong = too_close = 0
+    for pair in pairs:
+        # Half of the ranges are within 1 cm of the true distance, and the rest within 5.
+        for range_cm in abs(pair.true_cm + rng.uniform(-1, 1, RANGES_A_PAIR) * np.resize([1, 5], RANGES_A_PAIR)):
+            verdict = call(pair.seen, range_cm)
+            too_close += verdict is Call.TOO_CLOSE
+            wrong += verdict is (Call.OUT_OF_RANGE if pair.true_cm <= range_cm else Call.IN_RANGE)
+    errors_mm = [10 * abs(np.subtract([it.seen.cm, it.mapped_cm], it.true_cm)) for it in pairs if it.exact_size]
+    error_mm, calibration_mm = np.quantile(errors_mm or [(np.nan, np.nan)], 0.95, axis=0).round(1)
+    return {
+        "pairs": len(pairs),
+        "outside_margin": sum(abs(it.seen.cm - it.true_cm) > it.seen.margin_cm for it in pairs),
+        "disputes": len(pairs) * RANGES_A_PAIR,
+        "wrong": wrong,
+        "too_close": too_close,
+        "median_margin_mm_to_20_cm": round(np.median([10 * it.seen.margin_cm for it in pairs if it.true_cm <= 20]), 1),
+        "exact_size_error_p95_mm": error_mm,
+        "of_calibration_alone_mm": calibration_mm,
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=20, help="of each style")
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--boards", type=int, default=30, help="of each style")
+    parser.add_argument("--seed", type=int, default=3000)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
+    missed = False
     with ProcessPoolExecutor(options.jobs) as pool:
         for number, style in enumerate(STYLES):
             seeds = [[options.seed, number, board] for board in range(options.boards)]
             boards = list(pool.map(measure_board, [style] * len(seeds), seeds))
             counts = sum((counts for counts, _ in boards), Counter())
-            counts.update(wrong=0, too_close=0)
-            pairs = [pair for _, pairs in boards for pair in pairs]
-            for true_cm, seen in pairs:
-                counts["outside_margin"] += abs(seen.cm - true_cm) > seen.margin_cm
-                # Half of the ranges are within 1 cm of the true distance, and the rest within 5.
-                for range_cm in true_cm + rng.uniform(-1, 1, RANGES_A_PAIR) * np.resize([1, 5], RANGES_A_PAIR):
-                    verdict = call(seen, abs(range_cm))
-                    counts["too_close"] += verdict is Call.TOO_CLOSE
-                    counts["wrong"] += verdict is (Call.OUT_OF_RANGE if true_cm <= abs(range_cm) else Call.IN_RANGE)
-            record = {"style": style, **{name: int(count) for name, count in counts.items()}}
-            record |= {"pairs": len(pairs), "disputes": len(pairs) * RANGES_A_PAIR}
-            margins_mm = [10 * seen.margin_cm for true_cm, seen in pairs if true_cm <= 20]
-            print(json.dumps(record | {"median_margin_mm_to_20_cm": round(np.median(margins_mm), 1)}), flush=True)
+            figures = judge([pair for _, pairs in boards for pair in pairs], rng)
+            print(json.dumps({"style": style, **counts, **figures}), flush=True)
+            missed |= figures["wrong"] > 0
+            missed |= style == "webcam" and figures["median_margin_mm_to_20_cm"] >= WEBCAM_MARGIN_MM
+    sys.exit(int(missed))
 
 
 if __name__ == "__main__":

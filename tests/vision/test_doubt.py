@@ -1,0 +1,47 @@
+"""Where ink cannot be sorted for certain, the truth lies between the least and the most that a drawing can be."""
+
+import numpy as np
+import pytest
+import shapely
+
+import inkref
+from tools.benchmarks.margins import matched
+from tools.render.styles import random_photo
+from vision.ink import find_ink
+
+WAYS = np.exp(2j * np.pi * np.arange(24) / 24)
+
+
+def reach_cm(points_cm):
+    """How far the points reach in each direction."""
+    return ((points_cm @ (1, 1j))[:, None] / WAYS).real.max(axis=0)
+
+
+@pytest.mark.parametrize(
+    ("style", "seed", "place"),
+    [
+        pytest.param("untidy", [2000, 2, 11], 10, id="a line and a number run into the drawing"),
+        pytest.param("untidy", [2000, 2, 20], 4, id="a rotor passes for a range line"),
+        pytest.param("untidy", [2000, 2, 29], 6, id="an arrow passes for a number"),
+        pytest.param("cluttered", [2000, 3, 21], 12, id="a magnet of the pen's colour"),
+        pytest.param("rough", [2000, 5, 26], 6, id="thin sparks beside a filled bomb"),
+        pytest.param("rough", [2000, 5, 49], 12, id="half of it takes another colour"),
+        pytest.param("rough", [2000, 5, 71], 10, id="a stroke fades into glare"),
+        pytest.param("rough", [2000, 5, 0], 5, id="a third of a territory is lost"),
+        pytest.param("rough", [2000, 5, 13], 6, id="a shadow's edge crosses it"),
+    ],
+)
+def test_a_drawing_that_is_seen_wrongly_is_in_doubt_by_enough(style, seed, place):
+    photo = random_photo(style, seed)
+    measured = inkref.measure(photo.image, "{}x{}".format(*photo.board.size_cm))
+    true = photo.board.drawings[place]
+    outline = matched(true, photo, measured).outline
+    true_cm = reach_cm(measured.calibration.to_cm(photo.view.to_px(shapely.get_coordinates(true.shape))))
+    least_cm, most_cm = (reach_cm(shapely.get_coordinates(it)) for it in (outline.surely, outline.possibly))
+    slack_cm = 1.5 * outline.edge_error_cm
+    assert (least_cm - slack_cm < true_cm).all() and (true_cm < most_cm + slack_cm).all()
+
+
+def test_a_blank_board_has_nothing_in_doubt():
+    ink = find_ink(np.full((600, 800, 3), 200, np.uint8))
+    assert not ink.pen_map.any() and not ink.traces.any() and not ink.frays.any()
