@@ -14,6 +14,7 @@ SPOTS_FOR_PERSPECTIVE = 8
 AGREEING_SHARE = 0.3  # of the spots; the others may be covered or erased
 SPREAD_SHARE = 0.3  # of the zone's side: spots that lie closer together may be one card being slid along
 FIT_PX = 0.7
+MOST_BEND_PX = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,23 @@ def enlarged(homography: Floats, scale: float) -> Floats:
     """The same movement between pictures `scale` times as large."""
     zoom = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
     return np.asarray(zoom @ homography @ np.linalg.inv(zoom))
+
+
+def warped(picture: Picture, homography: Floats, behind: Picture) -> Picture:
+    """What the movement has brought into view is taken from `behind`."""
+    moved = cv2.warpPerspective(
+        picture, homography, behind.shape[1::-1], behind.copy(), cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT
+    )
+    return np.asarray(moved, np.uint8)
+
+
+def nudged(before: Picture, after: Picture) -> Picture:
+    """Takes out the slight bending that a lens leaves between two thumbnails once a homography has aligned them."""
+    flow: Layer = np.zeros((*after.shape[:2], 2), np.float32)
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM).calc(_detail(after), _detail(before), flow)
+    pixels = np.dstack(np.meshgrid(*map(np.arange, after.shape[1::-1])))
+    x, y = cv2.split((pixels + flow.clip(-MOST_BEND_PX, MOST_BEND_PX)).astype(np.float32))
+    return np.asarray(cv2.remap(before, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), np.uint8)
 
 
 def _detail(picture: Picture) -> Layer:

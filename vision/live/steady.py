@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.pictures import DARKEST_WHITE, size_px
-from vision.live.alignment import carried, enlarged, match_views
+from vision.live.alignment import carried, enlarged, match_views, nudged, warped
 from vision.live.area import Area
 from vision.live.changes import BoxPx, Settled
 from vision.live.comparison import DETAIL, NEW_LIGHT, Comparison, compare
@@ -169,9 +169,10 @@ class Steady:
             if outline_px is not None:
                 outline_px = carried(outline_px, enlarged(match.homography, self._scale))
             area = Area.of(now.shape, outline_px, 1 / self._scale)
-            aligned = compare(_warped(self._known, match.homography, now), now, area.zone)
+            aligned = compare(warped(self._known, match.homography, now), now, area.zone)
             if _changed_detail(aligned, area.zone) < 0.8 * _changed_detail(seen, self._area.zone):
-                return match.homography, area, aligned
+                # A frame that seemed out of place would be taken for someone in front of it, and kept out for ever.
+                return match.homography, area, compare(nudged(aligned.before, now), now, area.zone)
         return None, self._area, seen
 
     def _is_swaying(self, now: Picture, t: float) -> bool:
@@ -197,7 +198,7 @@ class Steady:
         picture, memory = self._average(), self.picture
         if knock is not None:
             knock = enlarged(knock, self._scale)
-            memory = _warped(memory, knock, picture)
+            memory = warped(memory, knock, picture)
             self._outline_px = None if self._outline_px is None else carried(self._outline_px, knock)
             self._set_area(area)
         if np.any(remembered):
@@ -253,11 +254,3 @@ def _is_dark(now: Picture, area: Area) -> bool:
 
 def _level(picture: Picture) -> float:
     return float(picture[::40, ::40, 1].mean()) + 4
-
-
-def _warped(picture: Picture, homography: Floats, behind: Picture) -> Picture:
-    """What the knock has brought into view is taken from `behind`."""
-    moved = cv2.warpPerspective(
-        picture, homography, size_px(behind), behind.copy(), cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT
-    )
-    return np.asarray(moved, np.uint8)
