@@ -9,7 +9,7 @@ from inkref.referee.calls import Choice
 from inkref.referee.draw.labels import LINE_SLACK_CM, Parted
 from inkref.referee.draw.notes import Call, CardDropped, CardShown, SpotEmptied
 from inkref.referee.draw.scene import SPECK_CM, Patch, Scene
-from inkref.referee.draw.sight import ink_of
+from inkref.referee.draw.sight import Sight, ink_of
 
 MOST_GUESSES = 4
 
@@ -19,8 +19,7 @@ def read_spot(scene: Scene) -> Sequence[Call]:
     state = record.state
     if not scene.watched or not state.real_cards:
         return []
-    if len(scene.sight.cards) > 1:
-        scene.hints.append("Several cards are showing. Leave only the one that is being played.")
+    scene.hints += misplaced(scene.sight)
     if name is None:
         return [] if record.spot_emptied else [SpotEmptied()]
     card = state.setup.cards.get(name)
@@ -34,6 +33,13 @@ def read_spot(scene: Scene) -> Sequence[Call]:
     undrawn = [] if state.turn.played or scene.patches else record.cards_held(record.seat, Kind.OBJECT)
     rival = bool(undrawn) and card.kind is Kind.OBJECT and not scene.sight.busy
     return [shown(scene, CardShown(name, in_spot=True, rival=rival))]
+
+
+def misplaced(sight: Sight) -> list[str]:
+    """Why a card that lies face up is not being played."""
+    if len(sight.cards) > 1:
+        return ["Several cards are showing. Leave only the one that is being played."]
+    return ["A card that lies outside the card spot is not played."] if sight.elsewhere else []
 
 
 def ask_between_rivals(scene: Scene, patch: Patch) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from inkref.referee.draw import cards, erasures, growth, inking, modifiers, repairs, spot, turns
+from inkref.referee.draw.beginning import set_up
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
-from inkref.referee.draw.seating import set_up
 from inkref.referee.draw.sight import Sight
 
 Step = Callable[[Scene], Sequence[Call]]

@@ -12,7 +12,8 @@ from inkref.referee.draw.notes import Call, SetAside
 from inkref.referee.draw.plan import Plan
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import SPECK_CM, Patch, Scene
-from inkref.referee.draw.sight import ink_of, share_inside
+from inkref.referee.draw.sight import ink_of
+from vision.live.sittings import share_inside
 
 SPOT_CM = (14.0, 11.0)  # a poker-size card either way up, with room for a careless hand
 FROM_EDGE_CM = 1.5  # room to draw the box

@@ -18,6 +18,7 @@ from engine.reach import Outline
 from engine.step import check_seat
 from inkref.errors import RequestError
 from inkref.referee.draw import notes
+from inkref.referee.draw.beginning import first_objects, loose_ink
 from inkref.referee.draw.cards import shown
 from inkref.referee.draw.enter import check_outlines
 from inkref.referee.draw.judge import judged
@@ -25,9 +26,9 @@ from inkref.referee.draw.labels import part
 from inkref.referee.draw.notes import Call
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.scene import Scene
-from inkref.referee.draw.seating import first_objects, loose_ink
-from inkref.referee.draw.sight import Sight, Stroke, ink_of, polygons, rounded, share_inside
+from inkref.referee.draw.sight import Sight, Stroke, ink_of, polygons, rounded
 from inkref.referee.names import Renamed
+from vision.live.sittings import share_inside
 
 LASSO_SLACK_CM = 0.5  # a finger on a screen is no more exact
 LASSOED_SHARE = 0.6

@@ -1,5 +1,6 @@
 """Set-up. The routes that may open a camera are `async`, which keeps them on the main thread, as macOS needs."""
 
+import re
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -25,6 +26,7 @@ from inkref.table.table import Table
 from inkref.table.tape import Tape, measure
 
 NEXT_FRAME_S = 1.0  # a preview is answered by then, with no picture if there is no new one
+HOST_AND_PORT = re.compile(r"[\w.-]+:\d+(/|$)")  # as some camera apps show their address
 
 router = APIRouter(prefix="/api/setup", dependencies=[Depends(only_table)])
 
@@ -72,6 +74,7 @@ async def choose_camera(choice: CameraChoice, table: TheTable) -> dict[str, Any]
     text = PHOTOS if choice.photos else None if choice.id is None else table.setup.cameras.typed_as(choice.id)
     if choice.stream is not None:
         text = choice.stream.strip()
+        text = f"http://{text}" if HOST_AND_PORT.match(text) else text
         # Anything else could name a file, which only the command line may do.
         if not text.lower().startswith(("http://", "https://", "rtsp://", "rtsps://")):
             raise RequestError("A stream's address begins with http or rtsp, as in http://192.168.1.20:8080/video.")

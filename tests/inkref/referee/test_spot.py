@@ -70,6 +70,13 @@ def test_ink_in_the_spot_is_no_object_and_the_player_is_told(table):
     assert (table.objects, table.hints) == ([(0, "Cannon")], ())
 
 
+@pytest.mark.parametrize("begin", [True, False])
+def test_a_card_outside_the_spot_is_pointed_out(begin):
+    table = Table(begin=begin, spot_cm=SPOT_CM)
+    table.look(elsewhere=1)
+    assert "outside the card spot" in table.hints[0]
+
+
 @pytest.mark.parametrize(("board_cm", "players"), [((60, 45), 2), ((60, 90), 3), ((120, 90), 4), ((180, 120), 6)])
 def test_the_proposed_spot_is_on_the_board_and_clear_of_the_territories(board_cm, players):
     ring = propose_ring(board_cm, players, Options())

@@ -217,7 +217,7 @@ def test_a_damaged_session_is_listed_with_its_fault(url, home):
 
 def test_a_stream_is_previewed_then_refereed_and_outlasts_a_rematch(url):
     with Phone(lambda count: photo(2).image ^ (count % 2), fps=8) as phone, client(url) as table:
-        camera = table.post("setup/camera", json={"stream": f"{phone.url}?password=hush"})
+        camera = table.post("setup/camera", json={"stream": f"{phone.address}/video?password=hush"})
         assert "hush" not in camera.text
         assert table.post("setup/board", json={"size": "90x60"}).json()["board_cm"] == [90, 60]
         assert table.get(f"setup/cameras/{camera.json()['chosen']}/preview.jpg").content.startswith(b"\xff\xd8")

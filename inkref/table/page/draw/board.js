@@ -179,7 +179,7 @@ function ring({ table }, drawings, unit) {
   const free = [...centres]
     .sort((a, b) => clearance(b) - clearance(a) || 0)
     .slice(0, Math.max(centres.length - drawings.length, 0));
-  return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 4)));
+  return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 5.5)));
 }
 
 /** The card's size at true scale, on free board beside its player's newest drawing. */

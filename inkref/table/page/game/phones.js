@@ -15,9 +15,7 @@ export const loadLinks = () => state.table.shared && attempt(async () => (phones
 
 function code(link, label) {
   const side = link.qr.length + 2 * QUIET_ZONE;
-  const d = link.qr
-    .flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")))
-    .join("");
+  const d = link.qr.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
   return h(
     "figure.code",

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { loadLinks, photoCode, photoPicker } from "../game/phones.js";
 import { button, field, form, icon, oneOf, submit } from "../parts.js";
 import { ask } from "../server.js";
-import { attempt, change, closeDialog, openDialog, state } from "../state.js";
+import { attempt, change, openDialog, state } from "../state.js";
 import { chosenCamera, draft } from "./draft.js";
 import { preview } from "./preview.js";
 
@@ -20,7 +20,7 @@ export const choose = (choice) =>
   attempt(async () => {
     const now = await ask("setup/camera", choice);
     change(draft, now.chosen === draft.chosen ? now : { ...now, corners: null, found: null, advice: null });
-    closeDialog();
+    change(state, { dialog: null, notice: null });
   });
 
 function askForStream() {

@@ -8,7 +8,6 @@ const RETRY_MS = 1000;
 const troubles = new Map();
 const pictured = new Set();
 
-
 async function run(canvas, id, onStill) {
   for (let seen = 0, first = true; canvas.isConnected; first = false) {
     try {

@@ -38,7 +38,12 @@ function adjustable([left, top, right, bottom], [width, height]) {
     put([...from, Math.min(from[0] + across, width), Math.min(from[1] + down, height)]);
   };
   const stretch = ([x, y]) =>
-    put([Math.min(x * width, Math.max(right - LEAST_CM, 0)), Math.min(y * height, Math.max(bottom - LEAST_CM, 0)), right, bottom]);
+    put([
+      Math.min(x * width, Math.max(right - LEAST_CM, 0)),
+      Math.min(y * height, Math.max(bottom - LEAST_CM, 0)),
+      right,
+      bottom,
+    ]);
   const corners = [
     [left, top],
     [right, top],
