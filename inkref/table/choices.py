@@ -68,7 +68,7 @@ def rematch_plan(plan: Any, snapshot: Snapshot) -> Any:
     """The same plan with a new deal, and with the names and areas as the last game left them."""
     plan = replace(plan, seed=None if plan.seed is None else _new_seed())
     if snapshot.game == "draw":
-        pens = [(seat.pens[0], seat.name) for seat in snapshot.record.seats if seat.pens]
+        pens = [(pen, seat.name) for seat in snapshot.record.seats for pen in seat.pens]
         own = [(pen, name) for pen, name in pens if [other for other, _ in pens].count(pen) == 1]
         return replace(plan, pen_names=tuple(own))
     return replace(plan, names=snapshot.record.names, areas=snapshot.record.areas, spot=snapshot.record.spot)

@@ -15,7 +15,7 @@ from inkref.referee.draw.notes import Begun, Call, CardLeft, CardShown, Seat, Se
 from inkref.referee.draw.record import Record
 from inkref.referee.draw.repairs import tidy
 from inkref.referee.draw.scene import Patch, Scene, find_patches
-from inkref.referee.draw.seating import seats_seen
+from inkref.referee.draw.seating import has_spare_circle, seats_seen
 from inkref.referee.draw.sight import SAME_INK_CM, Sight, Trace, ink_of
 from inkref.referee.draw.spot import is_the_spots
 
@@ -38,6 +38,8 @@ def set_up(scene: Scene) -> Sequence[Call]:
     scene.hints += misplaced(scene.sight)
     if not _all_seated(record):
         scene.hints.append("Each player draws a circle about a hand wide, with their name or sign in it.")
+    elif has_spare_circle(record, scene.sight):
+        scene.hints.append(f"This game seats {len(record.seats)}. Wipe the other circle, or set up a game for more.")
     elif record.held:
         scene.hints.append("Whoever draws it beside their territory goes first.")
     elif record.plan.seed is None:

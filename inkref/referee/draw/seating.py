@@ -36,6 +36,10 @@ def seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
     return tuple(seats) if tuple(seats) == record.seats else _clockwise(seats)
 
 
+def has_spare_circle(record: Record, sight: Sight) -> bool:
+    return len(_rings(record, sight)) > (record.plan.players or MOST_PLAYERS)
+
+
 def _rings(record: Record, sight: Sight) -> list[Ring]:
     """The largest first."""
     pens = sorted({stroke.pen for stroke in sight.strokes})

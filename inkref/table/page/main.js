@@ -36,7 +36,8 @@ listen(heard, async () => {
   );
   if (!refusal) return;
   const host = state.table?.role === "table" && state.table.game;
-  const advice = host ? "If it has stopped, run: inkref play --resume last" : "Trying again…";
+  const command = `inkref play --resume last${state.table?.shared ? " --share" : ""}`;
+  const advice = host ? `If it has stopped, run: ${command}` : "Trying again…";
   const lost =
     refusal.status === 403 ? refusal.message : `inkref is not answering. Every move so far is saved. ${advice}`;
   change(state, { lost });

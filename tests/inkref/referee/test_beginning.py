@@ -62,6 +62,12 @@ def test_where_objects_go_anywhere_so_may_the_first():
     assert (table.state.setup.names, table.objects) == (("Blue", "Red"), [(0, "Cannon")])
 
 
+def test_a_player_too_many_is_told_why_they_have_no_seat():
+    table = Table(("red", "blue", "green"), begin=False)
+    table.rematch(players=2)
+    assert len(table.course.record.seats) == 2 and "seats 2" in table.hints[0]
+
+
 def test_tapping_begin_does_not_lose_a_first_object_that_has_no_card_yet():
     table = Table(begin=False)
     table.write(sketch("Cannon", "red", table.homes[0], (15, 10)), line("red", (70, 5), (80, 5), (80, 8)))

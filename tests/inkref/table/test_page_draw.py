@@ -155,9 +155,14 @@ def test_the_card_spot_is_marked_in_set_up_and_kept_with_the_game(inkref, visit,
     server.process.kill()
 
     url = inkref("play", "--resume", "last").url
-    expect(visit(url).locator(".board .spot rect")).to_be_attached()
+    page = visit(url)
+    expect(page.locator(".board .spot rect")).to_be_attached()
     assert view(url)["table"]["spot_cm"] == pytest.approx([38, 44.5, 52, 55.5], abs=0.3)
-    assert "Ana" in [seat["name"] for seat in view(url)["table"]["seats"]]
+    with client(url) as table:
+        table.post("game/rematch", json={"name": view(url)["name"]})
+        expect(page.get_by_text("0 of 2 seen")).to_be_visible()
+        table.post("photo", content=photo(2).jpeg)
+    expect(page.get_by_label("Name for the red pen")).to_have_value("Ana")
 
 
 def test_a_whole_game_by_hand_with_corrections_and_a_rematch(inkref, visit, shoot):

@@ -59,6 +59,8 @@ function advice(game) {
   if (table.turn.round === 1) return `${extra}There are no attacks in the first round, so ${goOn}.`;
   if (!table.prospects.length) return `${extra}Nothing is in reach, so ${goOn}.`;
   const byErasing = game.view.watched !== false && !table.options.instants && !table.options.hit_points;
+  if (byErasing && table.prospects.every(({ wins }) => wins === false))
+    return `${extra}Nothing in reach can be beaten, so ${goOn}.`;
   return `${extra}${byErasing ? "Erase a target to attack it" : "Attack"}, or ${goOn}.`;
 }
 
