@@ -7,9 +7,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from shapely import Polygon, union_all
 
-from cards.playing.bodies import WELL_FITTED, Body, area, shared_area
+from cards.playing.bodies import WELL_FITTED, Body, area, own_share, shared_area
 from cards.playing.crops import Floats, Pyramid, card_height_px, mapped
 from cards.playing.pairing import CARD_WIDTH, UNIT_CARD
 
@@ -41,7 +40,7 @@ TURN_STEP_DEGREES = 3
 def face_down(pyramid: Pyramid, bodies: list[Body], faces_px: list[Floats]) -> list[Floats]:
     """The outlines of the backs among `bodies`, which come best fit first. `faces_px` show how a card looks here."""
     likely = [body for body in bodies if body.chance_of("back") > LIKELY_BACK]
-    likely = [body for body in likely if not _is_part(body, likely)]
+    likely = [body for body in likely if not _is_part(body, likely) and not _is_square(pyramid, body.corners_px)]
     plain = [body.corners_px for body in likely if body.chance_of("back") > PLAIN_BACK]
     backs: list[Floats] = []
     fanned: list[Floats] = []
@@ -51,10 +50,10 @@ def face_down(pyramid: Pyramid, bodies: list[Body], faces_px: list[Floats]) -> l
         fans = list(pool.map(lambda body: _fan(pyramid, body.corners_px, faces_px), likely))
     for body, tiles in zip(likely, fans, strict=True):
         corners = body.corners_px
-        if _own_share(corners, backs) < LEAST_OWN_SHARE or _own_share(corners, fanned) < MOSTLY_COVERED:
+        if own_share(corners, backs) < LEAST_OWN_SHARE or own_share(corners, fanned) < MOSTLY_COVERED:
             continue
         if len(tiles) > 1:
-            backs = [other for other in backs if _own_share(other, tiles) > MOSTLY_COVERED]
+            backs = [other for other in backs if own_share(other, tiles) > MOSTLY_COVERED]
             fanned += tiles
         elif body.chance_of("back") > PLAIN_BACK or (
             body.slack < WELL_FITTED and _borne_out(pyramid, corners, faces_px + plain, likely)
@@ -67,16 +66,25 @@ def _is_part(body: Body, backs: list[Body]) -> bool:
     """Half of a back, seen sideways, has a card's shape too."""
     rivals = [other.corners_px for other in backs if other.chance_of("back") > body.chance_of("back") - 0.1]
     return (
-        _own_share(body.corners_px, [other for other in rivals if area(body.corners_px) < 0.65 * area(other)])
+        own_share(body.corners_px, [other for other in rivals if area(body.corners_px) < 0.65 * area(other)])
         < MOSTLY_COVERED
     )
+
+
+def _is_square(pyramid: Pyramid, corners_px: Floats) -> bool:
+    """Whether this is one square of a chessboard or a chequered cloth, whose corners meet others of its colour."""
+    to_picture = cv2.getPerspectiveTransform(UNIT_CARD * 8 + 3.5, corners_px)
+    view = pyramid.cut(np.asarray(to_picture, np.float64), (16, 16), card_height_px(corners_px) / 8).astype(np.float32)
+    corners = (np.rot90(view, turn)[[5, 2, 2, 5], [5, 2, 5, 2]] for turn in range(4))
+    unlike = np.array([np.abs(others - own).max(axis=1) for own, *others in corners])  # diagonal, above, beside
+    return bool(np.sum(unlike[:, 1:].min(axis=1) > 3 * unlike[:, 0] + SAME_COLOURS) >= 2)
 
 
 def _is_bridge(corners_px: Floats, backs: list[Floats]) -> bool:
     """Whether this is only the neighbouring halves of two cards that do not overlap."""
     touching = [other for other in backs if other is not corners_px and shared_area(corners_px, other) > 0]
     pairs = (two for two in combinations(touching, 2) if shared_area(*two) < 0.05 * area(corners_px))
-    return any(_own_share(corners_px, list(two)) < 0.25 for two in pairs)
+    return any(own_share(corners_px, list(two)) < 0.25 for two in pairs)
 
 
 def _borne_out(pyramid: Pyramid, corners_px: Floats, cards_px: list[Floats], likely: list[Body]) -> bool:
@@ -91,16 +99,11 @@ def _borne_out(pyramid: Pyramid, corners_px: Floats, cards_px: list[Floats], lik
         )
 
     if cards_px:
-        return any(map(same_size, cards_px)) and _own_share(corners_px, cards_px) > MOSTLY_COVERED
+        return any(map(same_size, cards_px)) and own_share(corners_px, cards_px) > MOSTLY_COVERED
     apart = (body.corners_px for body in likely if shared_area(corners_px, body.corners_px) < 0.1 * area(corners_px))
     return any(
         same_size(other) and np.abs(colours(other) - colours(corners_px)).mean() < SAME_COLOURS for other in apart
     )
-
-
-def _own_share(corners_px: Floats, others: list[Floats]) -> float:
-    touching = [Polygon(other) for other in others if shared_area(corners_px, other) > 0]
-    return float(Polygon(corners_px).difference(union_all(touching)).area) / area(corners_px)
 
 
 def _fan(pyramid: Pyramid, corners_px: Floats, faces_px: list[Floats]) -> list[Floats]:

@@ -5,6 +5,7 @@ from itertools import compress
 
 import cv2
 import numpy as np
+from shapely import Polygon, union_all
 
 from cards.playing.crops import (
     BODY_CORNERS_PX,
@@ -83,6 +84,12 @@ def shared_area(first: Floats, second: Floats) -> float:
 def overlap(first: Floats, second: Floats) -> float:
     shared = shared_area(first, second)
     return shared / max(area(first) + area(second) - shared, 1.0)
+
+
+def own_share(corners_px: Floats, others: list[Floats]) -> float:
+    """The share of an outline that none of the others covers."""
+    touching = [Polygon(other) for other in others if shared_area(corners_px, other) > 0]
+    return float(Polygon(corners_px).difference(union_all(touching)).area) / area(corners_px)
 
 
 def _card_shaped(corners_px: Floats) -> bool:

@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Picture = NDArray[np.uint8]  # (height, width, 3): blue, green, red
+from calibration.arrays import Picture
+
 Floats = NDArray[np.float32]
+Window = tuple[slice, slice]  # the rows and columns of a part of a picture
 
 CELL_PX = 8  # the finder answers once for each square of this side
 FINDER_CARD_PX = 80.0  # the finder gives sizes as logarithms of their ratio to these two
@@ -71,6 +73,16 @@ def mapped(points: NDArray[np.floating], homography: cv2.typing.MatLike) -> Floa
 
 def card_height_px(corners_px: Floats) -> float:
     return float(np.hypot(*(corners_px[2] + corners_px[3] - corners_px[0] - corners_px[1]))) / 2
+
+
+def window_around(points_px: NDArray[np.floating], room_px: float) -> Window:
+    reach_px = points_px.min(axis=0) - room_px, points_px.max(axis=0) + room_px + 1
+    (left, top), (right, bottom) = np.maximum(reach_px, 0).astype(int).tolist()
+    return slice(top, bottom), slice(left, right)
+
+
+def origin_of(window: Window) -> Floats:
+    return np.array([window[1].start, window[0].start], np.float32)
 
 
 def upright_frame(centre_px: NDArray[np.floating], down_px: NDArray[np.floating]) -> Floats:

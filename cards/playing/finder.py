@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from calibration.arrays import Picture
 from cards.playing.bodies import unrepeated
 from cards.playing.crops import (
     CELL_PX,
     FINDER_CARD_PX,
     FINDER_INDEX_PX,
     Floats,
-    Picture,
     Pyramid,
     evenly_lit,
     finder_input,

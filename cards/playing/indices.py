@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cards.playing.crops import SIGNS, Floats, Picture, Pyramid, crop_input, index_height_px
+from calibration.arrays import Picture
+from cards.playing.crops import SIGNS, Floats, Pyramid, crop_input, index_height_px
 from cards.playing.networks import Network, chance, chances
 
 # A frame is moved once for each of these, and dropped when less likely than that to be on an index.

@@ -1,14 +1,15 @@
 """Finds and reads the playing cards in a picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from calibration.arrays import Picture
 from cards.errors import CardsError
 from cards.playing.bodies import Body, area, distinct, fit_bodies, shared_area
-from cards.playing.crops import Floats, Picture, Pyramid, card_height_px
+from cards.playing.crops import Floats, Pyramid, card_height_px
 from cards.playing.evidence import CLEAR, Evidence, one_of, weigh
 from cards.playing.finder import guess
 from cards.playing.indices import Index, read_indices, same_place
@@ -50,6 +51,11 @@ class SeenCard:
     def height_px(self) -> float:
         return card_height_px(self.corners_px)
 
+    def shifted(self, by_px: Floats) -> "SeenCard":
+        shift = np.column_stack([np.zeros((2, 2), np.float32), by_px])
+        indices = tuple(replace(index, frame=index.frame + shift) for index in self.indices)
+        return SeenCard(self.corners_px + by_px, self.evidence, indices)
+
 
 class CardReader:
     """Holds the networks. Make one and keep it; use it from one thread at a time."""
@@ -61,16 +67,17 @@ class CardReader:
         self.lessons = list(lessons)
         self._memory = Memory(self.lessons, self._index)
 
-    def read(self, picture: Picture, odd_faces: bool = False) -> list[SeenCard]:
+    def read(self, picture: Picture, odd_faces: bool = False, expected_px: Sequence[Floats] = ()) -> list[SeenCard]:
         """The cards, face up or down, in reading order. `picture` is (height, width, 3) blue, green and red.
 
         `odd_faces` also lists what looks like a joker or another game's card, so that it can be taught.
+        `expected_px` are outlines at which to look, besides those that the finder proposes.
         """
         if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != np.uint8:
             raise CardsError("Cards are read from an 8-bit picture with blue, green and red channels.")
         pyramid = Pyramid(np.ascontiguousarray(picture))
         guesses = guess(pyramid, self._finder)
-        bodies = fit_bodies(pyramid, guesses.card_corners_px, self._body)
+        bodies = fit_bodies(pyramid, [*expected_px, *guesses.card_corners_px], self._body)
         indices = read_indices(pyramid, guesses.index_frames, self._index)
         bodies = self._with_bodies_around(pyramid, bodies, indices)
         indices = [self._memory.corrected(pyramid, index) for index in self._with_indices_on(pyramid, bodies, indices)]

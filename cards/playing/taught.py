@@ -3,18 +3,20 @@
 import base64
 import io
 import json
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from calibration.arrays import Picture
+from calibration.errors import CalibrationError
+from calibration.writing import write_whole
 from cards.errors import CardsError
-from cards.playing.crops import INDEX_CROP_PX, Picture
+from cards.playing.crops import INDEX_CROP_PX
 from engine.creatures.cards import PACK
 
-FORMAT = "inkref taught deck"
+FORMAT = "inkref-taught-deck"
 VERSION = 1
 FACE_PX = (64, 90)
 MOST_LESSONS = 208  # four of each card; the oldest are forgotten first
@@ -36,7 +38,7 @@ def load_lessons(path: Path) -> list[Lesson]:
     if not path.is_file():
         raise CardsError(f"There is no taught deck at {path}. Check the name, or make one with --teach.")
     if path.stat().st_size > MOST_FILE_BYTES:
-        raise CardsError(f"{path} is over {MOST_FILE_BYTES // 10**6} MB, which is more than any taught deck.")
+        raise CardsError(f"{path} is over {MOST_FILE_BYTES // 10**6} MB, so it is not a taught deck.")
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
@@ -72,13 +74,14 @@ def save_lessons(lessons: list[Lesson], path: Path) -> None:
         {"code": lesson.code, "face": _encoded(lesson.face), "indices": [_encoded(index) for index in lesson.indices]}
         for lesson in lessons[-MOST_LESSONS:]
     ]
+    text = json.dumps({"format": FORMAT, "version": VERSION, "cards": cards}, indent=1)
     try:
-        with tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
-            draft = Path(folder) / "deck"
-            draft.write_text(json.dumps({"format": FORMAT, "version": VERSION, "cards": cards}, indent=1), "utf-8")
-            draft.replace(path.resolve())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path.resolve(), text.encode())
     except OSError as error:
-        raise CardsError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+        raise CardsError(f"Cannot make the folder {path.parent}: {error.strerror}. Choose another place.") from None
+    except CalibrationError as error:
+        raise CardsError(str(error)) from None
 
 
 def _encoded(picture: Picture) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from cards.playing.crops import SIGNS, Floats, Picture, Pyramid, card_height_px
+from calibration.arrays import Picture
+from cards.playing.crops import SIGNS, Floats, Pyramid, card_height_px
 from cards.playing.indices import Index, signs_of
 from cards.playing.networks import Network
 from cards.playing.taught import FACE_PX, Lesson

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.creatures.cards import PARTS, Shown, Verdict, parse_creature, settle
-from inkref.cli.output import JsonOption, Record, answer, explain, for_each_photo
-from inkref.errors import USER_ERRORS
+from inkref.cli.output import JsonOption, Record, answer, for_each_photo
 
 
 def run(
@@ -21,9 +20,8 @@ def run(
     two_parts_to_win: Annotated[
         bool, typer.Option("--two-parts-to-win", help="One part and two equal ranks is a tie, not a win.")
     ] = False,
-    deck: Annotated[str | None, typer.Option(metavar="NAME", help="The taught deck that is in the photo.")] = None,
-    taught: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A file of lessons from cards --teach, in place of --deck.")
+    deck: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="The taught deck that is in the photo: see cards --teach.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -33,7 +31,7 @@ def run(
     """
     photos = [Path(word) for word in creatures]
     if all(photo.suffix[1:2].isalpha() or photo.is_file() for photo in photos):
-        _settle_photos(photos, deck, taught, two_parts_to_win, as_json)
+        _settle_photos(photos, deck, two_parts_to_win, as_json)
         return
     # Spaces after the commas make the shell split a creature into several words.
     cards = " ".join(creatures).replace(",", " ").split()
@@ -41,26 +39,18 @@ def run(
         creatures = [",".join(cards[: len(PARTS)]), ",".join(cards[len(PARTS) :])]
     if len(creatures) != 2:
         raise typer.BadParameter("Give a photo, or two creatures, each as head, body and feet: KS,8H,JD 9D,10H,7C")
-    try:
-        first, second = parse_creature(creatures[0]), parse_creature(creatures[1])
-        verdict = settle(first, second, two_parts_to_win)
-    except USER_ERRORS as error:
-        if not as_json:
-            raise
-        answer({"error": explain(error)}, "", as_json)
-        raise typer.Exit(1) from None
-    answer(*ruling(first, second, verdict), as_json)
+    first, second = parse_creature(creatures[0]), parse_creature(creatures[1])
+    answer(*ruling(first, second, settle(first, second, two_parts_to_win)), as_json)
 
 
-def _settle_photos(
-    photos: list[Path], deck: str | None, taught: Path | None, two_parts_to_win: bool, as_json: bool
-) -> None:
+def _settle_photos(photos: list[Path], deck: str | None, two_parts_to_win: bool, as_json: bool) -> None:
     # Imported here so that a typed battle does not wait for OpenCV.
     from cards.playing.creatures import two_creatures
-    from inkref.cli.cards import reader_for
+    from cards.playing.reader import CardReader
+    from inkref.sessions.creature_decks import lessons_of
     from vision.photo import open_photo
 
-    reader = reader_for(deck, taught)
+    reader = CardReader(lessons_of(deck))
 
     def settle_photo(photo: Path) -> tuple[Record, str]:
         first, second = two_creatures(reader.read(open_photo(photo)))

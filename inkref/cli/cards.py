@@ -10,19 +10,16 @@ from cards.playing.reader import READABLE_CARD_PX, CardReader, SeenCard
 from cards.playing.taught import load_lessons, save_lessons
 from engine.creatures.cards import parse_card
 from engine.errors import RulesError
-from inkref.cli.output import JsonOption, Record, for_each_photo
-from inkref.referee.creatures.plan import check_deck_name
-from inkref.sessions.creature_decks import deck_names, deck_path
+from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
+from inkref.sessions.creature_decks import lessons_file, lessons_of
 from vision.photo import open_photo
 
 
 def run(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="Photos of playing cards.")],
+    photos: PhotosArgument,
     deck: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A deck that was taught, here or in a game, under this name.")
-    ] = None,
-    taught: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A file of your own for the lessons, in place of --deck.")
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="The deck's lessons, by the name that games use or as a .json file."),
     ] = None,
     teach: Annotated[
         str | None,
@@ -35,11 +32,10 @@ def run(
 ) -> None:
     """Read the playing cards in photos, row by row from the top left."""
     if teach is None:
-        reader = reader_for(deck, taught)
+        reader = CardReader(lessons_of(deck))
         for_each_photo(photos, lambda photo: _listing(photo, reader.read(open_photo(photo))), as_json)
         return
-    path = _lessons_file(deck, taught)
-    if path is None or len(photos) != 1:
+    if deck is None or len(photos) != 1:
         raise typer.BadParameter("Teach from one photo at a time, and name the deck: PHOTO --teach JS,QH --deck dutch")
     try:
         codes = [parse_card(word) for word in teach.replace(",", " ").split()]
@@ -47,26 +43,8 @@ def run(
         raise typer.BadParameter(str(error)) from None
     if not codes:
         raise typer.BadParameter("Name the cards after --teach, as in JS,QH,KD.")
-    if deck is not None:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    path = lessons_file(deck)
     for_each_photo(photos, lambda photo: _teach(photo, codes, path), as_json)
-
-
-def reader_for(deck: str | None, taught: Path | None) -> CardReader:
-    path = _lessons_file(deck, taught)
-    if deck is not None and path and not path.exists():
-        known = ", ".join(deck_names()) or "none"
-        raise CardsError(f"No deck has been taught as {deck}. Taught decks: {known}.")
-    return CardReader(load_lessons(path) if path else ())
-
-
-def _lessons_file(deck: str | None, taught: Path | None) -> Path | None:
-    if deck is None:
-        return taught
-    if taught:
-        raise typer.BadParameter("Give --deck or --taught, not both.")
-    check_deck_name(deck)
-    return deck_path(deck)
 
 
 def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:

@@ -1,4 +1,4 @@
-"""Keeps what corrections in play have taught about each real deck, in the files that `inkref cards --taught` reads."""
+"""Keeps what corrections in play have taught about each real deck, where `inkref cards --deck` finds it."""
 
 import logging
 import re
@@ -12,7 +12,8 @@ from calibration.model import Calibration
 from cards.errors import CardsError
 from cards.playing.taught import Lesson, load_lessons, save_lessons
 from inkref.referee.creatures.eye import CreatureEye
-from inkref.referee.creatures.plan import Plan, is_name
+from inkref.referee.creatures.plan import Plan, check_deck_name
+from inkref.referee.names import is_name
 
 _log = logging.getLogger(__name__)
 
@@ -34,15 +35,30 @@ def deck_names() -> list[str]:
     return sorted(name for name in names if is_name(name) and deck_path(name).is_file())
 
 
+def lessons_file(deck: str) -> Path:
+    """`deck` is a name, or a file of one's own if it ends in .json."""
+    if deck.lower().endswith(".json"):
+        return Path(deck)
+    check_deck_name(deck)
+    return deck_path(deck)
+
+
+def lessons_of(deck: str | None) -> list[Lesson]:
+    if deck is None:
+        return []
+    if not (path := lessons_file(deck)).exists() and path.parent == _home():
+        raise CardsError(f"No deck has been taught as {deck}. Taught decks: {', '.join(deck_names()) or 'none'}.")
+    return load_lessons(path)
+
+
 def open_eye(plan: Plan, calibration: Calibration | None = None) -> CreatureEye:
     """A file that cannot be read or written does not stop a game, and one that cannot be read is left as it is."""
     path = deck_path(plan.deck)
 
     def keep(lessons: list[Lesson]) -> None:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
             save_lessons(lessons, path)
-        except (CardsError, OSError) as error:
+        except CardsError as error:
             _log.warning("The correction holds for this game only. %s", error)
 
     try:

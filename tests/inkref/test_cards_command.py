@@ -11,10 +11,7 @@ from tools.cards.table import Laid, Table
 
 
 @pytest.fixture
-def inkref(tmp_path, monkeypatch):
-    for data_folder in ("HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
-        monkeypatch.setenv(data_folder, str(tmp_path / "home"))
-
+def inkref(tmp_path):
     def run(*words):
         done = subprocess.run([sys.executable, "-m", "inkref", *words], capture_output=True, text=True, cwd=tmp_path)
         assert "Traceback" not in done.stderr
@@ -53,15 +50,14 @@ def test_a_deck_is_taught_and_then_read(inkref, photo):
 
 @pytest.mark.parametrize(("codes", "message"), [("5H,KS", "Card 1 reads as KS"), ("KS", "found face up: 2")])
 def test_a_wrong_list_teaches_nothing(inkref, photo, tmp_path, codes, message):
-    done = inkref("cards", photo("a.jpg", "KS 5H"), "--teach", codes, "--taught", "deck.json")
+    done = inkref("cards", photo("a.jpg", "KS 5H"), "--teach", codes, "--deck", "deck.json")
     assert done.returncode == 1 and message in done.stderr and not (tmp_path / "deck.json").exists()
 
 
 def test_teaching_never_overwrites_another_file(inkref, photo, tmp_path):
-    name = photo("a.jpg", "KS")
-    before = (tmp_path / name).read_bytes()
-    assert inkref("cards", name, "--teach", "KS", "--taught", name).returncode == 1
-    assert (tmp_path / name).read_bytes() == before
+    (tmp_path / "notes.json").write_text("{}")
+    assert inkref("cards", photo("a.jpg", "KS"), "--teach", "KS", "--deck", "notes.json").returncode == 1
+    assert (tmp_path / "notes.json").read_text() == "{}"
 
 
 def test_teaching_without_a_file_is_wrong_usage(inkref):

@@ -73,14 +73,15 @@ def own_art() -> Art:
 class Table:
     """One invented deck. A card looks the same each time it is laid, and a rank the same in every suit."""
 
-    def __init__(self, seed: int, colour: tuple[int, int, int] = FELT) -> None:
+    def __init__(self, seed: int, colour: tuple[int, int, int] = FELT, bold_back: bool = False) -> None:
         self.seed, self.colour = seed, colour
         self.deck = Deck(own_art(), np.random.default_rng(seed), 300, one_style=True)
+        self._back = self.deck.bold_back() if bold_back else self.deck.back_print
         self._prints: dict[tuple[str, str | None], np.ndarray] = {}
 
     def side(self, code: str, sign: str | None = None) -> np.ndarray:
         if code == "back":
-            return self.deck.back_print.picture
+            return self._back.picture
         if (code, sign) not in self._prints:
             self.deck.rng = np.random.default_rng([self.seed, *code.encode()])
             if code in ("joker", "stranger"):

@@ -107,6 +107,9 @@ class Players:
                 self._cards |= {at_cm: Lying(cards[0], at_cm, 80) for at_cm in self._victories_cm}
             yield self._act(seat, head.at_cm)
 
+    def has_card_at(self, place) -> bool:
+        return any(np.hypot(*(self._to_cm(place) - card.at_cm)) < CARD_CM / 4 for card in self._cards.values())
+
     def _peek(self, seat: int, state: State) -> Iterator[Act]:
         codes = {(seat, place): laid.card for place, laid in enumerate(state.creatures[seat]) if laid}
         one = list(codes)[self._rng.integers(len(codes))]
@@ -170,7 +173,7 @@ def perform(session: Session, table, seed: int, sloppy_cm: float = SLOPPY_CM) ->
         battle = step.events[0] if isinstance(move, Battle) else None
         show(players.acts(state, move, battle))
         state, played.moves = step.state, played.moves + 1
-        _answer(session, battle, played)
+        _answer(session, players, battle, played)
         if battle:
             played.expected.append(dict(zip(battle.seats, battle.shown, strict=True)))
             show(players.clear_away(battle))
@@ -189,7 +192,7 @@ def _parts(state: State) -> set[tuple[int, int]]:
     return {(seat, n) for seat, creature in enumerate(state.creatures) for n, laid in enumerate(creature) if laid}
 
 
-def _answer(session: Session, battle: BattleFought | None, played: Played) -> None:
+def _answer(session: Session, players: Players, battle: BattleFought | None, played: Played) -> None:
     """What an honest table would say to each question that is open once a player has finished."""
     truth = dict(zip(battle.seats, battle.shown, strict=True)) if battle else {}
     for _ in range(MOST_ANSWERS):
@@ -200,8 +203,15 @@ def _answer(session: Session, battle: BattleFought | None, played: Played) -> No
         liked = ["no", "new", *(f"{seat}:{'-'.join(cards)}" for seat, cards in truth.items())]
         if question.topic == "whose" and battle:
             liked.append(str(battle.seats[len(session.course.record.answers.brought)]))
+        if question.topic == "strange":
+            (ignoring,) = next(choice.calls for choice in question.choices if choice.id == "pile")
+            liked.append("count" if players.has_card_at(ignoring.places[-1]) else "pile")
+        if question.topic == "unseen" and not battle:
+            liked.append("no-battle")
         if choice := next((choice.id for choice in question.choices if choice.id in liked), None):
             session.tap(Answer(question.id, choice))
+        elif question.topic == "unseen" and battle:
+            session.tap(Battle(*battle.seats, battle.shown))
         elif question.topic == "card" and battle:
             for seat, part in (about.split(":") for about in question.about):
                 if question.id in [still.id for still in session.snapshot.questions]:

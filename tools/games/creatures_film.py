@@ -73,11 +73,13 @@ class CardFilm(Film):
             even = Light(level=1, gradient=0, vignette=0)
             self._bare = photograph(self.board, self.view, even).image if self._cloth is None else self._cloth
             blank = np.full_like(self._bare, 255)
-            self._lit = shine(blank, blank[..., 0], self.light, self.view)
-            self._white = np.ascontiguousarray(self._lit[::4, ::4])
+            self._gloss = blank[..., 0]
+            self._white = np.ascontiguousarray(
+                shine(blank, self._gloss, replace(self.light, glares=()), self.view)[::4, ::4]
+            )
         picture = self._bare.copy()
         self._lay(picture, self.cards)
-        jpeg = capture(cv2.multiply(picture, self._lit, scale=1 / 255), replace(self.sensor, noise=0), 0)
+        jpeg = capture(shine(picture, self._gloss, self.light, self.view), replace(self.sensor, noise=0), 0)
         self._still = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
 
 

@@ -9,10 +9,10 @@ from engine.creatures.moves import Battle
 from engine.errors import Refusal
 from inkref.referee.calls import Choice, Question, Verdict
 from inkref.referee.creatures import notes
-from inkref.referee.creatures.building import completing
+from inkref.referee.creatures.enter import with_parts
 from inkref.referee.creatures.fighters import Face, Fighter, codes, fighters, halves, may_have_brought, misfits
 from inkref.referee.creatures.notes import Call
-from inkref.referee.creatures.record import Record
+from inkref.referee.creatures.record import UNREAD, Answers, Record
 from inkref.referee.creatures.sight import Card, Sight
 
 OnShow = dict[int, tuple[Card, ...]]
@@ -30,7 +30,7 @@ def rule(record: Record, sight: Sight, shown: OnShow) -> Verdict[Call]:
 
 def spending(shown: OnShow, *others: str) -> notes.Spent:
     read = [card.likeliest[0] for cards in shown.values() for card in cards if card.likeliest]
-    return notes.Spent(tuple(shown), tuple(dict.fromkeys([*others, *read])) or ("?",))
+    return notes.Spent(tuple(shown), tuple(dict.fromkeys([*others, *read])) or (UNREAD,))
 
 
 def _whose(record: Record, sight: Sight, shown: OnShow) -> Question[Call] | Verdict[Call]:
@@ -77,8 +77,8 @@ def _unordered(record: Record, both: tuple[Fighter, ...]) -> Question[Call] | No
 
 def _settled(record: Record, both: tuple[Fighter, ...], shown: OnShow) -> Question[Call] | Verdict[Call]:
     first, second = both
-    if missed := completing(record, first.seat) + completing(record, second.seat):
-        return Verdict(missed)
+    missed = tuple(fighter.seat for fighter in both if not record.state.complete(fighter.seat))
+    before = (notes.Completed(missed),) if missed else ()
     cards = codes(first.orders[0]), codes(second.orders[0])
     battle = Battle(first.seat, second.seat, cards)
     seen = notes.Seen(tuple(tuple(face.at for face in fighter.orders[0]) for fighter in both))
@@ -86,20 +86,26 @@ def _settled(record: Record, both: tuple[Fighter, ...], shown: OnShow) -> Questi
     objections: list[Refusal] = []
     while True:
         try:
-            play(record.state, battle)
+            play(with_parts(record.state, missed, True), battle)
             break
         except Refusal as refusal:
             if not refusal.can_allow:
                 return Verdict(hints=(refusal.message,))
             objections.append(refusal)
             battle = replace(battle, allow=(*battle.allow, refusal.rule))
+    if not objections and _may_be_left_over(record):
+        count: Choice[Call] = Choice("count", "Count the battle", (*before, battle, *after))
+        text = "Two creatures are face up, and no card has been played yet. Is it this game's first battle?"
+        return Question("left-over", text, (count,), "left-over")
     if not objections:
-        return Verdict((battle, *after))
+        return Verdict((*before, battle, *after))
 
     suspects = _suspects(record, both)
-    choices: list[Choice[Call]] = [Choice("count", "Count the cards as they are", (battle, *after))]
+    choices: list[Choice[Call]] = [Choice("count", "Count the cards as they are", (*before, battle, *after))]
     if "C11" in battle.allow:
-        choices.append(Choice("forfeit", "A wrong suit loses its part", (replace(battle, forfeit=True), *after)))
+        choices.append(
+            Choice("forfeit", "A wrong suit loses its part", (*before, replace(battle, forfeit=True), *after))
+        )
     for fighter, creature in zip(both, cards, strict=True):
         mended = [(a, b, c) for a, b, c in permutations(creature) if misfits(creature) and not misfits((a, b, c))]
         name = record.names[fighter.seat]
@@ -117,6 +123,12 @@ def _settled(record: Record, both: tuple[Fighter, ...], shown: OnShow) -> Questi
     text = " ".join(objection.message for objection in objections) + " If a card is misread, name it."
     about = tuple(_about(fighter, place) for fighter, place, _ in suspects)
     return Question(f"rules-{record.battles + 1}-{'-'.join(cards[0] + cards[1])}", text, tuple(choices), "card", about)
+
+
+def _may_be_left_over(record: Record) -> bool:
+    """The battle that won the last game is often still on the table when the next begins."""
+    begun = record.last or any(record.state.victories) or any(map(any, record.state.creatures))
+    return not begun and record.answers == Answers()
 
 
 def _suspects(record: Record, both: tuple[Fighter, ...]) -> list[tuple[Fighter, int, Face]]:

@@ -47,14 +47,10 @@ def backs_of(record: Record, sight: Sight, seat: int) -> tuple[Card, ...] | None
     return creature_in(record, sight, seat, tuple(card for card in cards_in(record, sight, seat) if not card.face_up))
 
 
-def completing(record: Record, seat: int) -> tuple[Call, ...]:
-    return tuple(PlayPart(None, seat, part) for part in PARTS if part not in _parts_laid(record, seat))
-
-
 def follow(record: Record, sight: Sight, seat: int) -> Verdict[Call]:
     if record.spent[seat]:
         return _after_battle(record, sight, seat)
-    name, laid, backs = record.names[seat], _parts_laid(record, seat), backs_of(record, sight, seat)
+    name, laid, backs = record.names[seat], record.parts(seat), backs_of(record, sight, seat)
     if backs is None:
         return Verdict(hints=(f"There are too many cards in {name}'s area. Move piles and hands out of it.",))
     if len(backs) <= len(laid):
@@ -64,7 +60,15 @@ def follow(record: Record, sight: Sight, seat: int) -> Verdict[Call]:
         return Verdict(hints=(f"It is not clear which parts {name} has. {_how_to_lay(record)}",))
     calls: list[Call] = [CorrectPart(seat, part, False) for part in laid if part not in seen]
     calls += [PlayPart(None, seat, part) for part in PARTS if part in seen and part not in laid]
-    piles = notes.Piles(record.piles + tuple(card.at for part, card in seen.items() if part not in laid))
+    new = [card for part, card in seen.items() if part not in laid]
+    if strange := [card.at for card in new if card.strange]:
+        choices: tuple[Choice[Call], ...] = (
+            Choice("count", "Yes, count it", tuple(calls)),
+            Choice("pile", "No, ignore it", (notes.Piles((*record.piles, *strange)),)),
+        )
+        text = f"Something in {name}'s area looks like a face-down card. Is it a part of the creature?"
+        return Verdict(questions=(Question(f"strange-{seat}", text, choices, "strange"),))
+    piles = notes.Piles(record.piles + tuple(card.at for card in new))
     return Verdict(tuple(calls), (Choice("pile", "It is a pile: ignore it", (piles,)),))
 
 
@@ -80,10 +84,6 @@ def _after_battle(record: Record, sight: Sight, seat: int) -> Verdict[Call]:
     yes: Choice[Call] = Choice("new", "Yes, it is new", (piles, notes.Cleared(seat)))
     text = f"Is that a new creature in {name}'s area? If not, take the last battle's cards away."
     return Verdict(questions=(Question(f"cleared-{seat}", text, (yes,), "cleared"),))
-
-
-def _parts_laid(record: Record, seat: int) -> list[Part]:
-    return [part for part, laid in zip(PARTS, record.state.creatures[seat], strict=True) if laid]
 
 
 def _how_to_lay(record: Record) -> str:

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from engine.creatures import events, moves
 from engine.creatures.cards import PARTS, Shown, parse_card
 from engine.creatures.game import play, start
 from engine.creatures.narrate import narrate
 from engine.creatures.state import Setup, State
-from engine.errors import Refusal
 from engine.step import check_seat, put
 from inkref.errors import RequestError
 from inkref.referee.creatures import notes
 from inkref.referee.creatures.areas import ROUND_THE_TABLE, check_areas, propose_areas
-from inkref.referee.creatures.plan import LONGEST_NAME, Plan, check_deck_name, is_name
-from inkref.referee.creatures.record import Answers, Fought, Record
+from inkref.referee.creatures.plan import Plan, check_deck_name
+from inkref.referee.creatures.record import UNREAD, Answers, Fought, Record
+from inkref.referee.names import Renamed, check_names
 
 Entered = tuple[Record, tuple[str, ...]]
 
@@ -22,7 +23,7 @@ Entered = tuple[Record, tuple[str, ...]]
 def opened(plan: Plan) -> Record:
     follow_turns = plan.follow_turns or plan.seed is not None
     state = start(Setup(plan.names, plan.options, plan.seed, follow_turns, plan.rules_version)).state
-    _check_names(plan.names)
+    check_names(plan.names, "C1")
     check_deck_name(plan.deck)
     areas = plan.areas or propose_areas(ROUND_THE_TABLE[len(plan.names)])
     check_areas(areas, plan.spot, plan.names)
@@ -31,7 +32,7 @@ def opened(plan: Plan) -> Record:
 
 def enter(record: Record, call: notes.Call) -> Entered:
     match call:
-        case notes.Renamed(seat, name):
+        case Renamed(seat, name):
             return _rename(record, seat, name)
         case notes.SetAreas(areas, spot):
             check_areas(areas, spot, record.names)
@@ -51,12 +52,23 @@ def enter(record: Record, call: notes.Call) -> Entered:
             return _spend(record, zones, cards), ()
         case notes.Cleared(zone):
             return replace(record, spent=tuple(() if z == zone else each for z, each in enumerate(record.spent))), ()
-        case notes.Taught(lessons):
-            return replace(record, lessons=lessons), ()
+        case notes.Completed(seats):
+            return replace(record, state=with_parts(record.state, seats, True)), ()
+        case notes.Vanished():
+            return replace(record, vanished=call), ()
+        case notes.Reported(seats, winner):
+            return _report(record, seats, winner)
         case notes.Resettled():
             return _resettle(record, call)
         case _:
             return _move(record, call)
+
+
+def with_parts(state: State, seats: Sequence[int], present: bool) -> State:
+    """These creatures made whole, or cleared away."""
+    for seat, part in product(seats, PARTS):
+        state = play(state, moves.CorrectPart(seat, part, present)).state
+    return state
 
 
 def _move(record: Record, move: moves.Move) -> Entered:
@@ -87,10 +99,12 @@ def _told(state: State, happened: Sequence[events.Event]) -> tuple[str, ...]:
 def _part_by_part(state: State, battle: events.BattleFought) -> str:
     takers = ("nobody" if side is None else state.setup.names[battle.seats[side]] for side in battle.verdict.parts)
     text = "The " + ", ".join(f"{part} to {taker}" for part, taker in zip(PARTS, takers, strict=True)) + "."
-    if battle.winner is None:
-        return text
-    won = state.victories[battle.winner]
-    return f"{text} {state.setup.names[battle.winner]} has {won} {'victory' if won == 1 else 'victories'}."
+    return text if battle.winner is None else f"{text} {_score(state, battle.winner)}"
+
+
+def _score(state: State, seat: int) -> str:
+    won = state.victories[seat]
+    return f"{state.setup.names[seat]} has {won} {'victory' if won == 1 else 'victories'}."
 
 
 def _spend(record: Record, zones: tuple[int, ...], cards: tuple[str, ...]) -> Record:
@@ -132,16 +146,20 @@ def _resettle(record: Record, call: notes.Resettled) -> Entered:
     return after, (f"{record.names[call.seat]}'s {call.part} was {call.card}.", *_told(state, happened))
 
 
+def _report(record: Record, seats: tuple[int, int], winner: int | None) -> Entered:
+    state, names = with_parts(record.state, seats, False), record.names
+    said = [f"{names[seats[0]]} and {names[seats[1]]} tie."]
+    if winner is not None:
+        check_seat(winner, names)
+        state, happened = play(state, moves.CorrectVictories(winner, state.victories[winner] + 1))
+        said = [f"{names[winner]} wins the battle. {_score(state, winner)}", *_told(state, happened[1:])]
+    after = replace(record, state=state, last=record.last and replace(record.last, before=None))
+    return _spend(after, (*seats, record.spot_zone), (UNREAD,)), tuple(said)
+
+
 def _rename(record: Record, seat: int, name: str) -> Entered:
     check_seat(seat, record.names)
     names = put(record.names, seat, name)
-    _check_names(names)
+    check_names(names, "C1")
     state = replace(record.state, setup=replace(record.state.setup, names=names))
     return replace(record, state=state), (f"{record.names[seat]} is now {name}.",)
-
-
-def _check_names(names: Sequence[str]) -> None:
-    if not all(map(is_name, names)):
-        raise Refusal("C1", f"A name is 1 to {LONGEST_NAME} characters, on one line.")
-    if len({name.strip().casefold() for name in names}) < len(names):
-        raise Refusal("C1", "Two players have the same name. Add an initial to one.")

@@ -6,10 +6,11 @@ from inkref.referee.calls import Choice, Question, Verdict
 from inkref.referee.creatures import notes
 from inkref.referee.creatures.areas import propose_spot
 from inkref.referee.creatures.battles import rule
-from inkref.referee.creatures.building import backs_of, follow
+from inkref.referee.creatures.building import follow
+from inkref.referee.creatures.mistakes import notice, vanished
 from inkref.referee.creatures.notes import Call
 from inkref.referee.creatures.record import Answers, Record
-from inkref.referee.creatures.sight import Sight, cards_in, on_show, turned_over
+from inkref.referee.creatures.sight import Sight, cards_in, on_show
 
 
 def judge(record: Record, sight: Sight) -> Verdict[Call]:
@@ -20,9 +21,7 @@ def judge(record: Record, sight: Sight) -> Verdict[Call]:
         return Verdict(notes_due)
     verdicts = [rule(record, sight, shown)] if shown else []
     verdicts += [follow(record, sight, seat) for seat in range(len(record.areas)) if seat not in shown]
-    verdicts.append(_too_far(record, sight))
-    if sum(map(len, turned_over(record, sight).values())) > 6:
-        verdicts.append(Verdict(hints=("More than two creatures are face up. Turn down all but the two that battle.",)))
+    verdicts += [notice(record, sight, tuple(shown)), _too_far(record, sight)]
     return next((verdict for verdict in verdicts if verdict.calls), None) or Verdict(
         questions=tuple(question for verdict in verdicts for question in verdict.questions),
         hints=tuple(hint for verdict in verdicts for hint in verdict.hints),
@@ -37,8 +36,8 @@ def _out_of_date(record: Record, sight: Sight, battle_on_show: bool) -> tuple[Ca
         calls.append(notes.Piles(piles))
     if not battle_on_show and record.answers != Answers():
         calls.append(notes.Withdrawn())
-    if sight.lessons != record.lessons:
-        calls.append(notes.Taught(sight.lessons))
+    if (note := vanished(record, sight, battle_on_show)) != record.vanished:
+        calls.append(note)
     spot = record.spot_zone
     if record.spot and record.spent[spot] and sum(card.face_up for card in cards_in(record, sight, spot)) <= 1:
         calls.append(notes.Cleared(spot))
@@ -48,9 +47,9 @@ def _out_of_date(record: Record, sight: Sight, battle_on_show: bool) -> tuple[Ca
 def _too_far(record: Record, sight: Sight) -> Verdict[Call]:
     if record.spot or record.spot_declined:
         return Verdict()
-    seats = range(len(record.areas))
+    areas = (cards_in(record, sight, seat) for seat in range(len(record.areas)))
     heights_px = [
-        median(card.height_px for card in cards) for seat in seats if (cards := backs_of(record, sight, seat))
+        median(heights) for cards in areas if (heights := [card.height_px for card in cards if not card.strange])
     ]
     if not heights_px or min(heights_px) >= sight.readable_px:
         return Verdict()

@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 
 from cards.playing.crops import Floats, card_height_px
-from vision.live.changes import BoxPx
 from vision.photo import Picture
 
 # In card heights. A card's edge has to show, and the index of one that lies under it must not.
@@ -20,17 +19,15 @@ CELL_PX = 16  # the ground takes the colour of the nearest rims on this grid, so
 SPREAD_CELLS = 2.0
 
 
-def masked(picture: Picture, cards: Sequence[tuple[Picture, BoxPx, Floats]], secrets_px: Sequence[Floats]) -> Picture:
-    """Each card is the crop that it was read from, where that lies in `picture`, and its corners in `picture`."""
-    height, width = picture.shape[:2]
-    whole = 0, 0, width, height
-    kept, covered = np.zeros_like(picture), np.zeros((height, width), np.uint8)
-    for crop, box, corners in cards:
-        left, top, right, bottom = box
-        cover = _cover([corners], box, RIM) & ~_cover(secrets_px, box, SECRET_RIM)
-        cv2.copyTo(crop, cover, kept[top:bottom, left:right])
-        covered[top:bottom, left:right] |= cover
-    rims = covered & ~_cover([corners for _, _, corners in cards], whole, RIM / 2)
+def masked(picture: Picture, cards: Sequence[tuple[Picture, Floats]], secrets_px: Sequence[Floats]) -> Picture:
+    """Each card is the picture in which it was found, which may be older than `picture`, and its corners."""
+    kept, covered = np.zeros_like(picture), np.zeros(picture.shape[:2], np.uint8)
+    allowed = ~_cover(secrets_px, picture, SECRET_RIM)
+    for source, corners in cards:
+        cover = _cover([corners], picture, RIM) & allowed
+        cv2.copyTo(source, cover, kept)
+        covered |= cover
+    rims = covered & ~_cover([corners for _, corners in cards], picture, RIM / 2)
     ground = _ground(kept, rims, np.median(picture[::50, ::50], axis=(0, 1)))
     return np.asarray(cv2.copyTo(kept, covered, ground), np.uint8)
 
@@ -44,10 +41,9 @@ def _ground(kept: Picture, rims: Picture, usual: Floats) -> Picture:
     return np.asarray(cv2.resize(colours, (rims.shape[1], rims.shape[0])), np.uint8)
 
 
-def _cover(cards_px: Sequence[Floats], box_px: BoxPx, rim: float) -> Picture:
-    left, top, right, bottom = box_px
-    cover = np.zeros((bottom - top, right - left), np.uint8)
+def _cover(cards_px: Sequence[Floats], picture: Picture, rim: float) -> Picture:
+    cover = np.zeros(picture.shape[:2], np.uint8)
     for corners in cards_px:
         outline = shapely.MultiPoint(corners).convex_hull.buffer(rim * card_height_px(corners), quad_segs=3)
-        cv2.fillConvexPoly(cover, np.rint(shapely.get_coordinates(outline) - (left, top)).astype(np.int32), (255,))
+        cv2.fillConvexPoly(cover, np.rint(shapely.get_coordinates(outline)).astype(np.int32), (255,))
     return cover

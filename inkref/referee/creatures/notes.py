@@ -6,13 +6,7 @@ from typing import Literal
 from engine.creatures.cards import Part, Shown
 from engine.creatures.moves import Move
 from inkref.referee.creatures.areas import Area, Place
-
-
-@dataclass(frozen=True)
-class Renamed:
-    seat: int
-    name: str
-    kind: Literal["renamed"] = "renamed"
+from inkref.referee.names import Renamed
 
 
 @dataclass(frozen=True)
@@ -70,6 +64,14 @@ class Withdrawn:
 
 
 @dataclass(frozen=True)
+class Completed:
+    """Comes before a battle that shows parts which were never seen face down."""
+
+    seats: tuple[int, ...]
+    kind: Literal["completed"] = "completed"
+
+
+@dataclass(frozen=True)
 class Seen:
     """Follows a battle that the camera saw: where each fighter's head, body and feet lay."""
 
@@ -93,11 +95,21 @@ class Cleared:
 
 
 @dataclass(frozen=True)
-class Taught:
-    """How many lessons about the deck the camera reads with, so that a replay can leave out later ones."""
+class Vanished:
+    """These seats' creatures went from view together, and the table has yet to say, or has denied, that they fought."""
 
-    lessons: int
-    kind: Literal["taught"] = "taught"
+    seats: tuple[int, ...]
+    denied: bool = False
+    kind: Literal["vanished"] = "vanished"
+
+
+@dataclass(frozen=True)
+class Reported:
+    """The table says how a battle ended whose cards were not seen. With no winner it was a tie."""
+
+    seats: tuple[int, int]
+    winner: int | None
+    kind: Literal["reported"] = "reported"
 
 
 @dataclass(frozen=True)
@@ -111,4 +123,6 @@ class Resettled:
 
 
 Answering = Named | Arranged | Brought | Withdrawn
-Call = Move | Resettled | Answering | Renamed | SetAreas | SpotDeclined | Piles | Seen | Spent | Cleared | Taught
+Correcting = Resettled | Reported
+Following = Piles | Completed | Seen | Spent | Cleared | Vanished
+Call = Move | Correcting | Answering | Following | Renamed | SetAreas | SpotDeclined

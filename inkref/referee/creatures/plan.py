@@ -6,8 +6,7 @@ from engine.creatures.state import Options
 from engine.step import RULES_VERSION
 from inkref.errors import RequestError
 from inkref.referee.creatures.areas import Area
-
-LONGEST_NAME = 24  # of a player or a deck
+from inkref.referee.names import LONGEST_NAME, is_name
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,6 @@ class Plan:
     spot: Area | None = None  # where battles are laid out, if the areas are too far from the camera
     deck: str = "default"  # names the real deck, so that what is learnt about it is kept apart from others
     rules_version: int = RULES_VERSION
-
-
-def is_name(text: str) -> bool:
-    return bool(text.strip()) and len(text) <= LONGEST_NAME and text.isprintable()
 
 
 def check_deck_name(name: str) -> None:

@@ -5,11 +5,14 @@ A *zone* is a seat's area, which has the seat's number, or the battle spot, whic
 
 from dataclasses import dataclass
 
+from engine.creatures.cards import PARTS, Part
 from engine.creatures.events import BattleFought
 from engine.creatures.moves import Battle
 from engine.creatures.state import State
 from inkref.referee.creatures.areas import Area, Place
-from inkref.referee.creatures.notes import Arranged, Named
+from inkref.referee.creatures.notes import Arranged, Named, Vanished
+
+UNREAD = "?"  # stands for the cards of a finished battle that were never read
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Record:
     piles: tuple[Place, ...] = ()
     answers: Answers = Answers()
     last: Fought | None = None
-    lessons: int = 0
+    vanished: Vanished = Vanished(())  # noqa: RUF009 (it is frozen)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -63,3 +66,6 @@ class Record:
     @property
     def battles(self) -> int:
         return self.last.number if self.last else 0
+
+    def parts(self, seat: int) -> list[Part]:
+        return [part for part, laid in zip(PARTS, self.state.creatures[seat], strict=True) if laid]

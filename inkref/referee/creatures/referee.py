@@ -1,6 +1,5 @@
 """The Creature Battles referee, in the shape that a session drives."""
 
-from dataclasses import replace
 from typing import Any
 
 from engine.creatures import moves
@@ -34,10 +33,10 @@ class CreatureReferee:
         return tapped(record, sight, tap, seat)
 
     def undone(self, earlier: Record, latest: Record) -> Record:
-        return replace(earlier, lessons=latest.lessons)
+        return earlier
 
     def weigh(self, call: Call) -> Weight:
-        if isinstance(call, moves.CorrectPart | moves.CorrectVictories | notes.Resettled):
+        if isinstance(call, moves.CorrectPart | moves.CorrectVictories | notes.Correcting):
             return "correction"
         return "move" if isinstance(call, moves.Move) else "note"
 

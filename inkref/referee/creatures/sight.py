@@ -13,7 +13,7 @@ import shapely
 from engine.creatures.cards import PARTS
 from engine.creatures.layout import Layout, part_at_angle
 from inkref.referee.creatures.areas import Area, Place
-from inkref.referee.creatures.record import Record
+from inkref.referee.creatures.record import UNREAD, Record
 
 # Lengths are in card heights.
 SAME_PLACE = 0.3  # two cards that lie side by side are 0.7 apart
@@ -30,6 +30,7 @@ class Card:
     face_up: bool = False
     likeliest: tuple[str, ...] = ()  # codes, best first
     sure: bool = False
+    strange: bool = False  # a back that is like none that was seen to be laid
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,6 @@ class Sight:
     size_px: tuple[int, int]
     cards: tuple[Card, ...]
     readable_px: float = 0.0  # the height of card from which faces are read well
-    lessons: int = 0  # how many the reader has had about this deck
 
     def offset_px(self, place: Place, area: Area) -> tuple[float, float]:
         """From the middle of the area: to its owner's right, and away from its owner."""
@@ -114,4 +114,4 @@ def public(record: Record, sight: Sight) -> Sight:
 def _spent(record: Record, zone: int, faces: tuple[Card, ...]) -> bool:
     """Someone who sends only a photo of each battle never shows a cleared area, so plainly other cards will do."""
     fresh = sum(card.sure and card.likeliest[0] not in record.spent[zone] for card in faces)
-    return bool(record.spent[zone]) and 2 * fresh <= len(faces)
+    return bool(record.spent[zone]) and (UNREAD in record.spent[zone] or 2 * fresh <= len(faces))

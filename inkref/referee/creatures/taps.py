@@ -11,9 +11,10 @@ from inkref.referee.creatures import notes
 from inkref.referee.creatures.battles import spending
 from inkref.referee.creatures.building import backs_of, parts_of
 from inkref.referee.creatures.fighters import fighters
-from inkref.referee.creatures.notes import Call, Renamed, SetAreas
+from inkref.referee.creatures.notes import Call, SetAreas
 from inkref.referee.creatures.record import Record
 from inkref.referee.creatures.sight import Sight, on_show
+from inkref.referee.names import Renamed
 
 
 @dataclass(frozen=True)

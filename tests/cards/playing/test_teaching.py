@@ -55,7 +55,7 @@ def test_a_card_with_no_index_is_taught_by_its_face():
 
 def test_a_newer_file_is_refused_by_name(tmp_path):
     path = tmp_path / "deck.json"
-    path.write_text(json.dumps({"format": "inkref taught deck", "version": 2}))
+    path.write_text(json.dumps({"format": "inkref-taught-deck", "version": 2}))
     with pytest.raises(CardsError, match="version 2"):
         load_lessons(path)
 
@@ -67,7 +67,7 @@ def test_a_newer_file_is_refused_by_name(tmp_path):
         "[]",
         "{}",
         "\x00\xff",
-        '{"format": "inkref taught deck", "version": 1, "cards": [{"code": "KS", "face": "AAAA", "indices": []}]}',
+        '{"format": "inkref-taught-deck", "version": 1, "cards": [{"code": "KS", "face": "AAAA", "indices": []}]}',
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, text):

@@ -79,6 +79,37 @@ def test_the_kept_picture_has_the_backs_and_no_trace_of_a_peek_or_a_hand(session
     assert session.course.entries[0].frame
 
 
+def test_a_replay_judges_the_very_sight_that_the_game_did(session):
+    """Blurred cards are on the edge of being sure, where any difference in the pixels would show."""
+    eye = CreatureEye()
+    for blur_px in (1.8, 2.6):
+        look = show(session, eye, cv2.GaussianBlur(photo("KS 8H 5D", "9D QH 7C"), (0, 0), blur_px))
+        assert sum(bool(card.likeliest) for card in look.sight.cards) >= 5
+        entry = session.course.entries[-1]
+        stored = folder.read(session.folder)
+        again = CreatureEye().reread(stored.frame(entry.frame), 0, False, None, stored.entries[-1].aside)
+        assert again.sight == look.sight
+        show(session, eye, photo("", ""))
+
+
+def test_a_replay_notices_a_picture_that_has_lost_its_card(session):
+    show(session, CreatureEye(), photo("back", ""))
+    assert differences(session.folder) == []
+    cv2.imwrite(str(session.stored.frame_path(session.course.entries[0].frame)), np.full((720, 1280, 3), 90, np.uint8))
+    assert len(differences(session.folder)) == 1
+
+
+def test_a_card_at_the_pictures_edge_is_reported_until_it_is_moved(session):
+    eye, bare = CreatureEye(), photo("", "")
+    at_edge = photo("", "", Laid("back", 270, 70))
+    for t, picture in enumerate([bare] * 3 + [at_edge] * 12):
+        eye.watch(picture, t, False, session.course.record)
+    assert "Ann's area cannot be seen" in eye.trouble
+    for t in range(15, 19):
+        eye.watch(bare, t, False, session.course.record)
+    assert eye.trouble is None
+
+
 def test_a_card_named_in_play_is_known_in_the_next_game(session, tmp_path):
     eye, battle = open_eye(PLAN), photo("QS 8H 5D", "9D 10H 7C")
     show(session, eye, battle)
@@ -89,7 +120,8 @@ def test_a_card_named_in_play_is_known_in_the_next_game(session, tmp_path):
 
     folder.create(tmp_path / "next", "creatures", PLAN)
     (tmp_path / "photos").mkdir()
-    cv2.imwrite(str(tmp_path / "photos" / "1.png"), photo("2S 3H 9C", "4S 2H QC"))
+    cv2.imwrite(str(tmp_path / "photos" / "1.png"), photo("back", ""))
+    cv2.imwrite(str(tmp_path / "photos" / "2.png"), photo("2S 3H 9C", "4S 2H QC"))
     with LiveGame(tmp_path / "next") as game:
         game.watch(open_source(str(tmp_path / "photos")))
         game.wait_for_source()
@@ -99,6 +131,7 @@ def test_a_card_named_in_play_is_known_in_the_next_game(session, tmp_path):
 
 def test_a_correction_that_is_undone_is_forgotten(session):
     eye, battle = open_eye(PLAN), photo("KS 8H 5D", "9D 10H 7C")
+    show(session, eye, photo("back", ""))
     show(session, eye, battle)
     for tap, taught in [({"kind": "name_card", "seat": 0, "part": "head", "card": "2S"}, 1), ({"kind": "undo"}, 0)]:
         session.tap(tap)

@@ -60,10 +60,22 @@ def test_three_creatures_face_up_are_not_ruled_on(begin):
 
 
 def test_a_photo_of_each_battle_is_enough(game):
-    for first, second in [("KS 8H JD", "9D 10H 7C"), ("2S 3H 4C", "AS AH AC")]:
-        game.zones[0] = game.column(0, first)
-        game.lay(1, second)
+    game.zones[0] = game.column(0, "KS 8H JD")
+    game.lay(1, "9D 10H 7C")
+    game.answer("count")
+    assert game.said[0].startswith("Ann") and len(game.said) == 2
+    game.zones[0] = game.column(0, "2S 3H 4C")
+    game.lay(1, "AS AH AC")
     assert game.victories == (1, 1)
+
+
+def test_the_last_games_battle_is_not_counted_in_the_next(game):
+    game.zones[0] = game.column(0, "KS 8H JD")
+    game.lay(1, "9D 10H 7C")
+    assert (game.victories, game.question.topic) == ((0, 0), "left-over")
+    game.lay(0, "")
+    game.lay(1, "# - -")
+    assert (game.victories, game.parts(1), game.session.snapshot.questions) == ((0, 0), "head", ())
 
 
 def test_a_doubtful_card_is_asked_about_with_the_fitting_suit_first(game):
@@ -120,6 +132,7 @@ def test_a_card_among_the_victories_cannot_battle_again(game):
 
 def test_angles_lost_in_turning_over_are_asked_about_only_if_they_matter(begin):
     plain, diamonds = (begin(options=Options(layout=Layout.ANGLE)) for _ in range(2))
+    plain.lay(0, "#")
     plain.battle("JD KS 8H", "7C 9D 10H")
     assert plain.victories == (1, 0)
     diamonds.battle("AD 8D 2C", "9S 10H 7C")

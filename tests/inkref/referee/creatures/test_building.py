@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from engine.creatures.layout import Layout
@@ -92,3 +94,11 @@ def test_the_old_creature_turned_down_again_is_not_a_new_one(game):
     game.lay(0, "- # -")
     assert game.parts(0) == "body"
     assert game.hints == "Take the last battle's cards out of Bo's area."
+
+
+@pytest.mark.parametrize(("choice", "parts"), [("count", "head"), ("pile", "")])
+def test_a_back_that_is_like_no_other_is_asked_about(game, choice, parts):
+    game.lay(0, "", *(replace(card, strange=True) for card in game.column(0, "# - -")))
+    assert game.parts(0) == ""
+    game.answer(choice)
+    assert (game.parts(0), game.session.snapshot.questions) == (parts, ())
