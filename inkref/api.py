@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,6 @@ from calibration.arrays import Picture
 from calibration.fit import calibrate
 from calibration.size import SIZE_TOLERANCE_CM, parse_size
 from cards.playing.reader import CardReader, SeenCard
-from cards.playing.taught import load_lessons
 from inkref.errors import RequestError
 from inkref.measuring import BoardFinder, Measurement, measure_picture, saved_board
 from vision.photo import open_photo
@@ -53,9 +52,11 @@ def measure(
     return measure_picture(_picture(photo), find_board, samples)
 
 
-def read_cards(photo: File | Picture, *, taught: File | None = None) -> list[SeenCard]:
-    """The playing cards in a photo, row by row. `taught` is a file made by `inkref cards --teach`."""
-    return CardReader(load_lessons(Path(taught)) if taught else ()).read(_picture(photo))
+def read_cards(photo: File | Picture, *, deck: File | None = None) -> list[SeenCard]:
+    """The playing cards in a photo, row by row. `deck` is a taught deck's name or file, as for `inkref cards`."""
+    from inkref.sessions.creature_decks import lessons_of  # it brings the referee, which `measure` should not wait for
+
+    return CardReader(lessons_of(fspath(deck)) if deck else ()).read(_picture(photo))
 
 
 def _picture(photo: File | Picture) -> Picture:

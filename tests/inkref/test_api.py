@@ -66,6 +66,8 @@ def test_games_with_no_seed_are_dealt_differently():
 def test_a_missing_deck_is_an_error_for_users():
     with pytest.raises(inkref.USER_ERRORS, match=r"deck nowhere\.yaml"):
         inkref.Game.draw(["Red", "Blue"], "90x60", deck="nowhere.yaml")
+    with pytest.raises(inkref.USER_ERRORS, match="nowhere"):
+        inkref.read_cards(ROOT / "sample_frames" / "dispute.jpg", deck="nowhere")
 
 
 def test_help_lists_the_commands_without_loading_any():
