@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
+from vision.label_places import upright_box
 from vision.labels import STRONG_ODDS, SURE_ODDS
 from vision.marks import Mark, joined
-from vision.merged_labels import possible_labels
+from vision.merged_labels import label_band, possible_labels
 from vision.rings import broken_ring
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ SAME_WAY = 0.95  # the length of the mean of directions that agree
 SAME_DRAWING_CM = 0.65
 LABEL_EDGE_CM = 1.1
 SMALL_PART_CM = 2.5  # how far a bubble or a spark may lie from the rest of its drawing
+ON_LINE_CM = 0.5
 HIDDEN_TIP_CM = 0.4
 LARGEST_DIGIT_CM = 3.5
 
@@ -27,6 +29,8 @@ def doubt_labels(drawings: list[Drawing]) -> None:
     """For the drawings of one pen."""
     _doubt_weak_labels(drawings)
     _doubt_label_edges(drawings)
+    for drawing in drawings:
+        _doubt_wrong_sides(drawing)
 
 
 def doubt_broken_circles(drawings: list[Drawing]) -> None:
@@ -36,7 +40,7 @@ def doubt_broken_circles(drawings: list[Drawing]) -> None:
             drawing.maybe_too.update(ring.unseen)
 
 
-def doubt_missing_labels(drawings: list[Drawing]) -> None:
+def doubt_missing_labels(drawings: list[Drawing], blurred: bool) -> None:
     """Where drawings have labels, one that lacks all or part of its own may well have it among its ink."""
     ways = [(it.pen, it.label.reading) for it in drawings if it.label and it.label.line]
     for drawing in (it for it in drawings if not it.is_territory):
@@ -48,10 +52,12 @@ def doubt_missing_labels(drawings: list[Drawing]) -> None:
             own_ways = [way for pen, way in ways if pen == drawing.pen]
             reading = _agreed(own_ways, 2) or _agreed([way for _, way in ways] or [1], 1)
             if drawing.power is None or (label and not label.line and label.odds < STRONG_ODDS):
-                largest = max(drawing.marks, key=lambda mark: mark.shape.area)
+                largest = max(drawing.marks, key=lambda mark: (not mark.is_stick, mark.shape.area))
                 drawing.maybe_not |= set(drawing.marks) - {largest}
             sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not] or drawing.marks
             drawing.unsure_areas = possible_labels(joined(sure), reading, with_number=drawing.power is None)
+            if blurred and ways and reading:
+                drawing.unsure_areas.append(label_band(joined(drawing.marks), reading))
 
 
 def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
@@ -70,7 +76,7 @@ def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
                 loose[at].maybe_too.update(drawing.marks)
             small = max(mark.span_cm for mark in part) < LARGEST_DIGIT_CM
             own_pen = part[0].pen == drawing.pen and not drawing.is_territory
-            if gap_cm < SAME_DRAWING_CM or (own_pen and small):
+            if gap_cm < SAME_DRAWING_CM or (small and (own_pen or gap_cm < LABEL_EDGE_CM)):
                 drawing.maybe_too.update(part)
 
 
@@ -92,11 +98,10 @@ def _doubt_weak_labels(drawings: list[Drawing]) -> None:
 
 def _doubt_label_edges(drawings: list[Drawing]) -> None:
     """Where a label comes close to a drawing, a small stroke may have gone to the wrong one of the two."""
-    numbers = [(it, joined(it.label.number)) for it in drawings if it.label and it.label.number]
+    numbers = shapely.GeometryCollection([joined(it.label.number) for it in drawings if it.label and it.label.number])
     for drawing in drawings:
         small = [mark for mark in drawing.marks if mark.span_cm < LARGEST_DIGIT_CM and len(drawing.marks) > 1]
-        others = shapely.GeometryCollection([number for owner, number in numbers if owner is not drawing])
-        drawing.maybe_not.update(mark for mark in small if shapely.dwithin(mark.shape, others, LABEL_EDGE_CM))
+        drawing.maybe_not.update(mark for mark in small if shapely.dwithin(mark.shape, numbers, LABEL_EDGE_CM))
         label = drawing.label
         if label and len(label.number) > 1 and not (label.read and label.read.sure):
             ink = joined(drawing.marks)
@@ -109,6 +114,17 @@ def _doubt_label_edges(drawings: list[Drawing]) -> None:
             # The drawing's tip may run on under the line that touches it.
             shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(HIDDEN_TIP_CM, quad_segs=2))
             drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
+
+
+def _doubt_wrong_sides(drawing: Drawing) -> None:
+    """A range line parts a label from its drawing. Ink on the wrong side is a cannonball, or more of a broken line."""
+    label = drawing.label
+    if label and label.line:
+        boxes = {mark: upright_box([mark], label.middle, label.reading) for mark in (*label.number, *drawing.marks)}
+        drawing.maybe_too.update(
+            mark for mark in label.number if boxes[mark][1] > -ON_LINE_CM / 2 and len(label.number) > 1
+        )
+        drawing.maybe_not.update(mark for mark in drawing.marks if boxes[mark][3] < ON_LINE_CM)
 
 
 def _agreed(ways: list[complex], fewest: int) -> complex | None:

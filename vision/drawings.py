@@ -52,12 +52,12 @@ def sort_marks(marks: list[Mark], read: Reader) -> list[Drawing]:
     large = sum(sum(mark.span_cm > 4 for mark in pen.marks) - len(pen.rings) for pen in pens)
     labelled_share = min(1.0, 3 * labels / max(large, 1))
     # Blur closes the gaps between labels and drawings, so there the few labels that are found say little.
-    blurred = bool(marks) and np.median([mark.stroke_cm for mark in marks]) > BLURRED_STROKE_CM
+    blurred = bool(marks and np.median([mark.stroke_cm for mark in marks]) > BLURRED_STROKE_CM)
     lines = [it for pen in pens for it in pen.choice.labels if _is_plain(it)]
-    labels_expected = len(lines) > LABELLED_BOARD * large or bool(blurred)
+    labels_expected = len(lines) > LABELLED_BOARD * large or blurred
     drawings = _without_strays([it for pen in pens for it in pen.drawings(labelled_share)])
     if labels_expected:
-        doubt_missing_labels(drawings)
+        doubt_missing_labels(drawings, blurred)
         doubt_loose_parts(drawings, [mark for pen in pens for mark in pen.marks])
     return drawings
 

@@ -52,6 +52,14 @@ def possible_labels(shape: BaseGeometry, reading: complex | None, with_number: b
     return areas
 
 
+def label_band(shape: BaseGeometry, reading: complex) -> BaseGeometry:
+    """The top of a drawing, as deep as a label is. Under heavy blur, no line can be made out to narrow it."""
+    upright = shapely.get_coordinates(shape.convex_hull) @ (1, 1j) / reading
+    left, right, top = upright.real.min() - 1, upright.real.max() + 1, upright.imag.min()
+    corners = (np.array([left, right, right, left]) + 1j * (top + np.array([-1, -1, 1, 1]) * NUMBER_CM[1])) * reading
+    return shapely.Polygon(np.column_stack([corners.real, corners.imag]))
+
+
 def _stands_off(band: np.ndarray, below: np.ndarray) -> bool:
     """Whether a stroke has a drawing beneath it and a free end, which the side of a box or a circle lacks."""
     along = np.flatnonzero(band.any(axis=0))

@@ -12,6 +12,7 @@ TRACE_SHARE = 0.4  # of the strength of the ink round it
 LEAST_TRACE_STROKES = 0.6  # of area, in squared stroke widths
 LEAST_GLARE = 1.15
 FADING_FLOORS = 2.6  # a stroke no deeper than this many noise floors vanishes if it pales a little more
+BARELY_FLOORS = 2.1  # where all the ink is this faint, its paler parts leave no trace at all
 RIDGE_FLOORS = 0.5
 LEAST_RIDGE_STROKES = 6
 FADE_RUN_PX = 14  # of the thumbnail: about 4 cm
@@ -27,7 +28,9 @@ def find_traces(pieces: Pieces, strength: Floats, ink: Flags, light: Whitened) -
     fading = (ink | scraps) & (pieces.peak < FADING_FLOORS * pieces.floor)
     if not fading.any():
         return pieces.mask(scraps)
-    return pieces.mask(scraps) | _faded_strokes(pieces, ink, fading) | _glare_beyond(pieces, fading, light.glare)
+    barely_seen = ink & fading & (nearby_mean(pieces, np.minimum(pieces.peak / pieces.floor, 4), ink) < BARELY_FLOORS)
+    unseen = _out_of_sight(pieces, fading, barely_seen, light.glare)
+    return pieces.mask(scraps) | _faded_strokes(pieces, ink, fading) | unseen
 
 
 def _faded_strokes(pieces: Pieces, ink: Flags, fading: Flags) -> Layer:
@@ -45,11 +48,13 @@ def _faded_strokes(pieces: Pieces, ink: Flags, fading: Flags) -> Layer:
     return np.asarray(joins[labels])
 
 
-def _glare_beyond(pieces: Pieces, fading: Flags, glare: Layer) -> Layer:
-    """Where glare is stronger than it is at a fading stroke nearby."""
-    rows, columns = (at[fading] for at in pieces.on_thumbnail(glare))
+def _out_of_sight(pieces: Pieces, fading: Flags, barely_seen: Flags, glare: Layer) -> Layer:
+    """All round ink that is barely seen, and where glare is stronger than it is at a fading stroke nearby."""
+    rows, columns = pieces.on_thumbnail(glare)
+    glared = fading & (glare[rows, columns] > LEAST_GLARE)
     fades_at = np.full(glare.shape, 1e3, np.float32)
-    fades_at[rows, columns] = np.where(glare[rows, columns] > LEAST_GLARE, glare[rows, columns], 1e3)
+    fades_at[rows[glared], columns[glared]] = glare[rows[glared], columns[glared]]
+    fades_at[rows[barely_seen], columns[barely_seen]] = 0
     brighter = glare > 1.03 * cv2.erode(fades_at, _square(2 * FADE_RUN_PX + 1))
     return cv2.resize(brighter.view(np.uint8), pieces.depth.shape[::-1], interpolation=cv2.INTER_NEAREST)
 
