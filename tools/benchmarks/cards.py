@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -44,6 +45,8 @@ def speed(reader: CardReader) -> None:
             f"worst {max(times_ms):.0f} ms"
         )
     print(f"The budget is {FRAME_BUDGET_MS} ms on two cores.")
+    if np.median(times_ms) > FRAME_BUDGET_MS:
+        sys.exit("The budget was missed.")
 
 
 def rendered(decks: int) -> Iterator[Trial]:

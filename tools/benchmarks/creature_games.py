@@ -7,6 +7,7 @@ Each seed is another deck, table, light, camera, layout and number of players. E
 
 import argparse
 import json
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -20,7 +21,7 @@ from engine.creatures.layout import Layout
 from engine.creatures.state import Options
 from inkref.playtest.creature_games import CreatureTable
 from inkref.playtest.result import Bot
-from inkref.referee.creatures.areas import ROUND_THE_TABLE, propose_areas, propose_spot
+from inkref.referee.creatures.areas import ROUND_THE_TABLE, Area, propose_areas, propose_spot
 from inkref.referee.creatures.eye import CreatureEye
 from inkref.referee.creatures.plan import Plan
 from inkref.sessions import folder
@@ -35,6 +36,7 @@ from tools.render.light import CASTS, Glare, Light, Shadow
 from tools.render.sensor import Sensor
 
 GAMES, DEALS = 20, 10
+MOST_BEHIND = 0.02  # of moves
 OVERLAPPING_CM = 0.8  # laid this carelessly, a fifth of neighbours overlap
 NAMES = ("Ann", "Bo", "Cy", "Di")
 SEATINGS = (("left", "right"), ("bottom", "bottom"), ("right", "top"), ("left", "right"), ROUND_THE_TABLE[3])
@@ -43,7 +45,7 @@ SEATINGS = (("left", "right"), ("bottom", "bottom"), ("right", "top"), ("left", 
 def setting(seed: int, awkward: bool) -> tuple[Plan, CardFilm]:
     rng = np.random.default_rng(seed)
     sides = ROUND_THE_TABLE[4] if seed % GAMES == 19 else SEATINGS[seed % len(SEATINGS)]
-    areas = propose_areas(sides)
+    areas = tuple(map(_moved_in, propose_areas(sides))) if awkward else propose_areas(sides)
     options = Options(layout=Layout.ANGLE if seed % 2 else Layout.COLUMN)
     plan = Plan(NAMES[: len(sides)], options, areas=areas, spot=propose_spot(areas) if seed % 15 == 3 else None)
     size_px = FULL_HD if len(sides) > 3 else HD
@@ -57,6 +59,11 @@ def setting(seed: int, awkward: bool) -> tuple[Plan, CardFilm]:
         light = _uneven(light, rng, CARD_CM / card_px * np.array(size_px))
         cloth = _awkward_cloth(deck, rng, size_px, card_px)
     return plan, CardFilm(deck, card_px, camera, light, sensor, cloth)
+
+
+def _moved_in(area: Area) -> Area:
+    """Near a low camera, cards would reach the picture's edge. The referee asks for those to be moved in."""
+    return replace(area, corners=tuple((0.05 + 0.9 * x, 0.05 + 0.9 * y) for x, y in area.corners))
 
 
 def _uneven(light: Light, rng: np.random.Generator, size_cm: np.ndarray) -> Light:
@@ -105,6 +112,7 @@ def play(seed: int, home: Path, awkward: bool, replayed: bool) -> dict:
         "leaks": table.leaks,
         "questions": Counter(played.answered),
         **({"differences": sum(bool(step.difference) for step in replay(folder.read(path)))} if replayed else {}),
+        "look_ms": round(1000 * np.median(table.looks_s)),
         "cpu_s": round(time.process_time() - began_s),
     }
 
@@ -122,12 +130,13 @@ def main() -> None:
         for seed in asked.seeds:
             games.append(play(seed, asked.keep or Path(scratch), asked.awkward, asked.replay))
             print(json.dumps(games[-1]), flush=True)
-    totals = {
-        name: sum(game[name] for game in games) for name in games[0] if name not in ("seed", "stuck", "questions")
-    }
-    print(
-        json.dumps({"games": len(games), **totals, "questions": sum((game["questions"] for game in games), Counter())})
-    )
+    counts = [name for name in games[0] if name not in ("seed", "stuck", "questions", "look_ms")]
+    totals = {name: sum(game[name] for game in games) for name in counts}
+    totals["questions"] = sum((game["questions"] for game in games), Counter())
+    print(json.dumps({"games": len(games), **totals, "look_ms": np.median([game["look_ms"] for game in games])}))
+    missed = totals["agrees"] < len(games) or totals["astray"] or totals["behind"] > MOST_BEHIND * totals["moves"]
+    if totals["leaks"] or totals.get("differences") or (missed and not asked.awkward):
+        sys.exit("A target was missed.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Films the acts of a game of Creature Battles, and passes the frames through the referee's eye."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -88,6 +89,7 @@ class FilmedTable:
         self.film, self.eye = film, eye
         self.peeks = 0  # acts that showed the camera a secret face
         self.leaks = 0  # looks that gave one away
+        self.looks_s: list[float] = []  # the processor time of each frame that gave a look
 
     def to_cm(self, place) -> np.ndarray:
         return self.film.view.to_cm(np.multiply(place, self.film.view.camera.size_px))
@@ -96,7 +98,9 @@ class FilmedTable:
         film = self.film
         self.peeks += bool(act.held or any(card.secret for card in act.table))
         for frame in chain(film.wait(REST_S if film.count == 0 else 0), film.act(act)):
+            began_s = time.process_time()
             if look := self.eye.watch(frame.picture, frame.t, False, session.course.record):
+                self.looks_s.append(time.process_time() - began_s)
                 named = bool(film.secrets_px) and any(card.likeliest for card in look.sight.cards)
                 self.leaks += named or any(_shows(look.picture, frame.picture, each) for each in film.secrets_px)
                 yield look
