@@ -7,12 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import shapely
-
 from cards.playing.evidence import Evidence, combine
 from cards.playing.taught import Lesson
 from engine.records import from_record, to_record
 from inkref.referee.calls import Look
+from inkref.referee.creatures.blockage import Blockage
 from inkref.referee.creatures.kept import (
     PICTURED,
     Aside,
@@ -33,9 +32,6 @@ from vision.live.steady import Steady
 from vision.photo import Picture
 from vision.sources.frames import Frame
 
-HIDDEN_S = 8.0
-HIDDEN = "Part of {} cannot be seen. Take hands away, and move any card in from the edge of the picture."
-
 
 class CreatureEye:
     def __init__(
@@ -45,18 +41,17 @@ class CreatureEye:
         self._steady, self._scanner, self._tutor = Steady(), Scanner(), Tutor(lessons, keep)
         self._record: Record | None = None
         self._scanned: Sight | None = None  # behind the last look
-        self._blocked_since: dict[int, float] = {}  # by zone
-        self._hidden: str | None = None
+        self._blockage = Blockage()
 
     @property
     def trouble(self) -> str | None:
-        return self._steady.trouble or self._hidden
+        return self._steady.trouble or self._blockage.trouble
 
     def watch(self, picture: Picture, t: float, still: bool, record: Record) -> Look | None:
         if record.state.setup.follow_turns:
             return None
         settled = self._steady.see(Frame(t, picture, still))
-        self._note_hidden(picture, t, record)
+        self._blockage.see(self._steady, t, record)
         if settled:
             self._scanner.see(settled, still)
         elif record is self._record:
@@ -78,15 +73,6 @@ class CreatureEye:
         told: Aside = from_record(Aside, aside or {})
         self._tutor.go_back_to(told.lessons)
         return Look(sight_of(picture, told.cards, read_faces(self._tutor.reader, picture, told.cards)), picture)
-
-    def _note_hidden(self, picture: Picture, t: float, record: Record) -> None:
-        """A card at the picture's edge passes for a hand that never leaves, and that must not go unsaid."""
-        blocked = [shapely.MultiPoint(it / picture.shape[1::-1]).convex_hull for it in self._steady.blocked_px]
-        zones = [n for n, area in enumerate(record.zones) if blocked and shapely.intersects(area.shape, blocked).any()]
-        self._blocked_since = {zone: self._blocked_since.get(zone, t) for zone in zones}
-        hidden = [zone for zone, since in self._blocked_since.items() if t - since > HIDDEN_S and record.watched]
-        places = [*(f"{name}'s area" for name in record.names), "the battle spot"]
-        self._hidden = HIDDEN.format(places[hidden[0]]) if hidden else None
 
     def _look(
         self, steady: Picture, newest: Picture | None, cards: list[Scanned], outlines: list[Outline], record: Record

@@ -21,6 +21,8 @@ from inkref.referee.creatures.sight import SAME_PLACE, Card, Sight
 from vision.photo import Picture
 
 ROOM = 0.4  # card heights of ground that the reader is given round the faces
+FARTHEST_PX = 100_000
+MOST_CARDS = 1000
 LEAST_DETAIL = 2  # 8-bit levels: the picture's ground is smoother than this, and a card's edge is not
 
 # A stranger is a back that is not known to be this deck's. A doubted face was read otherwise in another picture.
@@ -33,6 +35,10 @@ class Outline:
     kind: Kind
     corners_px: tuple[tuple[float, float], tuple[float, float], tuple[float, float], tuple[float, float]]
 
+    def __post_init__(self) -> None:
+        if np.abs(self.corners_px).max() > FARTHEST_PX or card_height_px(self.corners) < 1:
+            raise ValueError("that is not the outline of a card")
+
     @property
     def corners(self) -> Floats:
         return np.array(self.corners_px, np.float32)
@@ -44,6 +50,10 @@ class Aside:
 
     cards: tuple[Outline, ...] = ()
     lessons: int = 0  # how many the reader had had about this deck
+
+    def __post_init__(self) -> None:
+        if len(self.cards) > MOST_CARDS:
+            raise ValueError(f"a picture has at most {MOST_CARDS} cards")
 
 
 @dataclass(frozen=True, eq=False)

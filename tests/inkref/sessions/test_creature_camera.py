@@ -10,6 +10,7 @@ import platformdirs
 import pytest
 
 from cards.playing.taught import load_lessons
+from engine.errors import RulesError
 from inkref.referee.creatures.eye import CreatureEye
 from inkref.referee.creatures.plan import Plan
 from inkref.sessions import folder
@@ -97,6 +98,13 @@ def test_a_replay_notices_a_picture_that_has_lost_its_card(session):
     assert differences(session.folder) == []
     cv2.imwrite(str(session.stored.frame_path(session.course.entries[0].frame)), np.full((720, 1280, 3), 90, np.uint8))
     assert len(differences(session.folder)) == 1
+
+
+@pytest.mark.parametrize("x_px", [0, 1e300])
+def test_a_damaged_outline_in_the_log_is_refused(x_px):
+    aside = {"cards": [{"kind": "face", "corners_px": [[x_px, 0]] * 4}]}
+    with pytest.raises(RulesError, match="not the outline of a card"):
+        CreatureEye().reread(np.zeros((90, 160, 3), np.uint8), 0, False, None, aside)
 
 
 def test_a_card_at_the_pictures_edge_is_reported_until_it_is_moved(session):
