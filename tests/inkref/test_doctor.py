@@ -7,8 +7,8 @@ import pytest
 
 from inkref.cli.board_options import BoardOptions
 from inkref.doctor import diagnose, diagnose_cards
-from tests.vision.sources.phone import Phone
 from tools.cards.table import Laid, Table
+from tools.phone import Phone
 from tools.render.camera import Camera
 from tools.render.drawings import PENS, Pen, territory
 from tools.render.light import Glare, Light

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from tests.vision.live.scenes import BOARD, CAMERA, CANNON, CASTLE, FPS, HOME
-from tests.vision.sources.phone import Phone
 from tools.footage.film import Film, save_video
+from tools.phone import Phone
 from tools.render.photo import photograph
 from tools.render.scene import Person
 from vision.sources.frames import Frame

@@ -7,16 +7,12 @@ target is missed. Times are by the clock, so run it on an idle machine; the serv
 """
 
 import argparse
-import itertools
 import os
 import re
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
@@ -27,6 +23,7 @@ from websockets.sync.client import connect
 
 from engine.draw.options import Options
 from engine.draw.ring import propose_ring
+from tools.phone import Phone
 from tools.render.camera import FULL_HD, Camera
 from tools.render.drawings import draw, territory
 from tools.render.photo import photograph
@@ -38,31 +35,6 @@ STREAM_FPS, PREVIEW_S, BETWEEN_TAPS_S = 30, 6, 0.2
 BOARD_CM = (120, 90)
 PENS = ("red", "blue", "green", "black", "orange", "purple")
 SKETCHES = ("cannon", "castle", "dragon", "tank")
-
-
-@contextmanager
-def stream(frames: list[bytes]) -> Iterator[str]:
-    """Repeats whatever `frames` holds at the time."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            with suppress(OSError):
-                for count in itertools.count():
-                    time.sleep(-time.monotonic() % (1 / STREAM_FPS))
-                    jpeg = frames[count % len(frames)]
-                    head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
-                    self.wfile.write(head + jpeg + b"\r\n")
-
-        def log_message(self, *_: object) -> None:
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/video"
-        server.shutdown()
 
 
 def filmed(drawings: list) -> list[bytes]:
@@ -116,7 +88,8 @@ def main() -> None:
     frames, full = filmed(homes), filmed(homes + [drawing for _, drawing in armies])
 
     with ExitStack() as stack:
-        home, address = stack.enter_context(tempfile.TemporaryDirectory()), stack.enter_context(stream(frames))
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        address = stack.enter_context(Phone(lambda count: frames[count % len(frames)], STREAM_FPS)).url
         server = stack.enter_context(running(Path(home), "play", "--share", "--address", "127.0.0.1"))
         table = stack.enter_context(httpx.Client(base_url=f"{server.url}api/", timeout=60, trust_env=False))
         camera = table.post("setup/camera", json={"stream": address}).json()["chosen"]

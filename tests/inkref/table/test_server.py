@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 from inkref.table.guard import MOST_BODY_BYTES, MOST_PHOTO_BYTES
 from inkref.table.routes import past, phones, play, preparing
 from tests.inkref.table.evening import SHARED, client, photo, seat_links, start, tap, view
-from tests.vision.sources.phone import Phone
+from tools.phone import Phone
 from tools.screenshots import running
 
 FOR_PLAYERS = [*play.players.routes]

@@ -4,7 +4,7 @@ import time
 import numpy as np
 import pytest
 
-from tests.vision.sources.phone import Phone
+from tools.phone import Phone
 from vision.errors import VisionError
 from vision.sources import live, streams
 from vision.sources.frames import Frame, Trouble
