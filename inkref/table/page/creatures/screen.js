@@ -17,6 +17,10 @@ export const menu = (game) => [
 ];
 
 export function moreAnswers(game, question) {
+  if (question.topic === "unseen") {
+    const [only, ...others] = game.offered("battle");
+    return only && !others.length && button("Type the battle in…", () => openBattle(game, only));
+  }
   if (question.topic !== "card" || !game.isTable) return null;
   return question.about.map((about) => {
     const [seat, name] = about.split(":");
