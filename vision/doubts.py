@@ -62,7 +62,9 @@ def doubt_missing_labels(drawings: list[Drawing], blurred: bool) -> None:
 
 def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
     """Unlabelled ink beside a drawing may be part of it, even in another colour, since poor light changes colours."""
-    used = {mark for it in drawings for mark in (*it.marks, *(it.label.marks if it.label else ()))}
+    used = {mark for it in drawings for mark in it.marks}
+    labels = [it.label for it in drawings if it.label and (it.power is not None or it.label.odds > STRONG_ODDS)]
+    used.update(mark for label in labels for mark in label.marks)
     loose = [it for it in drawings if not it.is_territory and not _has_whole_label(it)]
     parts = [it.marks for it in loose] + [[mark] for mark in marks if mark not in used]
     shapes = shapely.STRtree([joined(part) for part in parts])
@@ -70,7 +72,7 @@ def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
         shape = joined(drawing.marks)
         for at in shapes.query(shape, "dwithin", SMALL_PART_CM):
             part, gap_cm = parts[at], shape.distance(shapes.geometries[at])
-            if part is drawing.marks:
+            if part is drawing.marks or (drawing.label and part[0] in drawing.label.marks):
                 continue
             if gap_cm < SAME_DRAWING_CM and at < len(loose):
                 loose[at].maybe_too.update(drawing.marks)
