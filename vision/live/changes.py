@@ -69,7 +69,7 @@ class Changes:
     calibration: Calibration  # for this picture; it follows a knock
     first: bool = False  # `added` is what was there at the start
     added: tuple[Figure, ...] = ()  # new ink only, even where it touches older ink
-    uncovered: tuple[Figure, ...] = ()  # hidden since the start until now; an old id if a part of it showed
+    uncovered: tuple[Figure, ...] = ()  # there all along, but hidden until now
     labelled: tuple[Figure, ...] = ()  # older figures whose label has been written or rewritten
     removed: tuple[Removal, ...] = ()
     moved: bool = False

@@ -16,7 +16,8 @@ from calibration.arrays import as_points
 from calibration.model import Calibration
 from vision.ink import Ink
 from vision.live.changes import Settled
-from vision.live.masks import above, contrast, crowded, filled, grown, mask_of, shrunk, touching
+from vision.live.masks import above, below, crowded, filled, grown, mask_of, touching
+from vision.live.shade import by_hand
 from vision.live.stirring import Stir
 from vision.photo import Layer
 from vision.pieces import Floats
@@ -29,10 +30,7 @@ WIPED_SHARE = 0.38  # what is left of a stroke's depth when it is a ghost, even 
 FADED_SHARE = 0.6  # the same for what is no longer ink at all
 NEW_GLARE = 1.04  # a reflection that has grown by this much veils the ink under it
 MOSTLY_GONE_SHARE = 0.4  # of a figure's strokes
-ONE_CHANGE_SHARE = 0.015  # of the view's side: changes within twice this of each other are one
 LEGIBLE_DEPTH = 0.09  # ink that it leaves fainter than this is out of sight
-CRISP_SHARE = 0.35  # of its depth: the step across three pixels at a stroke's edge, even a soft one
-CRISP_RIM_SHARE = 0.6  # of a change's outline
 SOFTER = 1.2  # edges that are this many times wider have lost focus
 EDGE_SIGMAS = 1.65  # the width of a blurred thin stroke's edge
 GRID_PX = 16
@@ -79,13 +77,13 @@ class InkMemory:
         fresh = touching(grown(sure, SLIP_PX + 1) & inked & _deeper(now, before) & ~strokes | sure, cores)
 
         expected = _veiled(near_before, self._glare, glare, ink)
-        unseen |= grown(strokes & _below(expected, near_before, 1) & mask_of(expected < LEGIBLE_DEPTH * WHITE), SLIP_PX)
-        faded = _below(near_now, expected, FADED_SHARE) & ~grown(above(ink.pen_map, 0), 1)
-        gone = strokes & ~unseen & (_below(near_now, expected, WIPED_SHARE) | faded)
-        gone &= _below(_spread(now), _spread(before), FADED_SHARE)  # blur spreads ink out, but takes none away
+        unseen |= grown(strokes & below(expected, near_before, 1) & mask_of(expected < LEGIBLE_DEPTH * WHITE), SLIP_PX)
+        faded = below(near_now, expected, FADED_SHARE) & ~grown(above(ink.pen_map, 0), 1)
+        gone = strokes & ~unseen & (below(near_now, expected, WIPED_SHARE) | faded)
+        gone &= below(_spread(now), _spread(before), FADED_SHARE)  # blur spreads ink out, but takes none away
         # Those tests spare all that lies near a stroke that stays, so look more closely there.
-        gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & _below(now, before, WIPED_SHARE)
-        fresh, gone = _by_hand(fresh, now, before, shaded), _by_hand(gone, before, now, shaded)
+        gone |= grown(gone, SLIP_PX + 1) & strokes & ~unseen & below(now, before, WIPED_SHARE)
+        fresh, gone = by_hand(fresh, now, before, shaded, ink), by_hand(gone, before, now, shaded, ink)
 
         missing = strokes & ~unseen & ~grown(inked, 1)  # gone earlier, in pieces too small to be noticed
         for figure in (_painted([shape], ink, board) for shape in known) if np.any(gone) else ():
@@ -144,23 +142,6 @@ def areas_cm(mask: Layer, ink: Ink, board: Calibration) -> BaseGeometry:
     return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
 
 
-def _by_hand(change: Layer, inked: Layer, bare: Layer, shaded: Layer) -> Layer:
-    """Leaves out what light may have done: changes along a new shadow's edge, and those with no crisp outline.
-
-    `inked` and `bare` are the depths with and without the ink in question.
-    """
-    if not np.any(change):
-        return change
-    steps, other_steps = contrast(inked), contrast(bare)
-    crisp = ~_below(steps, grown(inked, SLIP_PX), CRISP_SHARE) & _below(other_steps, steps, FADED_SHARE)
-    count, numbers = cv2.connectedComponents(grown(change, ONE_CHANGE_SHARE * max(change.shape)))
-    rim = change & ~shrunk(change, 1)
-    rims, crisp_rims, lit = (
-        np.bincount(numbers[it > 0], minlength=count) for it in (rim, rim & grown(crisp, 1), change & ~shaded)
-    )
-    return change & mask_of((lit > 0) & (crisp_rims > CRISP_RIM_SHARE * rims)).take(np.asarray(numbers, np.int32))
-
-
 def _blur_px(ink: Ink) -> float:
     """In the camera's own pixels, and 0 with no ink to tell."""
     return float(ink.blur_px * ink.view.photo_px_per_px.max())
@@ -191,7 +172,7 @@ def _glare(ink: Ink) -> Layer:
 
 def _veiled(depth: Layer, glare_before: Layer, glare_now: Layer, ink: Ink) -> Layer:
     """The least that is left of `depth` under a reflection that has grown. It falls to nothing at full white."""
-    where = (_below(glare_before, glare_now, 1 / NEW_GLARE) & depth) > 0
+    where = (below(glare_before, glare_now, 1 / NEW_GLARE) & depth) > 0
     if not where.any():
         return depth
     white = grown(cv2.cvtColor(ink.view.picture, cv2.COLOR_BGR2GRAY), 2 * ink.stroke_px)[where].astype(float)
@@ -205,10 +186,6 @@ def _spread(depth: Layer) -> Layer:
     return cv2.blur(depth, (4 * SLIP_PX + 1,) * 2)
 
 
-def _below(depth: Layer, other: Layer, share: float) -> Layer:
-    return cv2.compare(depth, cv2.convertScaleAbs(other, alpha=share), cv2.CMP_LT)
-
-
 def _deeper(now: Layer, before: Layer) -> Layer:
     step = above(cv2.subtract(now, before), FRESH_STEP * WHITE)
-    return _below(before, now, FRESH_SHARE) & step
+    return below(before, now, FRESH_SHARE) & step

@@ -102,7 +102,7 @@ class InkWatch:
         return replace(changes, added=tuple(added), uncovered=uncovered, labelled=tuple(labelled), removed=removed)
 
     def _add_old(self, marks: list[Mark], faint: list[Mark]) -> tuple[Figure, ...]:
-        """Ink that nobody was seen to draw is sorted as in a photo, together with any figure that it completes."""
+        """Ink that nobody was seen to draw is sorted as in a photo, and a figure that it completes is not new."""
         shape = joined(marks)
         begun = {
             name: self._tracked.pop(name).now
@@ -114,8 +114,11 @@ class InkWatch:
         for found in map(Sorted.of, sorted(drawings, key=lambda it: it.naming_order)):
             ink = joined(found.marks)
             name = next((name for name, it in begun.items() if ink.intersects(joined(it.drawing.marks))), None)
-            begun.pop(name or "", None)
-            figures.append(self._add(found, faint, name))
+            if name is None:
+                figures.append(self._add(found, faint))
+            else:
+                del begun[name]
+                self._add(found, faint, name)
         return tuple(figures)
 
     def _erase(self, area: BaseGeometry, fresh: list[Mark], upset: bool) -> tuple[Removal, ...]:

@@ -29,6 +29,10 @@ def above(levels: Layer, limit: float) -> Layer:
     return cv2.threshold(levels, limit, 255, cv2.THRESH_BINARY)[1]
 
 
+def below(levels: Layer, others: Layer, share: float) -> Layer:
+    return cv2.compare(levels, cv2.convertScaleAbs(others, alpha=share), cv2.CMP_LT)
+
+
 def crowded(mask: Layer, span_px: int, fewest: int) -> Layer:
     """Leaves out specks: pixels with fewer than `fewest` of the mask, themselves included, in a square round them."""
     return mask & above(cv2.boxFilter(mask & 1, -1, (span_px, span_px), normalize=False), fewest - 1)

@@ -17,6 +17,9 @@ from vision.photo import Layer
 # Sizes are shares of the area's longer side.
 FINGER_SHARE = 0.012  # anything thinner is a stroke
 HAND_SHARE = 0.025
+FRINGE_SHARE = 0.015  # a body's blur and close shadow
+HOVER_SHARE = 0.09  # a hand has not finished with what is this near to it
+ONE_DRAWING_SHARE = 0.02  # changes within twice this of each other are let in together or not at all
 FOLD_SHARE = 0.03  # the radius of a notch in someone's outline that is still taken to be them
 
 GONE_SHARE = 0.5  # of an outline that was an edge before and is none now: whoever it was has left
@@ -50,6 +53,18 @@ def find_people(seen: Comparison, doorway: Doorway, area: Area) -> tuple[Layer, 
         return people, vacated
     fold_px = FOLD_SHARE * area.side_px
     return without_holes(people | shrunk(grown(people, fold_px), fold_px)), vacated
+
+
+def kept_out(seen: Comparison, people: Layer, moving: Layer, lately: Layer, area: Area) -> Layer:
+    """People, all that moves, and the changes that they may not have finished."""
+    moving = moving & grown(area.inside, 1)
+    bodies = people | touching(seen.hinted | moving, moving)
+    if not np.any(bodies):
+        return bodies
+    blocked = grown(bodies, FRINGE_SHARE * area.side_px)
+    at_work = grown(touching(bodies, lately) & area.inside, HOVER_SHARE * area.side_px)
+    drawings = grown(seen.changed & area.inside & ~bodies, ONE_DRAWING_SHARE * area.side_px)
+    return blocked | touching(drawings, blocked | at_work)
 
 
 def _has_left(body: Layer, seen: Comparison, area: Area) -> bool:

@@ -9,13 +9,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from vision.doubts import LARGEST_DIGIT_CM
 from vision.drawings import SMALLEST_CM, Drawing, sort_marks
 from vision.labels import SURE_ODDS, Reader
 from vision.live.far_numbers import find_far_number
 from vision.marks import Mark, gaps_cm, joined
 from vision.pieces import connected
 from vision.range_lines import SHORTEST_CM, as_line
+from vision.untidy_labels import LARGEST_DIGIT_CM
 
 ONE_PLACE_CM = 4.5  # from a drawing to its label, at most
 FAR_NUMBER_CM = 16.0  # a number may stand at the end of a long range line that was never drawn
@@ -158,7 +158,7 @@ def _with_pens_agreed(marks: list[Mark]) -> list[Mark]:
 
 
 def _is_only_a_label(marks: list[Mark]) -> bool:
-    """A straight line and a digit or two. Their strokes are lone and thin, so show their colour least."""
-    line, *digits = sorted(marks, key=lambda mark: -mark.span_cm)
-    small = 0 < len(digits) <= 2 and digits[0].span_cm < LARGEST_DIGIT_CM
-    return small and as_line((line,), SHORTEST_CM) is not None
+    """A digit or two, with or without a line. Their strokes are lone and thin, so show their colour least."""
+    longest, *rest = sorted(marks, key=lambda mark: -mark.span_cm)
+    digits, limit_cm = (rest, LARGEST_DIGIT_CM) if as_line((longest,), SHORTEST_CM) else (marks, OTHER_PEN_CM)
+    return 0 < len(digits) <= 2 and all(mark.span_cm < limit_cm for mark in digits)

@@ -10,15 +10,16 @@ import cv2
 import numpy as np
 
 from calibration.pictures import DARKEST_WHITE, size_px
-from vision.live.alignment import carried, enlarged, match_views, nudged, warped
+from vision.live.alignment import warped
 from vision.live.area import Area
 from vision.live.changes import BoxPx, Settled
-from vision.live.comparison import DETAIL, NEW_LIGHT, Comparison, compare
+from vision.live.comparison import NEW_LIGHT, Comparison, compare
 from vision.live.doorway import Doorway, inspect_doorway
 from vision.live.focus import Focus, keeps_shapes
-from vision.live.masks import grown, mask_of, outlines, rescaled, thumbnail, touching
+from vision.live.knocks import Knock, find_knock, is_swaying
+from vision.live.masks import grown, outlines, rescaled, thumbnail
 from vision.live.motion import Motion
-from vision.live.people import find_people, round_the_area
+from vision.live.people import HOVER_SHARE, ONE_DRAWING_SHARE, find_people, kept_out, round_the_area
 from vision.photo import Layer, Picture
 from vision.pieces import Floats
 from vision.sources.frames import FRAME_GAP_S, Frame
@@ -30,16 +31,11 @@ SAME_PLACE_S = 1.5  # while it keeps to one place
 RECHECK_S = 1.0  # while nothing moves and the picture is poor
 START_WITHIN_S = 3.0  # a room is never quite still
 HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
+OBSTRUCTED_S, OBSTRUCTED_SHARE = 8.0, 0.15
 
-# Sizes are shares of the area's longer side, which is about a metre.
-FRINGE_SHARE = 0.015  # a body's blur and close shadow
-HOVER_SHARE = 0.09
-ONE_DRAWING_SHARE = 0.02  # changes within twice this of each other are let in together or not at all
 START_MOVING_SHARE = 0.02  # of the picture's area
 
 FEWEST_CHANGED_PX = 4  # of the thumbnail: a dot of ink
-SUSPECT_KNOCK_SHARE = 0.12  # of the old detail has changed
-KNOCK_PX = 0.2  # of the thumbnail
 LOST_SHARE = 0.75  # of the detail round the area is not where it was
 
 TOO_DARK = "The picture is too dark. Turn on a light, and check that the lens is uncovered."
@@ -56,7 +52,14 @@ class Steady:
         self._outline_px: Floats | None = None
         self._recent: deque[Frame] = deque()
         self._focus = Focus()
-        self._told_of_blocks = False
+        self._blocked_share = 0.0
+        self._visited = False  # someone has been in the way since the last clear picture, and may have left a dot
+
+    @property
+    def obstructed(self) -> bool:
+        """Much of the area has long been hidden by something that, unlike a person, never moves."""
+        still_s = self._recent[-1].t - self._motion.last_t if self._recent else 0.0
+        return still_s > OBSTRUCTED_S and self._blocked_share > OBSTRUCTED_SHARE
 
     def watch_only(self, outline_px: Floats) -> None:
         """Heeds only this polygon of the last settled picture from now on, and follows it through knocks."""
@@ -116,7 +119,7 @@ class Steady:
         moved = self.picture is not None
         self.picture, self._known, self._started = picture, thumbnail(picture), True
         self._judged_t, self._judged_level = t, _level(picture)
-        self.blocked_px, self.trouble = (), None
+        self.blocked_px, self._blocked_share, self.trouble = (), 0.0, None
         return Settled(t, picture, ((0, 0, *size_px(picture)),), (), moved)
 
     def _set_area(self, area: Area) -> None:
@@ -125,14 +128,14 @@ class Steady:
 
     def _judge(self, frame: Frame, moving: Layer, lately: Layer) -> Settled | None:
         self._judged_t, self._judged_level = frame.t, _level(frame.picture)
-        now, area, knock = thumbnail(frame.picture), self._area, None
+        now, area = thumbnail(frame.picture), self._area
         if _is_dark(now, area):
             return self._cannot_see(TOO_DARK)
         seen = compare(self._known, now, area.zone)
-        if _changed_detail(seen, area.zone) > SUSPECT_KNOCK_SHARE:
-            knock, area, seen = self._after_knock(now, seen)
-            if knock is not None and self.busy and self._is_swaying(now, frame.t):
+        if knock := find_knock(seen, area, self._outline_px, self._scale):
+            if self.busy and (len(self._recent) < 2 or is_swaying(self._recent[0].picture, now, area)):
                 return self._cannot_see(self.trouble)
+            area, seen = knock.area, knock.seen
         doorway = inspect_doorway(seen, area)
         if trouble := self._fault(frame, seen, doorway, area, moving):
             if frame.still and trouble == LOST:
@@ -145,40 +148,23 @@ class Steady:
             return None
 
         people, vacated = find_people(seen, doorway, area)
-        blocked = _blocked(seen, people, moving, lately, area)
+        blocked = kept_out(seen, people, moving, lately, area)
         self.blocked_px = self._polygons(blocked & area.inside)
+        self._blocked_share = np.count_nonzero(blocked & area.inside) / np.count_nonzero(area.inside)
         changed = seen.changed & area.inside & ~blocked
         clear = not self.blocked_px
-        stale = seen.is_relit(area.inside) or self._told_of_blocks or self._focus.soft
+        self._visited |= not clear
+        stale = seen.is_relit(area.inside) or self._visited or self._focus.soft
         worth_it = np.count_nonzero(changed) >= FEWEST_CHANGED_PX or (stale and clear and not self.busy)
         if not worth_it and knock is None and not frame.still:
             return None
         if knock is None:
             blocked |= round_the_area(seen, doorway, moving, area)
-        picture = self._renew(blocked, seen, knock, area)
-        self._told_of_blocks = not clear
+        picture = self._renew(blocked, seen, knock)
+        self._visited = not clear
         self._focus.accept()
         boxes = self._boxes(changed, area)
         return Settled(frame.t, picture, boxes, self.blocked_px, knock is not None, self._polygons(vacated))
-
-    def _after_knock(self, now: Picture, seen: Comparison) -> tuple[Floats | None, Area, Comparison]:
-        """The movement of the whole view that explains the change, if there is one, and the comparison after it."""
-        match = match_views(self._known, now, self._area.zone)
-        if match is not None and match.shift_px > KNOCK_PX:
-            outline_px = self._outline_px
-            if outline_px is not None:
-                outline_px = carried(outline_px, enlarged(match.homography, self._scale))
-            area = Area.of(now.shape, outline_px, 1 / self._scale)
-            aligned = compare(warped(self._known, match.homography, now), now, area.zone)
-            if _changed_detail(aligned, area.zone) < 0.8 * _changed_detail(seen, self._area.zone):
-                # A frame that seemed out of place would be taken for someone in front of it, and kept out for ever.
-                return match.homography, area, compare(nudged(aligned.before, now), now, area.zone)
-        return None, self._area, seen
-
-    def _is_swaying(self, now: Picture, t: float) -> bool:
-        earlier = self._recent[0]
-        match = match_views(thumbnail(earlier.picture), now, self._area.zone) if earlier.t < t else None
-        return match is None or match.shift_px > KNOCK_PX
 
     def _fault(self, frame: Frame, seen: Comparison, doorway: Doorway, area: Area, moving: Layer) -> str | None:
         framed = self._outline_px is not None
@@ -193,14 +179,12 @@ class Steady:
         self.trouble, self.blocked_px = trouble, self._polygons(self._area.inside)
         return None
 
-    def _renew(self, remembered: Layer, seen: Comparison, knock: Floats | None, area: Area) -> Picture:
+    def _renew(self, remembered: Layer, seen: Comparison, knock: Knock | None) -> Picture:
         assert self.picture is not None
         picture, memory = self._average(), self.picture
         if knock is not None:
-            knock = enlarged(knock, self._scale)
-            memory = warped(memory, knock, picture)
-            self._outline_px = None if self._outline_px is None else carried(self._outline_px, knock)
-            self._set_area(area)
+            memory, self._outline_px = warped(memory, knock.homography, picture), knock.outline_px
+            self._set_area(knock.area)
         if np.any(remembered):
             size = size_px(picture)
             light = cv2.resize(cv2.convertScaleAbs(seen.light, alpha=128), size)
@@ -227,25 +211,6 @@ class Steady:
         boxes = map(cv2.boundingRect, outlines(grown(changed, ONE_DRAWING_SHARE * area.side_px)))
         scale = round(self._scale)
         return tuple((x * scale, y * scale, (x + wide) * scale, (y + high) * scale) for x, y, wide, high in boxes)
-
-
-def _blocked(seen: Comparison, people: Layer, moving: Layer, lately: Layer, area: Area) -> Layer:
-    """People, all that moves, and the changes that they may not have finished."""
-    moving = moving & grown(area.inside, 1)
-    bodies = people | touching(seen.hinted | moving, moving)
-    if not np.any(bodies):
-        return bodies
-    blocked = grown(bodies, FRINGE_SHARE * area.side_px)
-    at_work = grown(touching(bodies, lately) & area.inside, HOVER_SHARE * area.side_px)
-    drawings = grown(seen.changed & area.inside & ~bodies, ONE_DRAWING_SHARE * area.side_px)
-    return blocked | touching(drawings, blocked | at_work)
-
-
-def _changed_detail(seen: Comparison, within: Layer) -> float:
-    """The share of the old detail that has changed. Nothing, if there is too little to go by."""
-    detail = mask_of(seen.contrast_before > DETAIL) & within
-    total = np.count_nonzero(detail)
-    return np.count_nonzero(grown(seen.changed, 1) & detail) / total if total > min(detail.shape) / 2 else 0.0
 
 
 def _is_dark(now: Picture, area: Area) -> bool:

@@ -12,6 +12,7 @@ from vision.pieces import Floats
 from vision.sources.frames import Frame
 
 SEARCH_EVERY_S = 2.0  # for a board that is not yet found, or has been lost
+OBSTRUCTED = "Part of the board has been out of sight for a while. Clear the view, or point the camera back at it."
 
 Covers = Callable[[Picture], Sequence[Floats]]
 
@@ -30,7 +31,7 @@ class Watcher:
     @property
     def trouble(self) -> str | None:
         """Why the board cannot be seen just now."""
-        return self.steady.trouble or self._not_found
+        return self.steady.trouble or self._not_found or (OBSTRUCTED if self.steady.obstructed else None)
 
     def see(self, frame: Frame) -> Changes | None:
         if self.ink is not None and self._not_found is None:

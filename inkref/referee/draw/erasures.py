@@ -45,7 +45,7 @@ def attack(scene: Scene) -> Sequence[Call]:
     wiped = [id for id, share in scene.gone.items() if share >= WIPED_SHARE and not scene.sight.first]
     wiped += [id for id, this_turn in record.wiped.items() if this_turn]
     legal = [move for move in (moves.Erase(seat, id) for id in wiped) if objection(state, move) is None]
-    if not legal or scene.unfinished:
+    if not legal or scene.unfinished or _close_call(scene, wiped):
         return []
     # A fallen territory takes its objects with it, so it explains them all.
     whole = [move for move in legal if set(wiped) <= set(play(state, move).state.erased)]
@@ -68,8 +68,16 @@ def attack(scene: Scene) -> Sequence[Call]:
 def missing(scene: Scene) -> Sequence[Call]:
     record = scene.record
     state = record.state
-    if gone := [id for id, share in scene.gone.items() if share >= WIPED_SHARE]:
-        return [Wiped(id, by_accident=scene.sight.first or len(gone) > MOST_ASKED_SINGLY) for id in gone]
+    gone = [id for id, share in scene.gone.items() if share >= WIPED_SHARE]
+    close = _close_call(scene, [*(id for id, this_turn in record.wiped.items() if this_turn), *gone])
+    if gone:
+        mishap = scene.sight.first or (len(gone) > MOST_ASKED_SINGLY and not close)
+        return [Wiped(id, by_accident=mishap) for id in gone]
+    if any(record.wiped.values()) and ask_for_wearer(scene):  # it may be what brings the target in reach
+        return []
+    if close and scene.watched and not scene.unfinished:
+        _ask_about_missing(scene, state.drawing(close), this_turn=True)
+        return []
     if len(record.wiped) > MOST_ASKED_SINGLY and scene.watched and not scene.unfinished:
         text = f"{len(record.wiped)} drawings are missing from the board. Clear the camera's view, or redraw them."
         play_on = Choice[Call]("excuse", "Play on without them showing", tuple(Traced(id, None) for id in record.wiped))
@@ -85,6 +93,17 @@ def missing(scene: Scene) -> Sequence[Call]:
     for id in scene.gone:
         _ask_about_half(scene, state.drawing(id))
     return []
+
+
+def _close_call(scene: Scene, wiped: list[str]) -> str | None:
+    """A wiped drawing whose range needs a ruler. It is settled first, since the rest may have fallen with it."""
+    state = scene.record.state
+    for move in (moves.Erase(scene.record.seat, id) for id in wiped):
+        refusal = objection(state, move)
+        allowed = waived(state, move) if refusal and refusal.rule == "D9" else None
+        if allowed and (len(wiped) <= MOST_ASKED_SINGLY or set(wiped) <= set(play(state, allowed).state.erased)):
+            return move.target
+    return None
 
 
 def _in_doubt(scene: Scene, move: moves.Erase) -> bool:

@@ -6,19 +6,21 @@ from dataclasses import replace
 from shapely.geometry.base import BaseGeometry
 
 from engine.draw import moves
+from engine.draw.state import Drawing
 from engine.reach import Outline
 from inkref.referee.calls import Choice
 from inkref.referee.draw.inking import LARGEST_OBJECT_CM
 from inkref.referee.draw.labels import part
 from inkref.referee.draw.notes import Call, Labelled, SetAside
 from inkref.referee.draw.record import Open
-from inkref.referee.draw.repairs import INSIDE_SHARE, TRIM_CM
+from inkref.referee.draw.repairs import CRUMB_CM, INSIDE_SHARE, TRIM_CM
 from inkref.referee.draw.scene import SAME_DRAWING_CM, WIPED_SHARE, Patch, Scene, find_patches, objection, waived
 from inkref.referee.draw.sight import SAME_INK_CM, Stroke, Trace, differ, ink_of
 from vision.live.sittings import share_inside
 from vision.marks import joined
 
 CHANGED_SHARE = 0.01  # of a drawing's outline: a short stroke is more
+DOT_CM2 = 0.12  # less than this, standing apart, is dirt
 REWORKED_SHARE = 0.08  # less than this lost from the object being drawn is a smudge
 
 
@@ -32,6 +34,7 @@ def more_ink(scene: Scene) -> Sequence[Call]:
     lost = scene.sight.gone_share(trace) if trace else 1.0
     reach_cm = LARGEST_OBJECT_CM if lost >= WIPED_SHARE else SAME_DRAWING_CM + TRIM_CM
     added = [patch for patch in scene.inked_by(record.seat) if hull.dwithin(patch.shape, reach_cm)]
+    added = [patch for patch in added if not all(_on_another(scene, stroke, current) for stroke in patch.strokes)]
     if not added:
         # Ink lost while the eraser or the next player is at work was lost by accident.
         play_goes_on = set(scene.gone) - {open.id} or scene.patches or record.held
@@ -45,6 +48,7 @@ def more_ink(scene: Scene) -> Sequence[Call]:
         if patch.pen in record.pens(record.seat) or share_inside(patch.strokes, hull.buffer(TRIM_CM)) >= INSIDE_SHARE
         if hull.dwithin(patch.shape, reach_cm)
         for stroke in patch.strokes
+        if not _on_another(scene, stroke, current)
     ]
     if not strokes:
         return []
@@ -58,13 +62,25 @@ def more_ink(scene: Scene) -> Sequence[Call]:
     return _grown(scene, open, parted.outline, Labelled(parted.label), added)
 
 
+def _on_another(scene: Scene, stroke: Stroke, current: Drawing) -> bool:
+    """Ink within an older drawing, or a crumb beside one, is that one's, unless it is close to the one being drawn."""
+    shape = current.outline.shape
+    for hull in (it.outline.shape.convex_hull for it in scene.record.state.drawings if it.id != current.id):
+        if hull.dwithin(stroke.shape, TRIM_CM):
+            within = share_inside([stroke], hull) >= INSIDE_SHARE and not shape.dwithin(stroke.shape, SAME_INK_CM)
+            if within or (stroke.span_cm < CRUMB_CM and not shape.dwithin(stroke.shape, 2 * TRIM_CM)):
+                return True
+    return False
+
+
 def _finishing_touches(scene: Scene, ink: BaseGeometry, known: list[Trace]) -> list[Stroke]:
     """A flag or a fuse, added on its own, is too small to be noticed as a change, and yet it moves the border."""
     if scene.record.held:
         return []
     zone = ink.convex_hull.buffer(TRIM_CM).difference(ink.convex_hull.buffer(SAME_INK_CM))
     pens = scene.record.pens(scene.record.seat)
-    return [it for it in scene.sight.scraps(zone, known) if it.pen in pens and it.shape.dwithin(ink, 2 * SAME_INK_CM)]
+    scraps = [it for it in scene.sight.scraps(zone, known) if it.pen in pens]
+    return [it for it in scraps if it.shape.area > DOT_CM2 or it.shape.dwithin(ink, 2 * SAME_INK_CM)]
 
 
 def _grown(scene: Scene, open: Open, outline: Outline, label: Labelled, added: list[Patch]) -> Sequence[Call]:

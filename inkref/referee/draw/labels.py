@@ -26,6 +26,7 @@ SHORTEST_LINE_CM = 0.8
 MOST_NUMBER_MARKS = 4
 SLANT = 0.5  # of a stroke's distance from the line
 TOUCHING_CM = 0.1
+CHIP_CM = 0.5  # a stroke this near to a label that is whole without it may still be a piece of it
 PATCH_PX = 96
 
 
@@ -51,33 +52,31 @@ def part(strokes: Sequence[Stroke], card: Card | Drawing | None) -> Parted:
     promised = _promised_labels(marks, card)
     if read := next((each for each in promised if _reads_as(each[1:], card.power)), None):
         return _without(read, marks, strokes)
-    if not _fits(marks, card):  # so some of it must be label
-        if measures and found.number and _fits(drawing.marks, card):
-            return _as_found(found, strokes, borne_out=True)
-        fitting = [each for each in promised if _fits([mark for mark in marks if mark not in each], card)]
-        return _without(max(fitting, key=len), marks, strokes) if fitting else _as_found(found, strokes)
-    if drawing.power == card.power:
+    if agrees and drawing.power is not None:
         return _as_found(found, strokes)
-    # What is left is a label with a slip in it, or else the ground, an arrow or a sun's rays.
-    clear = bool(label) and not joined(label).dwithin(joined(drawing.marks), TOUCHING_CM)
-    if clear and found.line and (measures or drawing.power):
-        return _without(label, drawing.marks, strokes, in_doubt=True)
-    if bare := next((each for each in promised if len(each) == 1), None):
-        return _without(bare, marks, strokes, in_doubt=True)
-    return Parted(outline_of(marks, strokes))
+    # What is left is a label with a slip in it, or else the ground, a wheel, an arrow or a sun's rays.
+    credible = bool(label) and _stands_clear(label, drawing.marks) and (measures or agrees or drawing.power is not None)
+    promised = [each for each in promised if _stands_clear(each, marks)]
+    if _fits(marks, card):
+        doubtful = label if credible and found.line else next((each for each in promised if len(each) == 1), [])
+        return _without(doubtful, drawing.marks if doubtful is label else marks, strokes, in_doubt=True)
+    if credible:
+        return _as_found(found, strokes, borne_out=measures and _fits(drawing.marks, card))
+    fitting = [each for each in promised if _fits([mark for mark in marks if mark not in each], card)]
+    return _without(max(fitting, key=len, default=[]), marks, strokes)
 
 
 def _as_found(found: Sorted, strokes: Sequence[Stroke], borne_out: bool = False) -> Parted:
     drawing, label = found.drawing, found.line + found.number
     maybe_too = [] if borne_out else list(drawing.maybe_too)
-    maybe_not = [mark for mark in drawing.maybe_not if not borne_out or _by_line(mark, label)]
+    maybe_not = [mark for mark in drawing.maybe_not if not borne_out or mark.shape.dwithin(joined(label), CHIP_CM)]
     outline = outline_of(drawing.marks, strokes, maybe_too, maybe_not)
     return Parted(outline, ink_of(label) if label else None, drawing.power, drawing.range_cm)
 
 
 def _without(label: list[Mark], marks: list[Mark], strokes: Sequence[Stroke], in_doubt: bool = False) -> Parted:
     body = [mark for mark in marks if mark not in label]
-    return Parted(outline_of(body, strokes, maybe_too=label if in_doubt else ()), ink_of(label))
+    return Parted(outline_of(body, strokes, maybe_too=label if in_doubt else ()), ink_of(label) if label else None)
 
 
 def _promised_labels(marks: list[Mark], card: Card | Drawing) -> list[list[Mark]]:
@@ -95,11 +94,15 @@ def _promised_labels(marks: list[Mark], card: Card | Drawing) -> list[list[Mark]
         for count in reversed(range(min(MOST_NUMBER_MARKS + 1, len(others)))):
             number, body = others[:count], others[count:]
             # A short line's direction is rough, so a drawing's far corner may seem to cross it.
-            stands_clear = all((side * depths_cm[it]).min() > -SLANT * mark.shape.distance(it.shape) for it in body)
+            one_side = all((side * depths_cm[it]).min() > -SLANT * mark.shape.distance(it.shape) for it in body)
             beyond = all((side * depths_cm[it]).min() < 0 and _by_line(it, [mark, *number]) for it in number)
-            if stands_clear and beyond:
+            if one_side and beyond:
                 found.append([mark, *number])
     return found
+
+
+def _stands_clear(label: list[Mark], marks: list[Mark]) -> bool:
+    return not joined(label).dwithin(joined(mark for mark in marks if mark not in label), TOUCHING_CM)
 
 
 def _reads_as(number: list[Mark], power: int) -> bool:

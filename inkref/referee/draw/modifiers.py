@@ -33,7 +33,8 @@ def modifier(scene: Scene) -> Sequence[Call]:
     if target and waited and target.id == state.turn.drawn:
         target = None  # the card came before that object, whose own last strokes can pass for the modifier
     if target is None:
-        if patches and state.turn.played and not _shared_pen(scene) and ask_for_wearer(scene):
+        overtaken = len(cards) > 1 and is_next_players(scene)  # the later card is the next player's, so this is not
+        if (overtaken or (patches and state.turn.played and not _shared_pen(scene))) and ask_for_wearer(scene):
             scene.take(*patches)
             scene.unfinished = True
         return []

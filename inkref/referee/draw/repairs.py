@@ -21,6 +21,7 @@ INSIDE_SHARE = 0.7
 REDRAWN_OVERLAP = 0.45  # of the area that the old and the new cover between them
 MOVED_OVERLAP = 0.65  # where objects can move, less than this is a move
 TRIM_CM = 1.2  # a hat or wings stick out of their object this far
+CRUMB_CM = 1.4
 LABEL_CM = 4.5  # a label lies this near its drawing
 
 
@@ -49,7 +50,19 @@ def trimmings(scene: Scene) -> Sequence[Call]:
         for drawing in record.state.drawings:
             if patch.pen in record.pens(drawing.owner) and _trims(scene, patch, drawing):
                 return [SetAside(ink_of(patch.strokes))]
-    return []
+    crumbs = [] if record.held else [stroke for stroke in scene.new_ink if _is_crumb(scene, stroke)]
+    return [SetAside(ink_of(crumbs))] if crumbs else []
+
+
+def _is_crumb(scene: Scene, stroke: Stroke) -> bool:
+    """A scrap by a drawing whose owner's turn is over. Left unclaimed, it would join their next object."""
+    record = scene.record
+    if stroke.span_cm > CRUMB_CM or stroke.pen in record.pens(record.seat):
+        return False
+    if any(stroke in patch.strokes and patch.span_cm > CRUMB_CM for patch in scene.patches):
+        return False
+    own = [it for it in record.state.drawings if stroke.pen in record.pens(it.owner)]
+    return any(it.outline.shape.convex_hull.dwithin(stroke.shape, TRIM_CM) for it in own)
 
 
 def _still_being_drawn(scene: Scene, drawing: Drawing) -> bool:
@@ -89,6 +102,8 @@ def _trims(scene: Scene, patch: Patch, drawing: Drawing) -> bool:
         return False
     if drawing.territory:  # a name that was written late
         return record.state.turn.round == 1 and not record.held and share_inside(patch.strokes, hull) == 1
+    if scene.sight.first and share_inside(patch.strokes, hull) >= INSIDE_SHARE:
+        return True  # a stroke of its own that was never told apart from its neighbour's
     mine = patch.pen in record.pens(record.seat)
     drawing_now = mine and (
         record.open or (not record.state.turn.played and record.cards_held(record.seat, Kind.OBJECT))

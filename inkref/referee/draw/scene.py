@@ -69,8 +69,12 @@ class Scene:
     _fine_ink: dict[str, list[Stroke]] = field(default_factory=dict)
 
     @cached_property
+    def new_ink(self) -> list[Stroke]:
+        return self.sight.besides(self.record.accounted())
+
+    @cached_property
     def patches(self) -> list[Patch]:
-        return find_patches(self.sight.besides(self.record.accounted()))
+        return find_patches(self.new_ink)
 
     @cached_property
     def gone(self) -> dict[str, float]:

@@ -12,7 +12,6 @@ from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
 from engine.reach import Outline
-from vision.live.sittings import share_inside as share_inside
 from vision.marks import POINT_SPACING_CM, Mark, joined
 from vision.pieces import Floats
 

@@ -27,3 +27,10 @@ def test_a_short_line_and_a_number_taller_than_the_drawings_strokes(name, seed):
 def test_a_long_stroke_of_the_drawing_is_never_surely_its_range_line(name, seed):
     drawing = draw(name, (20, 20), "red", size_cm=6, seed=seed)
     assert parted(drawing, 3, 5.5, 8).possibly.bounds == pytest.approx(drawing.shape.bounds, abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["cannon", "tank", "axe"])
+@pytest.mark.parametrize("seed", range(4))
+def test_no_part_of_a_drawing_is_cut_off_to_make_it_fit(name, seed):
+    drawing = draw(name, (20, 20), "red", size_cm=11, seed=seed)
+    assert parted(drawing, 4, 6, 7.5).shape.bounds == pytest.approx(drawing.shape.bounds, abs=0.05)

@@ -37,7 +37,7 @@ def test_a_card_is_let_in_and_the_hand_that_rests_on_another_is_not(colour):
     film, steady = Film(table(colour, (35, 30)), CLOSE, fps=5), Steady()
     (first,) = settle(steady, film)
     resting = film.reach((35, 22), 4, Player((128, 128, 128)))
-    assert settle(steady, film, resting) == []
+    assert not any(it.changed_px for it in settle(steady, film, resting))
 
     laid = settle(steady, film, film.reach((55, 30), 0.4, then=table(colour, (35, 30), (55, 30))))
     ((left, top, right, bottom),) = [box for it in laid for box in it.changed_px]

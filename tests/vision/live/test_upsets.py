@@ -13,6 +13,7 @@ from tools.render.drawings import PENS
 from tools.render.light import CASTS, Glare, Light, Shadow
 from tools.render.scene import Prop
 from vision.live.steady import LOST, OUT_OF_FOCUS, TOO_DARK
+from vision.live.watcher import OBSTRUCTED
 from vision.sources.frames import Frame
 
 INVISIBLE = Player(WHITE_SHIRT, shadow=0)
@@ -44,6 +45,7 @@ def test_someone_standing_dead_still_for_ten_minutes_is_never_let_in():
     for frame in frames[:5]:
         watched.watcher.see(frame)
     assert not any(watched.watcher.see(Frame(10 + 10 * step, frames[4].picture)) for step in range(60))
+    assert watched.watcher.trouble == OBSTRUCTED
     (blocked,) = watched.watcher.steady.blocked_px
     assert shapely.Polygon(blocked).contains(shapely.Point(watched.film.view.to_px(CANNON.centre_cm)))
 
@@ -111,7 +113,7 @@ def test_ink_that_someone_hides_at_the_start_was_there_all_along(sleeve, head_cm
     watched.film.bystanders.clear()
     seen = watched.see()
     assert not any(it.added or it.removed or it.labelled for it in seen)
-    assert any(it.uncovered for it in seen)
+    assert len(watched.first.added) + sum(len(it.uncovered) for it in seen) == 2
     figures = sorted(watched.watcher.ink.figures, key=lambda it: it.colour)
     assert [(it.id, it.kind, it.power) for it in figures] == [("blue-1", "object", 4), ("red-1", "territory", None)]
     assert figures[0].outline.shape.bounds == pytest.approx(CANNON.shape.bounds, abs=0.2)
