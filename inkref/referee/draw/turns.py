@@ -83,6 +83,8 @@ def _ask_whose(scene: Scene, patch: Patch) -> None:
         text = f"There is {patch.pen} ink away from {name}'s drawings. Wipe it, or say what it is."
         if state.turn.played:
             text = f"{name} has had this turn's play, and there is more {patch.pen} ink. Wipe it, or say what it is."
+        if may_modify(state) and wearer_of(scene, seat, patch):
+            text = f"There is new ink on one of {name}'s objects. If it is a modifier, show its card."
     else:
         text = f"It is {name}'s turn, and there is new ink in {patch.pen}. Wipe it, or say whose it is."
         choices.append(Choice("mine", f"It is {name}'s, in another pen", (PenTaken(seat, patch.pen),)))
