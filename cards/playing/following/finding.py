@@ -48,7 +48,8 @@ def find(
     earlier = last.backs + last.strangers if last else []
     for corners in laid:
         on_face = known.seen_laid and any(_is_on(corners, card) for card in faces)
-        if width_of(corners) < SQUARISH and own_share(corners, earlier) > SAME_CARD and not on_face:
+        in_place = any(overlap(corners, other) > SAME_CARD for other in earlier)
+        if width_of(corners) < SQUARISH and not (in_place or on_face):
             known.learn_laid(picture, corners, any(overlap(corners, other) > SAME_OUTLINE for other in read))
 
     hints = laid + [turned(corners) for corners in laid if width_of(corners) > SQUARISH] + read
@@ -62,7 +63,7 @@ def find(
     stayed = [it for it in last.strangers if is_in_both(last.picture, picture, it)] if last else []
     cards = backs + [card.corners_px for card in faces]
     strangers: list[Floats] = []
-    for corners in read if faces else laid + stayed + read:
+    for corners in read if faces else [*laid, *filter(known.is_in_scale, stayed), *read]:
         if own_share(corners, cards + strangers) > ALONE and (not known.seen_laid or known.is_new(picture, corners)):
             strangers.append(corners)
     return Found(picture, faces, backs, strangers)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from cards.playing.crops import Floats, window_around
+from cards.playing.crops import Floats, card_height_px, window_around
 from cards.playing.evidence import Evidence
 from cards.playing.following.finding import Found, find
 from cards.playing.following.learning import KnownBacks
@@ -16,6 +16,7 @@ from vision.live.changes import Settled
 from vision.photo import Picture
 
 OVERHANG = 0.13  # of the picture's shorter side: half of a large card whose centre is on an area's edge
+LONGEST_STRANGER = 0.5  # of an area's length: anything longer is a mat or a sheet of paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +69,10 @@ class Scanner:
 def _cards(found: Found, area: Area) -> list[Scanned]:
     cards = [Scanned(card.corners_px, found.picture, card.evidence) for card in found.faces]
     cards += [Scanned(corners, found.picture) for corners in found.backs]
-    cards += [Scanned(corners, found.picture, strange=True) for corners in found.strangers]
-    shape = shapely.Polygon(_corners_px(area, found.picture))
+    area_px = _corners_px(area, found.picture)
+    longest_px = LONGEST_STRANGER * np.ptp(area_px, axis=0).max()
+    cards += [Scanned(it, found.picture, strange=True) for it in found.strangers if card_height_px(it) < longest_px]
+    shape = shapely.Polygon(area_px)
     return [card for card in cards if shapely.contains_xy(shape, *card.corners_px.mean(axis=0))]
 
 

@@ -80,3 +80,13 @@ def test_a_chessboards_squares_are_not_backs(reader):
     corners = np.float32([[0, 0], [520, 0], [520, 300], [0, 300]])
     slant = cv2.getPerspectiveTransform(corners, np.float32([[60, 40], [560, 10], [600, 400], [20, 420]]))
     assert reader.read(cv2.warpPerspective(chequered(), slant, (640, 440), borderValue=(110,) * 3)) == []
+
+
+def test_the_first_back_is_learnt_even_if_it_is_laid_on_a_mat(reader):
+    cloth = plain(WOOD)
+    Table(0).lay(cloth, [Laid("back", 190, 150, 90)], 260)
+    deck, video = Table(BORDERED), Video(reader, cloth)
+    video.show((deck, PILE))
+    assert len(video.found.strangers) == 1
+    assert video.show((deck, PILE, Laid("back", 190, 150))) == pytest.approx([190], abs=5)
+    assert video.found.strangers == []
