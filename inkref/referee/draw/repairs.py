@@ -10,7 +10,7 @@ from engine.reach import Outline
 from inkref.referee.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM, SHORTEST_LINE_CM
 from inkref.referee.draw.notes import Call, SetAside, Tidied, Traced
 from inkref.referee.draw.scene import Patch, Scene
-from inkref.referee.draw.sight import Stroke, ink_of, rounded
+from inkref.referee.draw.sight import SCRAP_CM, Stroke, ink_of, rounded
 from vision.live.sittings import share_inside
 from vision.marks import joined
 from vision.range_lines import as_line
@@ -57,7 +57,7 @@ def trimmings(scene: Scene) -> Sequence[Call]:
 def _is_crumb(scene: Scene, stroke: Stroke) -> bool:
     """A scrap by a drawing whose owner's turn is over. Left unclaimed, it would join their next object."""
     record = scene.record
-    if stroke.span_cm > CRUMB_CM or stroke.pen in record.pens(record.seat):
+    if stroke.shape.area < SCRAP_CM**2 or stroke.span_cm > CRUMB_CM or stroke.pen in record.pens(record.seat):
         return False
     if any(stroke in patch.strokes and patch.span_cm > CRUMB_CM for patch in scene.patches):
         return False

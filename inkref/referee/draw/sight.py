@@ -159,7 +159,9 @@ def polygons(shapes: object) -> list[shapely.Polygon]:
 
 def _outline_points(shape: BaseGeometry) -> Floats:
     # Rings rather than polygons, which GEOS would try to mend, and may fail to.
-    return shapely.get_coordinates(shapely.segmentize(shapely.get_rings(polygons(shape)), POINT_SPACING_CM))
+    rings = shapely.get_rings(polygons(shape))
+    rings = rings[shapely.length(rings) > 0]  # rounding can shrink a pinhole to a point
+    return shapely.get_coordinates(shapely.segmentize(rings, POINT_SPACING_CM))
 
 
 def _tree(inks: Sequence[Trace] | Sequence[Stroke]) -> KDTree:
