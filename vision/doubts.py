@@ -74,6 +74,9 @@ def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
             part, gap_cm = parts[at], shape.distance(shapes.geometries[at])
             if part is drawing.marks or (drawing.label and part[0] in drawing.label.marks):
                 continue
+            if at < len(loose) and drawing.label and loose[at].pen == drawing.pen and gap_cm < 2 * LABEL_EDGE_CM:
+                # The neighbour's missing line may have run into this drawing's foot.
+                drawing.unsure_areas += possible_labels(shape, -drawing.label.reading, with_number=False)
             if gap_cm < SAME_DRAWING_CM and at < len(loose):
                 loose[at].maybe_too.update(drawing.marks)
             small = max(mark.span_cm for mark in part) < LARGEST_DIGIT_CM

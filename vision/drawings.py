@@ -13,7 +13,7 @@ from vision.labels import SURE_ODDS, TALLEST_LETTER_CM, Choice, Reader, choose_l
 from vision.marks import Mark, gaps_cm, joined
 from vision.range_lines import find_lines
 from vision.rings import Ring, find_rings
-from vision.untidy_labels import cuts, lone_numbers
+from vision.untidy_labels import cuts, lone_numbers, unlabelled_marks
 
 FARTHEST_CM = 6.5  # marks further apart than this have nothing to do with each other
 SMALLEST_CM = 1.2  # a lone mark smaller than this is a slip of the pen
@@ -86,7 +86,7 @@ class _PenInk:
 
     def drawings(self, labelled_share: float) -> list[Drawing]:
         territories, groups = self._grouped(labelled_share)
-        if self._find_untidy_labels([mark for group in groups if not group.label for mark in group.marks]):
+        if self._find_untidy_labels([mark for group in groups for mark in unlabelled_marks(group)]):
             territories, groups = self._grouped(labelled_share)
         groups = [it for it in groups if it.label or sum(mark.span_cm for mark in it.marks) > SMALLEST_CM]
         drawings = [_drawing(group, self.choice.rivals) for group in groups]

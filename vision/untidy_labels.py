@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from vision.grouping import Group
 from vision.label_places import ENCLOSED_COST, NUMBER_FROM_LINE_CM, Label, enclosed_shares, number_shapes, upright_box
 from vision.marks import Mark
 from vision.photo import Layer
@@ -14,6 +15,8 @@ from vision.range_lines import SHAKE_CM, Line, as_line
 LONE_NUMBER_ODDS = 3.6
 LARGEST_DIGIT_CM = 5.5
 SMALLEST_DRAWING_CM = 3.0
+NEIGHBOUR_CM = 5.0
+MOST_OVERLAP = 0.4  # of a mark that is not within the labelled drawing
 SAME_WAY_DEG = 25  # the number model allows for this much lean
 
 FREE_END_CM = 2.0  # a range line that touches something still has this much of it in the clear
@@ -21,6 +24,19 @@ SHORTEST_BAR_CM = 3.0
 TIP_CM = 1.5
 STEP_CM = 0.3
 CRUMB_CM = 0.6  # what a cut leaves along the bar's side is no drawing
+
+
+def unlabelled_marks(group: Group) -> list[Mark]:
+    """All of a group with no label. A labelled one may hold a neighbour too, whose own label was missed."""
+    if group.label is None:
+        return group.marks
+    body = group.label.anchor.shape.convex_hull
+    apart = [
+        mark
+        for mark in group.marks
+        if mark.shape.convex_hull.intersection(body).area < MOST_OVERLAP * mark.shape.convex_hull.area
+    ]
+    return apart if any(mark.span_cm > NEIGHBOUR_CM and not mark.is_stick for mark in apart) else []
 
 
 def lone_numbers(marks: list[Mark], gaps_cm: Floats, ways: list[complex]) -> list[Label]:
