@@ -48,4 +48,4 @@ def _question(question: Question[Any]) -> dict[str, Any]:
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
-    return {name: value for name, value in vars(entry).items() if name != "calls"}
+    return {name: value for name, value in vars(entry).items() if name not in ("calls", "aside")}
