@@ -43,6 +43,7 @@ class Ink:
     traces: Layer  # non-zero for what may be more of the ink beside it, and is too slight to have a colour
     frays: Layer  # non-zero for ink that may be only a smudge or a shadow that a stroke runs through
     hidden: Layer  # non-zero where glare or a thing may hide ink
+    whitened: Layer  # the picture, divided by its local white
     depth: Layer  # uint8: how much light is missing, WHITE for all of it
     edge: Layer  # the depth at which a stroke ends
     glare: Layer  # a thumbnail: brightness as a multiple of what it would be with no reflection
@@ -98,6 +99,7 @@ def find_ink(
         traces=find_traces(pieces, strength, ink, light),
         frays=find_frays(pieces, ink, light),
         hidden=hidden,
+        whitened=light.picture,
         depth=pieces.depth,
         edge=pieces.edge,
         glare=light.glare,

@@ -23,10 +23,14 @@ def absorbance(share_of_white: Floats) -> Floats:
     return -np.log(np.clip(share_of_white, DARKEST_SHARE, 1.1))
 
 
+def absorbances_at(whitened: Layer, x: Ints, y: Ints) -> Floats:
+    """Cameras smear colour further than brightness, so both are smeared alike before they are compared."""
+    return absorbance(cv2.GaussianBlur(whitened, (5, 5), 1.2)[y, x] / np.float32(WHITE))
+
+
 def piece_absorbances(whitened: Layer, pieces: Pieces) -> Floats:
-    """(pieces, 3). Cameras smear colour further than brightness, so both are smeared alike before they are compared."""
-    taken = absorbance(cv2.GaussianBlur(whitened, (5, 5), 1.2)[pieces.y, pieces.x] / np.float32(WHITE))
-    return np.column_stack([pieces.mean(channel) for channel in taken.T])
+    """(pieces, 3)."""
+    return np.column_stack([pieces.mean(channel) for channel in absorbances_at(whitened, pieces.x, pieces.y).T])
 
 
 def tint_of(absorbances: Floats) -> Tints:

@@ -17,7 +17,8 @@ from vision.live.figures import Tracked
 from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
 from vision.live.markers import without_markers
-from vision.live.sittings import ONE_PLACE_CM, Sorted, is_slip, places, share_inside, sort_as_one, sort_sitting
+from vision.live.places import ONE_PLACE_CM, places
+from vision.live.sittings import Sorted, is_slip, share_inside, sort_as_one, sort_sitting
 from vision.live.stirring import Stir, Stirring
 from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
 from vision.marks import Mark, joined, trace_marks
@@ -88,7 +89,7 @@ class InkWatch:
         removed = self._erase(areas_cm(change.wiped, ink, board), fresh, stir.relit)
         bared = areas_cm(change.uncovered, ink, board) if fresh else shapely.Polygon()
         new, old, labelled = [], [], []
-        for marks in places(fresh):
+        for marks in places(fresh, ink, board):
             if is_slip(marks):
                 self._touch_up(marks)
             elif figure := self._label(marks):

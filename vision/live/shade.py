@@ -17,6 +17,7 @@ CRISP_RIM_SHARE = 0.6  # of a change's outline; real ink has nearly all
 EDGE_KEPT_SHARE = 0.6
 FRINGE_SHARE = 0.65  # the false stroke along a step in the light has less than this share of the step's depth
 CLEAR_RIM_SHARE = 0.25  # of a change's outline must be no such fringe
+LIT_RIM_SHARE = 0.75  # of a small change's outline must lie clear of the edges of new light
 
 
 def by_hand(change: Layer, inked: Layer, bare: Layer, shaded: Layer, ink: Ink) -> Layer:
@@ -36,7 +37,7 @@ def by_hand(change: Layer, inked: Layer, bare: Layer, shaded: Layer, ink: Ink) -
         np.bincount(parts[it > 0], minlength=count) for it in (rim, rim & grown(crisp, 1), rim & ~fringe, rim & ~shaded)
     )
     real = (crisp_rims > CRISP_RIM_SHARE * rims) & (clear_rims > CLEAR_RIM_SHARE * rims)
-    real &= (lit > 0) | (clear_rims > DRAWING_RIM_SHARE * max(change.shape))
+    real &= (lit > LIT_RIM_SHARE * rims) | (clear_rims > DRAWING_RIM_SHARE * max(change.shape))
     return change & mask_of(real).take(parts)
 
 

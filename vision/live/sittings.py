@@ -12,16 +12,9 @@ from shapely.geometry.base import BaseGeometry
 from vision.drawings import SMALLEST_CM, Drawing, sort_marks
 from vision.labels import SURE_ODDS, Reader
 from vision.live.far_numbers import find_far_number
-from vision.marks import Mark, gaps_cm, joined
-from vision.pieces import connected
-from vision.range_lines import SHORTEST_CM, as_line
-from vision.untidy_labels import LARGEST_DIGIT_CM
+from vision.marks import Mark, joined
 
-ONE_PLACE_CM = 4.5  # from a drawing to its label, at most
 FAR_NUMBER_CM = 16.0  # a number may stand at the end of a long range line that was never drawn
-OTHER_PEN_SHARE = 0.15  # less of a second pen than this, in one place, is the first pen misjudged;
-OTHER_PEN_CM = 3.0  # so is anything smaller than a drawing,
-MINGLED_SHARE = 0.5  # and ink of which this much lies within the first pen's outline
 OWN_DRAWING_CM = 4.0  # beside a new territory, ink this large is an object and not the owner's name
 
 
@@ -43,18 +36,6 @@ class Sorted:
     @property
     def marks(self) -> list[Mark]:
         return [*self.drawing.marks, *self.line, *self.number]
-
-
-def places(marks: list[Mark]) -> list[list[Mark]]:
-    """The marks in groups that lie together and have one pen."""
-    if not marks:
-        return []
-    place_of = connected(len(marks), *np.nonzero(np.isfinite(gaps_cm(marks, ONE_PLACE_CM))))
-    groups = []
-    for place in np.unique(place_of):
-        near = _with_pens_agreed([marks[at] for at in np.flatnonzero(place_of == place)])
-        groups += [[mark for mark in near if mark.pen == pen] for pen in sorted({mark.pen for mark in near})]
-    return groups
 
 
 def sort_sitting(groups: list[list[Mark]], read: Reader) -> list[Sorted]:
@@ -140,25 +121,3 @@ def _as_one(marks: list[Mark], drawings: list[Drawing]) -> Sorted:
     on_label = joined(label).convex_hull.distance
     maybe_not |= {mark for mark in [*labelled.maybe_not, *specks] if on_label(mark.shape) < SMALLEST_CM}
     return Sorted.of(replace(labelled, marks=body + specks, maybe_not=maybe_not, maybe_too=labelled.maybe_too & label))
-
-
-def _with_pens_agreed(marks: list[Mark]) -> list[Mark]:
-    by_pen = {pen: [mark for mark in marks if mark.pen == pen] for pen in sorted({mark.pen for mark in marks})}
-    areas = {pen: sum(mark.shape.area for mark in own) for pen, own in by_pen.items()}
-    main = max(areas, key=lambda pen: (not _is_only_a_label(by_pen[pen]), areas[pen]))
-    outline = joined(by_pen[main]).convex_hull
-
-    def misjudged(pen: str) -> bool:
-        own = by_pen[pen]
-        slight = span_cm(own) < OTHER_PEN_CM or areas[pen] < OTHER_PEN_SHARE * areas[main]
-        return slight or _is_only_a_label(own) or share_inside(own, outline) > MINGLED_SHARE
-
-    strays = {pen for pen in areas if pen != main and misjudged(pen)}
-    return [Mark(main, mark.shape) if mark.pen in strays else mark for mark in marks]
-
-
-def _is_only_a_label(marks: list[Mark]) -> bool:
-    """A digit or two, with or without a line. Their strokes are lone and thin, so show their colour least."""
-    longest, *rest = sorted(marks, key=lambda mark: -mark.span_cm)
-    digits, limit_cm = (rest, LARGEST_DIGIT_CM) if as_line((longest,), SHORTEST_CM) else (marks, OTHER_PEN_CM)
-    return 0 < len(digits) <= 2 and all(mark.span_cm < limit_cm for mark in digits)
