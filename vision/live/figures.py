@@ -49,6 +49,11 @@ class Tracked:
         return replace(self, now=now), removal
 
 
+def left_of(marks: list[Mark], area: BaseGeometry) -> list[Mark]:
+    """What an eraser that cleaned `area` has left of marks that belong to no figure, specks aside."""
+    return [it for mark in marks if not _only_specks(left := _cut([mark], area), mark.shape.area) for it in left]
+
+
 def _solid(marks: list[Mark]) -> BaseGeometry:
     return shapely.union_all(shapely.make_valid([mark.shape for mark in marks]))
 

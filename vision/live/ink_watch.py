@@ -13,7 +13,7 @@ from engine.reach import Outline
 from vision.drawings import Drawing, sort_marks
 from vision.ink import Ink, find_ink
 from vision.live.changes import Changes, Figure, Removal, Settled
-from vision.live.figures import Tracked
+from vision.live.figures import Tracked, left_of
 from vision.live.following import Follower
 from vision.live.ink_memory import InkMemory, areas_cm
 from vision.live.markers import without_markers
@@ -42,6 +42,7 @@ class InkWatch:
         self._stirring = Stirring()
         self._under_things: list[BaseGeometry] = []
         self._tracked: dict[str, Tracked] = {}
+        self._left_over: list[Mark] = []  # what was taken for the labels of figures that have gone
         self._counts: Counter[str] = Counter()
 
     @property
@@ -55,8 +56,8 @@ class InkWatch:
 
     @property
     def marks(self) -> list[Mark]:
-        """All that remains of them. A mark that has not changed stays the same object."""
-        return [mark for it in self._tracked.values() for mark in it.now.marks]
+        """All the ink that has not been wiped. A mark that has not changed stays the same object."""
+        return [mark for it in self._tracked.values() for mark in it.now.marks] + self._left_over
 
     def see(self, settled: Settled, ignore_px: Sequence[Floats] = ()) -> Changes:
         """`ignore_px` are polygons, such as cards, under which ink neither comes nor goes."""
@@ -84,7 +85,8 @@ class InkWatch:
             marks, faint = trace_marks(ink, ink.pen_map, board), trace_marks(ink, ink.faint_map, board)
             return replace(changes, added=self._add_old(marks, faint))
 
-        change = self._memory.update(ink, board, settled, stir, [joined(it.now.marks) for it in self._tracked.values()])
+        known = [joined(it.now.marks) for it in self._tracked.values()] + [mark.shape for mark in self._left_over]
+        change = self._memory.update(ink, board, settled, stir, known)
         fresh, faint = trace_marks(ink, change.fresh, board), trace_marks(ink, change.fresh_faint, board)
         removed = self._erase(areas_cm(change.wiped, ink, board), fresh, stir.relit)
         bared = areas_cm(change.uncovered, ink, board) if fresh else shapely.Polygon()
@@ -127,13 +129,15 @@ class InkWatch:
             return ()
         shapely.prepare(area)
         removals = []
+        self._left_over = left_of(self._left_over, area)
         for name, tracked in list(self._tracked.items()):
             others = [mark.shape for it in self._tracked.values() if it is not tracked for mark in it.now.marks]
             if wiped := tracked.wiped(area, others + [mark.shape for mark in fresh], upset):
                 self._tracked[name], removal = wiped
                 removals.append(removal)
                 if removal.whole:
-                    del self._tracked[name]
+                    now = self._tracked.pop(name).now
+                    self._left_over += now.line + now.number
         return tuple(removals)
 
     def _touch_up(self, marks: list[Mark]) -> None:

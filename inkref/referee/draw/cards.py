@@ -30,8 +30,10 @@ def read_spot(scene: Scene) -> Sequence[Call]:
     again = record.spot_emptied and _copies_left(state, card) > sum(held.card == name for held in record.held)
     if name == record.spot and not again:
         return []
-    undrawn = [] if state.turn.played or scene.patches else record.cards_held(record.seat, Kind.OBJECT)
-    rival = bool(undrawn) and card.kind is Kind.OBJECT and not scene.sight.busy
+    may_be_undrawn = card.kind is Kind.MODIFIER or (card.kind is Kind.OBJECT and not state.turn.played)
+    rival = (
+        may_be_undrawn and bool(record.cards_held(record.seat, card.kind)) and not (scene.patches or scene.sight.busy)
+    )
     return [shown(scene, CardShown(name, in_spot=True, rival=rival))]
 
 

@@ -32,9 +32,14 @@ def modifier(scene: Scene) -> Sequence[Call]:
     waited = any(held.card == cards[0] and held in record.held for held in record.held_at_drawing)
     if target and waited and target.id == state.turn.drawn:
         target = None  # the card came before that object, whose own last strokes can pass for the modifier
-    if target is None:
+    # If the first card's ink was too slight to see, this is the second's.
+    rivals = {held.card for held in record.held if held.rival} & set(cards[1:]) - {cards[0]}
+    contested = bool(target and rivals and len(state.objects(seat)) > 1)
+    if target is None or contested:
         overtaken = len(cards) > 1 and is_next_players(scene)  # the later card is the next player's, so this is not
-        if (overtaken or (patches and state.turn.played and not _shared_pen(scene))) and ask_for_wearer(scene):
+        if (contested or overtaken or (patches and state.turn.played and not _shared_pen(scene))) and ask_for_wearer(
+            scene
+        ):
             scene.take(*patches)
             scene.unfinished = True
         return []

@@ -46,7 +46,7 @@ class CardShown:
     seat: int | None = None
     in_spot: bool = False
     scraps: Ink | None = None  # for a modifier: the odd ink that lay among the drawings before it, so is not its own
-    rival: bool = False  # it came with the card before still undrawn, so it may be meant in its place
+    rival: bool = False  # it came with the card before still undrawn, so the next ink may be either's
     kind: Literal["card_shown"] = "card_shown"
 
 

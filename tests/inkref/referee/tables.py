@@ -23,6 +23,7 @@ DECK = (
     Card("Tower", Kind.OBJECT, 6, 2, 7, 9, 0, copies=4),
     Card("Ghost", Kind.OBJECT, 2, 6, 7, 3, 9, copies=4),
     Card("Crown", Kind.MODIFIER, 2, copies=4),
+    Card("Wings", Kind.MODIFIER, 0, 2, copies=2),
     Card("Meteor", Kind.ATTACK, 3, copies=2),
     Card("Wall", Kind.DEFENCE, 3, copies=2),
 )

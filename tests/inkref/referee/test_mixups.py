@@ -62,3 +62,14 @@ def test_an_unseen_modifier_is_not_given_to_the_next_player_who_plays_one():
     assert table.topics == ["modifier"]
     table.answer("object-1")
     assert [each.id for each in table.state.drawings if each.modifiers] == ["object-1", "object-2"]
+
+
+def test_a_second_modifiers_ink_is_not_taken_for_that_of_an_unseen_first():
+    table = face_off(blues="Tower", modifiers_per_turn=2)
+    table.show("Crown")
+    table.show("Wings")
+    table.write(crown_on(table.red_first))
+    assert table.topics == ["modifier"]
+    table.answer("object-3")
+    assert [each.id for each in table.state.drawings if each.modifiers] == ["object-3"]
+    assert table.state.drawing("object-3").modifiers == ("Crown",)

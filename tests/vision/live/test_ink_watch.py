@@ -121,3 +121,12 @@ def test_a_range_line_that_runs_under_a_thing_is_unread(watch):
     end_cm = right + 1 if CASTLE.number.shape.centroid.x < left else left - 1
     (castle,) = watch.see(picture(CANNON, CASTLE, props=[Prop("magnet", (end_cm, bottom), (40, 150, 40))])).added
     assert (castle.power, castle.range) == (7, None)
+
+
+def test_a_label_that_outlives_its_drawing_is_ink_until_it_is_wiped(watch):
+    (removal,) = watch.see(picture(stray_ink=[CANNON.line, CANNON.number])).removed
+    left = shapely.union_all([mark.shape for mark in watch.marks if mark.pen == "blue"])
+    assert removal.whole
+    assert left.bounds == pytest.approx((CANNON.line.shape | CANNON.number.shape).bounds, abs=0.2)
+    assert not watch.see(picture()).removed
+    assert {mark.pen for mark in watch.marks} == {"red"}
