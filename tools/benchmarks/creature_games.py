@@ -119,7 +119,7 @@ def play(seed: int, home: Path, awkward: bool, replayed: bool) -> dict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seeds", nargs="*", type=int, default=range(GAMES))
+    parser.add_argument("seeds", nargs="*", type=int, default=range(GAMES, 2 * GAMES))
     parser.add_argument("--awkward", action="store_true", help="bold backs, bad cloths and light, a low camera")
     parser.add_argument("--replay", action="store_true", help="also count the calls that a replay changes")
     parser.add_argument("--keep", type=Path, help="a folder to leave the sessions in")

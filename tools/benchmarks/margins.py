@@ -97,7 +97,7 @@ def judge(pairs: list[Pair], rng: np.random.Generator) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=30, help="of each style")
-    parser.add_argument("--seed", type=int, default=5000)
+    parser.add_argument("--seed", type=int, default=6000)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)

@@ -1,9 +1,10 @@
 """Time and memory from one photo to a ruling, at the usual size and at ten times it.
 
-On a busy machine, go by the CPU time.
+It exits 1 if a target is missed. On a busy machine, go by the CPU time.
 """
 
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -25,6 +26,7 @@ from tools.render.scene import Board
 
 SAMPLE = Path(sample_frames.__file__).with_name("dispute.jpg")
 ATTACK = "red-3", "blue-1"
+MOST_MB = 500
 
 
 def loaded(runs: int = 9) -> dict:
@@ -69,21 +71,27 @@ def army(columns: int, rows: int, path: Path) -> Path:
 
 
 def main() -> None:
-    def report(case: str, figures: dict) -> None:
+    missed = []
+
+    def report(case: str, figures: dict, most_s: float = math.inf) -> float:
         print(json.dumps({"case": case, **figures}), flush=True)
+        if figures["wall_s"] > most_s or figures.get("peak_mb", 0) > MOST_MB:
+            missed.append(case)
+        return figures["wall_s"]
 
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder)
-        report("1080p photo to a ruling, loaded", loaded() | {"cores": os.cpu_count()})
-        report("inkref dispute", command("dispute", SAMPLE, "--size", "120x90", *ATTACK, "-o", out, runs=5))
-        report("inkref --help", command("--help", runs=5))
+        report("1080p photo to a ruling, loaded", loaded() | {"cores": os.cpu_count()}, 0.5)
+        report("inkref dispute", command("dispute", SAMPLE, "--size", "120x90", *ATTACK, "-o", out, runs=5), 2)
+        report("inkref --help", command("--help", runs=5), 0.3)
         cv2.imwrite(str(out / "large.jpg"), cv2.resize(cv2.imread(str(SAMPLE)), (9244, 5200)))
         report("inkref measure, 48 megapixels", command("measure", out / "large.jpg", "--size", "120x90", "--json"))
+        most_s = math.inf
         for columns, rows in (10, 2), (20, 10):
-            photo = army(columns, rows, out / "army.jpg")
-            report(
-                f"inkref measure, {columns * rows} objects", command("measure", photo, "--size", "240x130", "--json")
-            )
+            figures = command("measure", army(columns, rows, out / "army.jpg"), "--size", "240x130", "--json")
+            most_s = 10 * report(f"inkref measure, {columns * rows} objects", figures, most_s)
+    if missed:
+        sys.exit(f"Missed a target: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

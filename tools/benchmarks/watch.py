@@ -1,7 +1,7 @@
 """What watching a board costs, and how often it is right, on rendered footage.
 
 python -m tools.benchmarks.watch [cost] [idle] [memory] [upsets] [--video FILE --size 120x90] [--minutes 60]
-                                 [--evenings 20] [--seed 200]
+                                 [--evenings 20] [--seed 300]
 
 Times are CPU time on one thread, so a busy machine changes them little. It exits 1 if a target is missed.
 """
@@ -153,7 +153,7 @@ def main() -> int:
     parser.add_argument("--size", default="120x90", help="of the board in that video")
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--evenings", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=300)
     options = parser.parse_args()
     parts, size, met = options.parts or PARTS, parse_size(options.size), []
     if unknown := set(parts) - set(PARTS):
