@@ -29,7 +29,10 @@ class Mark:
     @cached_property
     def points(self) -> Floats:
         """Spread along the outline, with no long gap."""
-        return shapely.get_coordinates(shapely.segmentize(self.shape.boundary, POINT_SPACING_CM))
+        # Part by part, since a cut can leave a collection of polygons and slivers, which has no boundary.
+        return shapely.get_coordinates(
+            shapely.segmentize(shapely.boundary(shapely.get_parts(self.shape)), POINT_SPACING_CM)
+        )
 
     @cached_property
     def hull(self) -> Floats:

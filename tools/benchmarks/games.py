@@ -1,6 +1,6 @@
 """Whole games of Draw! between bots, refereed through the camera path and set beside the engine's own result.
 
-python -m tools.benchmarks.games [--games 20] [--first 300] [--geometry] [--keep FOLDER]
+python -m tools.benchmarks.games [--games 20] [--first 400] [--geometry] [--keep FOLDER]
 
 Frames are rendered at 720p, with arms, noise, printed cards and pauses in mid-drawing. With --geometry the referee is
 given the exact ink instead, which is several times quicker and tries every house rule.
@@ -48,7 +48,7 @@ def play(seed: int, geometry: bool, home: Path) -> Played:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20)
-    parser.add_argument("--first", type=int, default=300, help="the first game's seed")
+    parser.add_argument("--first", type=int, default=400, help="the first game's seed")
     parser.add_argument("--geometry", action="store_true")
     parser.add_argument("--keep", type=Path, help="a folder for the sessions")
     args, games = parser.parse_args(), []

@@ -82,7 +82,7 @@ class Played:
 def perform(script: Script, session: Session, board) -> Played:
     """`board.looks(act, session)` gives what the camera makes of each act."""
     played = Played(gist(script.moves), expected_winners=script.winners)
-    last: dict[str, moves.Move] = {}  # by kind
+    last: dict[str, moves.Move] = {}  # by kind, and modifiers also by their card
     for move, acts in script.steps:
         for act in acts:
             if isinstance(act, Show | Write | Wipe):
@@ -95,6 +95,7 @@ def perform(script: Script, session: Session, board) -> Played:
                 _tap(session, unseen, played)
             if not _tap(session, act, played):
                 break
+        last |= {move.card: move} if isinstance(move, moves.PlayModifier) else {}
         _answer(session, move, last, played)
         last |= {move.kind: move} if move else {}
         if played.stuck:
@@ -135,7 +136,8 @@ def _answer(session: Session, move: moves.Move | None, last: dict[str, moves.Mov
     while (questions := session.snapshot.questions) and not played.stuck:
         question = questions[0]
         offered = [choice.id for choice in question.choices]
-        meant = {"modifier": last.get("play_modifier"), "attack": last.get("attack")}.get(question.topic, move)
+        unplaced = next((last[it.card] for it in session.course.record.held if it.card in last), None)
+        meant = {"modifier": unplaced, "attack": last.get("attack")}.get(question.topic, move)
         moved = isinstance(move, moves.MoveObject) and question.about == (move.target,)
         liked = [getattr(meant, "target", None), "next" if moved and question.topic == "attack" else None]
         liked += ["allow" if question.topic != "missing" else None, "attack", "excuse", "ignore"]

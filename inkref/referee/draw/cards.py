@@ -31,9 +31,8 @@ def read_spot(scene: Scene) -> Sequence[Call]:
     if name == record.spot and not again:
         return []
     may_be_undrawn = card.kind is Kind.MODIFIER or (card.kind is Kind.OBJECT and not state.turn.played)
-    rival = (
-        may_be_undrawn and bool(record.cards_held(record.seat, card.kind)) and not (scene.patches or scene.sight.busy)
-    )
+    begun = scene.inked_by(record.seat) or scene.sight.busy
+    rival = may_be_undrawn and bool(record.cards_held(record.seat, card.kind)) and not begun
     return [shown(scene, CardShown(name, in_spot=True, rival=rival))]
 
 

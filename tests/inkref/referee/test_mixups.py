@@ -66,6 +66,7 @@ def test_an_unseen_modifier_is_not_given_to_the_next_player_who_plays_one():
 
 def test_a_second_modifiers_ink_is_not_taken_for_that_of_an_unseen_first():
     table = face_off(blues="Tower", modifiers_per_turn=2)
+    table.write(line("blue", (70, 4), (71, 4)))  # a stray mark in another pen changes nothing
     table.show("Crown")
     table.show("Wings")
     table.write(crown_on(table.red_first))

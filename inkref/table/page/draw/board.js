@@ -107,6 +107,7 @@ function labels(game, drawings, marks, unit, view, room) {
   const taken = drawings.map((each) => [shapeOf(each.outline).box, each.territory ? 0.5 : 1.5]);
   if (marks.shot) taken.push([grown(boxOf([marks.shot.gap.from_cm, marks.shot.gap.to_cm]), unit / 2), 6]);
   if (room) taken.push([grown([...room, ...room], marks.roomCm / 2), 2]);
+  for (const { box_cm } of game.view.questions) if (box_cm) taken.push([box_cm, 6]);
   const brief = frame.width < 520; // a phone has room for the powers, and for the names of what is chosen
   return drawings.map((drawing) => {
     const player = game.players[drawing.owner];
