@@ -26,13 +26,15 @@ class Mark:
     pen: str
     shape: BaseGeometry
 
+    def __post_init__(self) -> None:
+        if isinstance(self.shape, shapely.GeometryCollection):  # a cut has left slivers with no area
+            parts = shapely.get_parts(shapely.get_parts(self.shape))
+            object.__setattr__(self, "shape", shapely.MultiPolygon([part for part in parts if part.area > 0]))
+
     @cached_property
     def points(self) -> Floats:
         """Spread along the outline, with no long gap."""
-        # Part by part, since a cut can leave a collection of polygons and slivers, which has no boundary.
-        return shapely.get_coordinates(
-            shapely.segmentize(shapely.boundary(shapely.get_parts(self.shape)), POINT_SPACING_CM)
-        )
+        return shapely.get_coordinates(shapely.segmentize(self.shape.boundary, POINT_SPACING_CM))
 
     @cached_property
     def hull(self) -> Floats:
