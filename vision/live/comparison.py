@@ -46,8 +46,14 @@ def compare(before: Picture, now: Picture, zone: Layer) -> Comparison:
     then, seen = before.astype(np.float32), now.astype(np.float32)
     grey_before, grey_now = log_grey(then), log_grey(seen)
     light = _light(then, seen, zone, _same_detail(grey_before, grey_now))
-    expected = np.minimum(then * light, 255)
-    residue = (seen - expected) / (np.maximum(cv2.max(seen, expected), DIM_LEVEL) + DARK_LEVEL)
+    # In place, since this runs whenever something has moved.
+    expected = np.multiply(then, light, out=then)
+    np.minimum(expected, 255, out=expected)
+    level = cv2.max(seen, expected)
+    np.maximum(level, DIM_LEVEL, out=level)
+    level += DARK_LEVEL
+    residue = np.subtract(seen, expected, out=seen)
+    residue /= level
     contrast_before, contrast_now = contrast(grey_before), contrast(grey_now)
     allowance = SHIVER_SHARE * cv2.min(contrast_before, contrast_now)
     changed = crowded(_standing_out(residue, allowance, CHANGE, zone), 3, 3)
@@ -66,7 +72,7 @@ def _standing_out(residue: Layer, allowance: Layer, least: float, zone: Layer) -
     # Noise is the part that differs from one sample to the next: unexplained shadows may cover most of the view.
     rough = _largest(samples - cv2.blur(samples, (3, 3)))[zone[::4, ::4] > 0]
     # The lower quartile, since someone may fill half of the view. For noise it is two thirds of the median.
-    noise = 1.5 * float(np.quantile(rough, 0.25))
+    noise = 1.5 * float(np.partition(rough, len(rough) // 4)[len(rough) // 4])
     return mask_of(_largest(residue) - allowance > max(least, NOISE_MEDIANS * noise)) & zone
 
 

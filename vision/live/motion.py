@@ -30,7 +30,7 @@ class Motion:
 
     def see(self, t: float, picture: Picture) -> None:
         # Sampling costs a fraction of what averaging does, and its errors are the same in every frame.
-        sampled = cv2.resize(picture, (2 * self._cells[0], 2 * self._cells[1]), interpolation=cv2.INTER_LINEAR)
+        sampled = cv2.resize(picture, (2 * self._cells[0], 2 * self._cells[1]), interpolation=cv2.INTER_NEAREST)
         cells = cv2.resize(sampled, self._cells, interpolation=cv2.INTER_AREA)
         if self._rest is None:
             self._come_to_rest(cells)
@@ -49,8 +49,14 @@ class Motion:
 
     def since(self, t: float) -> Layer:
         """A mask, of the thumbnail's size, of what has moved after `t`."""
-        moved: Layer = mask_of(self._moved_at > t) & self._zone
-        return cv2.resize(moved, self._thumbnail_px, interpolation=cv2.INTER_NEAREST)
+        return cv2.resize(self._cells_since(t), self._thumbnail_px, interpolation=cv2.INTER_NEAREST)
+
+    def has_left(self, earlier_t: float, t: float, by_px: float) -> bool:
+        """Whether something that moved after `earlier_t` is that many thumbnail pixels from all motion after `t`."""
+        return bool(np.any(self._cells_since(earlier_t) & ~grown(self._cells_since(t), by_px / 2)))
+
+    def _cells_since(self, t: float) -> Layer:
+        return mask_of(self._moved_at > t) & self._zone
 
     def _come_to_rest(self, cells: Layer) -> None:
         self._rest = cells
@@ -59,7 +65,8 @@ class Motion:
     def _differing(self, cells: Layer, rest: Layer, step: float) -> Layer:
         blue, green, red = cv2.split(cv2.absdiff(cells, rest))
         excess = cv2.subtract(cv2.max(cv2.max(blue, green), red), self._allowance)
-        return crowded(above(excess, step) & self._zone, 3, 2)
+        differing = above(excess, step) & self._zone
+        return crowded(differing, 3, 2) if differing.any() else differing
 
 
 def _middle(values: Layer) -> Layer:

@@ -94,8 +94,8 @@ class Steady:
             return False
         if self.busy and self.blocked_px and since_s < SAME_PLACE_S:
             # While a hand works in one place, nothing can have come to rest.
-            at_work = grown(self._motion.since(frame.t - SETTLE_S), HOVER_SHARE * self._area.side_px / 2)
-            return bool(np.any(self._motion.since(self._judged_t - SETTLE_S) & ~at_work))
+            reach_px = HOVER_SHARE * self._area.side_px / 2
+            return self._motion.has_left(self._judged_t - SETTLE_S, frame.t - SETTLE_S, reach_px)
         hovering = bool(self.blocked_px) and self._judged_t < self._motion.last_t + HOVER_S
         if self.busy or hovering or (since_s > RECHECK_S and (self.trouble or self._focus.soft)):
             return True
