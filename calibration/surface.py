@@ -33,10 +33,11 @@ BETTER_SEEN = 0.1
 SMALL_AREA_SHARE = 0.15  # of the picture; drawn boxes are often this small, so more is asked of such a frame
 MOST_NOISE_SHARE = 0.0006  # of the diagonal; edges that miss the best fit by more are not one flat rectangle's
 WIDEST_RAMP_SHARE = 0.007  # of the diagonal; under more blur, a frame's inside cannot be told from its outside
+SHADOW_RAMP = 2.5  # times the width of the middling side's; focus does not differ so much over one board
 MOST_BEND = 0.6  # k1; stronger than any lens, so the sides themselves are curved
 NO_BOARD = (
-    "No whole board is in view. Move the camera back until all four edges show, give the corners with --corners, "
-    "or use markers (inkref print markers)."
+    "No whole board is in view. Move the camera back until all four edges show, keep deep shadows off it, "
+    "give the corners with --corners, or use markers (inkref print markers)."
 )
 
 
@@ -64,10 +65,21 @@ class _Found:
     guess: Guess
 
     @property
+    def wobbly_sides(self) -> int:
+        return sum(edge.wobbly for edge in self.edges)
+
+    @property
+    def shadows(self) -> list[bool]:
+        """Which sides are the soft edge of a shadow that lies across the board."""
+        usual_px = np.median([edge.ramp_px for edge in self.edges])
+        return [edge.wobbly and bool(edge.ramp_px > SHADOW_RAMP * usual_px) for edge in self.edges]
+
+    @property
     def supports(self) -> Floats:
         """How much of each side is seen. Among framed sides, one with no frame may be only a shadow's edge."""
         framed = any(edge.frame_px for edge in self.edges)
-        return np.array([edge.seen_share / (2 if framed and not edge.frame_px else 1) for edge in self.edges])
+        doubtful = np.array([framed and not edge.frame_px for edge in self.edges]) | self.shadows
+        return np.array([edge.seen_share for edge in self.edges]) / np.where(doubtful, 2, 1)
 
 
 def find_surface(picture: Picture, rough_corners_px: ArrayLike | None = None) -> Surface:
@@ -106,8 +118,10 @@ def find_surfaces(picture: Picture) -> list[Surface]:
         around = [other for other in found if _shared_area(new.surface.corners_px, other.surface.corners_px) > APART]
         if all(_hangs_on(new, other) or _completes(new, other) for other in around):
             found = [other for other in found if other not in around] + [new]
+    # Part of a board still guides the search for the rest, but to measure by it would make every distance wrong.
+    whole = [one for one in found if not any(one.shadows)]
     # A projector's screen is a pale rectangle too, but nobody has written on it.
-    return [one.surface for one in sorted(found, key=lambda one: not one.written_on)]
+    return [one.surface for one in sorted(whole, key=lambda one: not one.written_on)]
 
 
 def refine_corners(picture: Picture, corners_px: Points) -> Surface | None:
@@ -150,6 +164,10 @@ def _found(picture: Picture, working: Picture, small: Picture, guess: Guess, wri
     if found and (found.supports < WELL_SEEN).sum() == 1:
         unaligned = follow(guess.mapping)
         found = unaligned if unaligned and _completes(unaligned, found) else found
+    # From a crooked guess, a side can cross from one ridge of the frame to the next. Its own fit is a straighter start.
+    if found and found.wobbly_sides in (1, 2) and not any(found.shadows):
+        again = follow(found.surface.fit.mapping.resized(size_px(small)))
+        found = again if again and again.wobbly_sides < found.wobbly_sides else found
     return found if found and _is_frame(found.edges, guess) else None
 
 

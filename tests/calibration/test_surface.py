@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.errors import CalibrationError
-from calibration.surface import find_surface
+from calibration.surface import find_surface, find_surfaces
 from tests.calibration.scenes import ANGLED, plain_photo
 from tools.render.camera import Camera
 from tools.render.drawings import draw
@@ -122,6 +122,16 @@ def test_each_kind_of_bad_picture_has_its_own_message(spoil, message):
 def test_a_straight_outline_near_a_side_is_not_taken_for_it(style, seed):
     photo = random_photo(style, seed)
     assert worst_px(find_surface(photo.image), photo.corners_px) < 2
+
+
+@pytest.mark.parametrize("seed", [2, 4, 8, 11, 12, 16])
+def test_the_part_of_a_board_beside_a_deep_shadow_is_never_taken_for_the_whole(seed):
+    photo = random_photo("rough", [2000, 5, 24])
+    noise = np.random.default_rng(seed).normal(0, 0.6, photo.image.shape)
+    picture = np.clip(photo.image + noise + 0.5, 0, 255).astype(np.uint8)
+    areas = [cv2.contourArea(surface.corners_px.astype(np.float32)) for surface in find_surfaces(picture)]
+    whole = pytest.approx(cv2.contourArea(photo.corners_px.astype(np.float32)), rel=0.03)
+    assert areas in ([], [whole])
 
 
 def test_a_side_behind_a_tray_is_in_doubt_by_what_the_tray_hides():
