@@ -79,7 +79,7 @@ class _Found:
         """How much of each side is seen. Among framed sides, one with no frame may be only a shadow's edge."""
         framed = any(edge.frame_px for edge in self.edges)
         doubtful = np.array([framed and not edge.frame_px for edge in self.edges]) | self.shadows
-        return np.array([edge.seen_share for edge in self.edges]) / np.where(doubtful, 2, 1)
+        return np.where(doubtful, 0.5, 1.0) * np.array([edge.seen_share for edge in self.edges], np.float64)
 
 
 def find_surface(picture: Picture, rough_corners_px: ArrayLike | None = None) -> Surface:
