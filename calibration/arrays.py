@@ -20,6 +20,11 @@ def cross(a: Floats, b: Floats) -> Floats:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
+def ranked(values: np.ndarray, share: float = 0.5, axis: int = 0) -> np.ndarray:
+    """The value that share of the way up, by default the median. Several times quicker than NumPy's on small arrays."""
+    return np.asarray(np.sort(values, axis=axis).take(int(share * values.shape[axis]), axis=axis))
+
+
 def is_quadrilateral(corners: Points, least_sine: float = 0.05) -> bool:
     """Whether four corners go clockwise round a convex area."""
     sides = np.roll(corners, -1, axis=0) - corners

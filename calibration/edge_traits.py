@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.arrays import Floats, Points
+from calibration.arrays import Floats, Points, ranked
 from calibration.strips import STATIONS, Strip, blur_for
 
 # Shares of the board's diagonal.
@@ -51,20 +51,20 @@ def describe_edge(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: f
     )
     logs, middle = strip.logs_along(curve_px), strip.reach_px
     # Colours are taken against the surface just inside the line, so that shading along the side drops out.
-    inside = _median(logs[:, middle - past_stroke : middle - widest_stroke // 2 : 2], axis=1)
+    inside = ranked(logs[:, middle - past_stroke : middle - widest_stroke // 2 : 2], axis=1)
     beyond = logs[:, middle:] - inside[:, None]
-    colours = _median(beyond[stations], axis=0)
-    profile = np.abs(_median(beyond, axis=0) if wobbly else colours).max(axis=1)
-    band = _median(colours[widest_stroke // 2 : widest_stroke + 1], axis=0) - _median(colours[past_frame:], axis=0)
+    colours = ranked(beyond[stations], axis=0)
+    profile = np.abs(ranked(beyond, axis=0) if wobbly else colours).max(axis=1)
+    band = ranked(colours[widest_stroke // 2 : widest_stroke + 1], axis=0) - ranked(colours[past_frame:], axis=0)
     same = profile < SAME_COLOUR
     surface = np.column_stack([np.interp(np.arange(STATIONS), stations, channel) for channel in inside[stations].T])
-    outside = _median(logs[:, middle + 2 : middle + past_stroke : 2], axis=1)
+    outside = ranked(logs[:, middle + 2 : middle + past_stroke : 2], axis=1)
     uncovered = np.abs(inside - surface).max(axis=1) < 2 * SAME_COLOUR
     still_surface = uncovered & (np.abs(outside - surface).max(axis=1) < 2 * SAME_COLOUR)
     still_surface[stations] = False
     doubt_px, frame_px = _look_outward(strip, edges, curve_px, board_px)
     greens = np.exp(
-        _median((logs[:, middle - widest_stroke : middle + past_stroke, 1] - inside[:, 1:2])[stations], axis=0)
+        ranked((logs[:, middle - widest_stroke : middle + past_stroke, 1] - inside[:, 1:2])[stations], axis=0)
     )
     ramp_px = float(np.ptp(greens) / (np.abs(np.diff(greens)).max() + 1e-6))
     return Edge(
@@ -91,11 +91,6 @@ def _overhang_px(strip: Strip, curve_px: Floats, board_px: float, uncovered: np.
     np.minimum.at(first_px, strip.station[outward], beyond_px[outward])
     ends_px = np.sort([first_px[:END_STATIONS], first_px[-END_STATIONS:]])[:, END_STATIONS // 3]
     return float(ends_px[ends_px < USUAL_FRAME_SHARE * board_px].max(initial=0))
-
-
-def _median(values: np.ndarray, axis: int) -> np.ndarray:
-    """Several times quicker than NumPy's on arrays this small."""
-    return np.asarray(np.sort(values, axis=axis).take(values.shape[axis] // 2, axis=axis))
 
 
 def _look_outward(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: float) -> tuple[float, float]:

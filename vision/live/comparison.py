@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.arrays import ranked
 from vision.live.masks import contrast, crowded, grown, mask_of
 from vision.photo import Layer, Picture
 
@@ -72,7 +73,7 @@ def _standing_out(residue: Layer, allowance: Layer, least: float, zone: Layer) -
     # Noise is the part that differs from one sample to the next: unexplained shadows may cover most of the view.
     rough = _largest(samples - cv2.blur(samples, (3, 3)))[zone[::4, ::4] > 0]
     # The lower quartile, since someone may fill half of the view. For noise it is two thirds of the median.
-    noise = 1.5 * float(np.partition(rough, len(rough) // 4)[len(rough) // 4])
+    noise = 1.5 * float(ranked(rough, 0.25))
     return mask_of(_largest(residue) - allowance > max(least, NOISE_MEDIANS * noise)) & zone
 
 

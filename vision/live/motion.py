@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from calibration.arrays import ranked
 from vision.live.comparison import SHIVER_SHARE
 from vision.live.masks import above, contrast, crowded, grown, mask_of
 from vision.photo import Layer, Picture
@@ -39,8 +40,8 @@ class Motion:
             return
         # A camera's exposure and white balance wander, and that is no movement.
         now, then = (it.reshape(-1, 3).take(self._samples, axis=0) + np.float32(1) for it in (cells, self._rest))
-        gain = _middle(now / then)
-        noise = float(_middle(np.abs(now - then * gain).ravel()))
+        gain = ranked(now / then)
+        noise = float(ranked(np.abs(now - then * gain).ravel()))
         rest = cv2.transform(self._rest, np.diag(gain))
         moved = self._differing(cells, rest, max(LEAST_STEP, NOISE_STEPS * 1.5 * noise))
         if cv2.countNonZero(moved):
@@ -67,8 +68,3 @@ class Motion:
         excess = cv2.subtract(cv2.max(cv2.max(blue, green), red), self._allowance)
         differing = above(excess, step) & self._zone
         return crowded(differing, 3, 2) if differing.any() else differing
-
-
-def _middle(values: Layer) -> Layer:
-    """The median down the first axis, at a third of NumPy's cost."""
-    return np.asarray(np.sort(values, axis=0)[len(values) // 2])
