@@ -13,8 +13,8 @@ from calibration.size import SIZE_TOLERANCE_CM, parse_size
 from cards.playing.reader import CardReader, SeenCard
 from inkref.errors import RequestError
 from inkref.measuring import BoardFinder, Measurement, measure_picture, saved_board
+from vision.pens.samples import parse_sample
 from vision.photo import open_photo
-from vision.samples import parse_sample
 
 File = str | PathLike[str]
 

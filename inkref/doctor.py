@@ -17,12 +17,12 @@ from calibration.surface import NO_BOARD, WORKING_PX, find_surfaces
 from cards.playing.reader import READABLE_CARD_PX, CardReader
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
 from inkref.measuring import BoardFinder
-from vision.drawings import Drawing
+from vision.drawings.sorting import Drawing
 from vision.ink import Ink, find_ink
 from vision.margins import outline_drawings
 from vision.marks import trace_marks
-from vision.pens import misfits
-from vision.white import WHITE
+from vision.pens.clusters import misfits
+from vision.segmentation.white import WHITE
 
 Verdict = Literal["good", "fair", "poor", "unknown"]
 

@@ -13,8 +13,8 @@ from calibration.reuse import reuse
 from engine.reach import Gap, gap
 from inkref.errors import RequestError
 from vision.ink import find_ink
+from vision.pens.samples import PenSample
 from vision.quality import check_detail, check_picture
-from vision.samples import PenSample
 from vision.sightings import Sighting, sight_either_way
 
 MIRROR_WARNING = "The numbers are written backwards, so the picture was taken to be mirrored and was flipped."

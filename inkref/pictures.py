@@ -12,7 +12,7 @@ from engine.reach import Call
 from inkref.disputes import Ruling, Shot, length_text
 from inkref.measuring import Measurement
 from inkref.palette import Colour, pen_colour
-from vision.photo import Layer
+from vision.arrays import Layer
 from vision.sightings import Sighting
 
 BOARD_PX = 1400  # the longer side

@@ -6,27 +6,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.clutter import find_things
-from vision.frame_in_view import board_in_view
-from vision.pens import Pen, find_pens, refitted, with_new_pens
-from vision.photo import Layer, Picture
-from vision.pieces import (
-    Floats,
-    Ints,
-    Pieces,
-    cut_pieces,
-    faintest_depth,
-    ink_depth,
-    quietened,
-    stroke_width_px,
-)
-from vision.samples import PenSample, sampled_pens
-from vision.slight_ink import find_frays, find_traces
-from vision.strength import WEAK_STRENGTH, follow_strokes, piece_strengths
-from vision.strokes import Strokes
-from vision.tints import absorbance, along_strokes, piece_absorbances, tint_of
-from vision.view import View, cut_view
-from vision.white import Whitened, whiten
+from vision.arrays import Floats, Ints, Layer, Picture
+from vision.pens.clusters import Pen, find_pens, refitted, with_new_pens
+from vision.pens.samples import PenSample, sampled_pens
+from vision.pens.strokes import Strokes
+from vision.pens.tints import absorbance, along_strokes, piece_absorbances, tint_of
+from vision.segmentation.clutter import find_things
+from vision.segmentation.frame_in_view import board_in_view
+from vision.segmentation.pieces import Pieces, cut_pieces, faintest_depth, ink_depth, quietened, stroke_width_px
+from vision.segmentation.slight_ink import find_frays, find_traces
+from vision.segmentation.strength import WEAK_STRENGTH, follow_strokes, piece_strengths
+from vision.segmentation.view import View, cut_view
+from vision.segmentation.white import Whitened, whiten
 
 WIDEST_STROKE_PX = 6.5  # a close-up is shrunk until its strokes are no wider, so that one set of sizes serves all
 

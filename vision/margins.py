@@ -9,11 +9,11 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
 from engine.reach import Length, Outline
-from vision.drawings import Drawing
-from vision.extents import HIDDEN_REACH_CM, at_least, at_most
+from vision.drawings.extents import HIDDEN_REACH_CM, at_least, at_most
+from vision.drawings.sorting import Drawing
 from vision.ink import Ink
 from vision.marks import Mark, joined, trace_areas
-from vision.pieces import piece_side_px
+from vision.segmentation.pieces import piece_side_px
 
 # Bounds on where an ink edge is seen, fitted on rendered boards with known truth.
 EDGE_PX = 0.55  # from the pixel grid and noise

@@ -13,9 +13,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
+from vision.arrays import Floats, Layer
 from vision.ink import Ink
-from vision.photo import Layer
-from vision.pieces import Floats, piece_side_px
+from vision.segmentation.pieces import piece_side_px
 
 OUTLINE_TOLERANCE_PX = 0.15
 POINT_SPACING_CM = 0.25

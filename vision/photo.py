@@ -3,16 +3,12 @@
 import sys
 import warnings
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from calibration.arrays import Picture as Picture
+from vision.arrays import Picture
 from vision.errors import VisionError
-
-Layer = NDArray[Any]  # any array laid out like a picture: a mask, a map of depths, a thumbnail
 
 MOST_PIXELS = 100_000_000
 BAND_ROWS = 256

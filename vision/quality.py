@@ -5,9 +5,9 @@ import numpy as np
 
 from calibration.model import Calibration
 from calibration.pictures import too_small_or_dark
+from vision.arrays import Picture
 from vision.errors import VisionError
 from vision.ink import Ink
-from vision.photo import Picture
 
 GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 COARSEST_CM_PER_PX = 0.4  # a marker's stroke is about this wide, and fades away on coarser pixels

@@ -9,13 +9,13 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
 from engine.reach import Length, Outline
-from vision.drawings import Drawing, sort_marks
-from vision.extents import doubt_slight_ink
+from vision.drawings.extents import doubt_slight_ink
+from vision.drawings.numbers import read_numbers
+from vision.drawings.patches import cut_patch, read_on_board
+from vision.drawings.sorting import Drawing, sort_marks
 from vision.ink import Ink
 from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
 from vision.marks import joined, trace_marks
-from vision.numbers import read_numbers
-from vision.patches import cut_patch, read_on_board
 
 MIRROR_VOTES = 1.3  # more than one clearly backward number, beyond any that are clearly not
 

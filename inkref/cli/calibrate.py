@@ -10,7 +10,7 @@ from calibration.file import save
 from calibration.model import Calibration
 from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, Record, answer
-from vision.live.snapshot import take_snapshot
+from vision.background.snapshot import take_snapshot
 from vision.sources.opening import KINDS_OF_SOURCE, open_source
 
 EXAMPLE_LENGTH_CM = 30

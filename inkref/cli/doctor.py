@@ -9,7 +9,7 @@ from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, answer
 from inkref.doctor import diagnose, diagnose_cards, judge_pace
 from inkref.errors import RequestError
-from vision.live.snapshot import take_snapshot
+from vision.background.snapshot import take_snapshot
 from vision.sources.cameras import list_cameras
 from vision.sources.opening import KINDS_OF_SOURCE, open_source
 

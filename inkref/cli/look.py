@@ -16,8 +16,9 @@ from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.palette import pen_colour
+from vision.arrays import Layer
 from vision.ink import find_ink
-from vision.photo import Layer, open_photo
+from vision.photo import open_photo
 from vision.quality import check_picture
 
 EDGE_COLOUR = (200, 0, 200)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from vision.errors import VisionError
-from vision.samples import PenSample, parse_sample
+from vision.pens.samples import PenSample, parse_sample
 
 PenOption = Annotated[
     list[str] | None,

@@ -14,15 +14,15 @@ from cards.draw.house_rules import CREATURES_PRESET, load_creature_rules, load_r
 from engine.draw.options import DEFAULT_PRESET
 from inkref.cli.output import JsonOption, answer
 from inkref.errors import RequestError
-from inkref.playtest.creature_games import CreatureTable
-from inkref.playtest.lab import MOST_GAMES, playing
-from inkref.playtest.report import summarise
-from inkref.playtest.result import Bot, Result
-from inkref.playtest.settings import options_for, settings, typed
-from inkref.playtest.text import Finding, as_comparison, as_record, as_text
+from inkref.lab.creature_games import CreatureTable
+from inkref.lab.lab import MOST_GAMES, playing
+from inkref.lab.report import summarise
+from inkref.lab.result import Bot, Result
+from inkref.lab.settings import options_for, settings, typed
+from inkref.lab.text import Finding, as_comparison, as_record, as_text
 
 if TYPE_CHECKING:
-    from inkref.playtest.draw_games import DrawTable
+    from inkref.lab.draw_games import DrawTable
 
 DEFAULT_SIZE = "90x60"
 MOST_PLAYERS = 8
@@ -94,7 +94,7 @@ def run(
     if len(findings) > 1 and not as_json:
         print(as_comparison(findings))
     if chart:
-        from inkref.playtest.chart import chart as draw_chart
+        from inkref.lab.chart import chart as draw_chart
 
         write_whole(chart, draw_chart(heading, findings, chart.suffix.lower()))
 
@@ -119,7 +119,7 @@ def _draw_table(
 ) -> "DrawTable":
     # Imported here because geometry takes as long to load as hundreds of creature games take to play.
     from cards.draw.deck import load_deck
-    from inkref.playtest.draw_games import Boost, DrawTable
+    from inkref.lab.draw_games import Boost, DrawTable
 
     board = parse_size(setting.pop("size", size))
     boost = typed("boost", setting.pop("boost", "none")).choice(["none", *Boost])

@@ -10,8 +10,8 @@ from shapely.geometry.base import BaseGeometry
 from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, Record, answer, complain
 from inkref.errors import RequestError
-from vision.live.changes import Changes, Figure, Removal
-from vision.live.watcher import Watcher
+from vision.background.changes import Changes, Figure, Removal
+from vision.background.watcher import Watcher
 from vision.sources.frames import Source, Trouble
 from vision.sources.opening import KINDS_OF_SOURCE, open_source
 

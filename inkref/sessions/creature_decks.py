@@ -11,8 +11,8 @@ import platformdirs
 from calibration.model import Calibration
 from cards.errors import CardsError
 from cards.playing.taught import Lesson, load_lessons, save_lessons
-from inkref.referee.creatures.eye import CreatureEye
-from inkref.referee.creatures.plan import Plan, check_deck_name
+from inkref.games.creatures.eye import CreatureEye
+from inkref.games.creatures.plan import Plan, check_deck_name
 from inkref.referee.names import is_name
 
 _log = logging.getLogger(__name__)

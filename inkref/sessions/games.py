@@ -1,6 +1,6 @@
 """The games that a session can hold. Each is imported only when it is played.
 
-inkref/referee/GAME/referee.py has a `REFEREE`, and inkref/referee/GAME/eye.py has `open_eye(plan, calibration)`.
+inkref/games/GAME/referee.py has a `REFEREE`, and inkref/games/GAME/eye.py has `open_eye(plan, calibration)`.
 """
 
 from importlib import import_module
@@ -28,4 +28,4 @@ def eye_for(game: str, plan: Any, calibration: Calibration | None) -> Eye:
 def _part(game: str, name: str) -> Any:
     if game not in GAMES:
         raise SessionError(f"This inkref does not know the game {game[:40]!r}. It plays {' and '.join(GAMES)}.")
-    return import_module(f"inkref.referee.{game}.{name}")
+    return import_module(f"inkref.games.{game}.{name}")

@@ -14,10 +14,10 @@ from cards.draw.house_rules import with_rules
 from engine.creatures.state import Options as CreatureOptions
 from engine.draw.options import PRESETS, Options
 from engine.draw.ring import propose_ring
+from inkref.games.creatures.areas import Area
+from inkref.games.creatures.plan import Plan as CreaturesPlan
+from inkref.games.draw.plan import Plan
 from inkref.referee.calls import BoxCm
-from inkref.referee.creatures.areas import Area
-from inkref.referee.creatures.plan import Plan as CreaturesPlan
-from inkref.referee.draw.plan import Plan
 from inkref.sessions.snapshot import Snapshot
 
 MOST_SEATS = 8  # in either game

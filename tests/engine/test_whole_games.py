@@ -26,9 +26,9 @@ from engine.errors import RulesError
 from engine.reach import Outline
 from engine.records import from_record, to_record
 from engine.shuffle import shuffled
-from inkref.playtest.creature_games import CreatureTable
-from inkref.playtest.draw_games import DrawTable
-from inkref.playtest.result import Bot
+from inkref.lab.creature_games import CreatureTable
+from inkref.lab.draw_games import DrawTable
+from inkref.lab.result import Bot
 
 SEEDS = range(12)
 SECRET = 987654321000  # a seed that can be looked for in a record

@@ -12,10 +12,10 @@ from engine.creatures.state import Options as CreatureOptions
 from engine.draw.cards import Card, Kind
 from engine.draw.events import Drawn
 from engine.draw.options import PRESETS
-from inkref.playtest.creature_games import CreatureTable
-from inkref.playtest.draw_games import Boost, DrawTable
-from inkref.playtest.report import median, rate, share, summarise
-from inkref.playtest.result import Bot, Result
+from inkref.lab.creature_games import CreatureTable
+from inkref.lab.draw_games import Boost, DrawTable
+from inkref.lab.report import median, rate, share, summarise
+from inkref.lab.result import Bot, Result
 
 DECK = load_deck().cards
 

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from tests.vision.live.scenes import BOARD, CAMERA, CANNON, CASTLE, FPS, HOME
+from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, FPS, HOME
 from tools.footage.film import Film, save_video
 from tools.phone import Phone
 from tools.render.photo import photograph

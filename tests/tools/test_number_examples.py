@@ -4,7 +4,7 @@ import pytest
 
 from tools.numbers.examples import NOT_A_NUMBER, PARTS, Examples
 from tools.numbers.patches import patch_of
-from vision.numbers import fit_to_input
+from vision.drawings.numbers import fit_to_input
 
 
 @pytest.fixture

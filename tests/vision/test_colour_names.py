@@ -1,6 +1,6 @@
 import pytest
 
-from vision.colour_names import name_hues
+from vision.pens.names import name_hues
 
 
 @pytest.mark.parametrize(

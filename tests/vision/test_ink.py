@@ -10,7 +10,7 @@ from tools.render.photo import photograph
 from tools.render.scene import Board, Person, Prop
 from vision.errors import VisionError
 from vision.ink import find_ink
-from vision.samples import parse_sample
+from vision.pens.samples import parse_sample
 
 SIX = ["black", "blue", "red", "green", "orange", "purple"]
 

@@ -1,8 +1,8 @@
 import pytest
 import shapely
 
+from vision.drawings.range_lines import as_line
 from vision.marks import Mark
-from vision.range_lines import as_line
 
 
 def test_a_stroke_that_a_cut_has_left_with_slivers_is_still_a_line():

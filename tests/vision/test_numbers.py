@@ -11,7 +11,7 @@ from tools.render.pictures import PICTURES
 from tools.render.scene import Board
 from tools.render.sketch import moved
 from tools.render.writing import write
-from vision.numbers import MODEL, Reading, read_numbers
+from vision.drawings.numbers import MODEL, Reading, read_numbers
 
 
 def drawn(strokes, px_per_cm=12, pen_px=3):

@@ -19,11 +19,11 @@ import numpy as np
 
 from engine.creatures.layout import Layout
 from engine.creatures.state import Options
-from inkref.playtest.creature_games import CreatureTable
-from inkref.playtest.result import Bot
-from inkref.referee.creatures.areas import ROUND_THE_TABLE, Area, propose_areas, propose_spot
-from inkref.referee.creatures.eye import CreatureEye
-from inkref.referee.creatures.plan import Plan
+from inkref.games.creatures.areas import ROUND_THE_TABLE, Area, propose_areas, propose_spot
+from inkref.games.creatures.eye import CreatureEye
+from inkref.games.creatures.plan import Plan
+from inkref.lab.creature_games import CreatureTable
+from inkref.lab.result import Bot
 from inkref.sessions import folder
 from inkref.sessions.replay import replay
 from inkref.sessions.session import Session

@@ -17,11 +17,11 @@ from cards.draw.deck import load_deck
 from engine.draw import moves
 from engine.draw.options import PRESETS
 from engine.reach import Outline
+from inkref.games.draw.plan import Plan
+from inkref.games.draw.sight import rounded
+from inkref.games.draw.taps import Begin
+from inkref.games.draw.view import dispute
 from inkref.referee.course import Undo
-from inkref.referee.draw.plan import Plan
-from inkref.referee.draw.sight import rounded
-from inkref.referee.draw.taps import Begin
-from inkref.referee.draw.view import dispute
 from inkref.sessions import folder
 from inkref.sessions.session import Session
 from tools.games.filmed import FilmedBoard, GameFilm

@@ -26,7 +26,7 @@ from tools.footage.film import Film, save_video
 from tools.render.camera import FULL_HD, Camera
 from tools.render.drawings import draw, territory
 from tools.render.scene import Board
-from vision.live.watcher import Watcher
+from vision.background.watcher import Watcher
 from vision.sources.frames import Frame
 from vision.sources.opening import open_source
 

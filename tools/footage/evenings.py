@@ -11,7 +11,7 @@ from tools.render.drawings import Drawing
 from tools.render.layouts import place, random_object
 from tools.render.light import CASTS, Shadow
 from tools.render.styles import STYLES, random_board, random_camera, random_light, random_sensor
-from vision.live.changes import Changes
+from vision.background.changes import Changes
 
 SKINS = [(128, 156, 204), (70, 96, 140), (46, 56, 80), (176, 196, 232)]
 UPSETS = ["stand", "white shirt", "white sleeve", "shadow", "knock", "light", "refocus"]

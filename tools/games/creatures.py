@@ -15,14 +15,14 @@ from engine.creatures.events import BattleFought
 from engine.creatures.layout import Layout
 from engine.creatures.moves import Battle, PlayPart
 from engine.creatures.state import State
-from inkref.playtest.creature_games import CreatureTable
-from inkref.playtest.result import Bot
+from inkref.games.creatures.areas import Area
+from inkref.games.creatures.record import Record
+from inkref.games.creatures.sight import Card, Sight, public
+from inkref.games.creatures.taps import NameCard
+from inkref.lab.creature_games import CreatureTable
+from inkref.lab.result import Bot
 from inkref.referee.calls import Look
 from inkref.referee.course import Answer
-from inkref.referee.creatures.areas import Area
-from inkref.referee.creatures.record import Record
-from inkref.referee.creatures.sight import Card, Sight, public
-from inkref.referee.creatures.taps import NameCard
 from inkref.sessions.session import Session
 
 CARD_CM, STEP_CM = 8.9, 9.8

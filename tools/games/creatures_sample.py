@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from inkref.referee.creatures.areas import Area
-from inkref.referee.creatures.eye import CreatureEye
-from inkref.referee.creatures.plan import Plan
+from inkref.games.creatures.areas import Area
+from inkref.games.creatures.eye import CreatureEye
+from inkref.games.creatures.plan import Plan
 from inkref.sessions import folder
 from inkref.sessions.session import LOCK, Session
 from tools.cards.table import FELT, Table

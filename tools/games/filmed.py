@@ -18,9 +18,9 @@ from cards.draw.deck import load_deck
 from cards.draw.face import Painter
 from cards.draw.lettering import Lettering
 from cards.draw.printing import CARD_SIZES
+from inkref.games.draw.eye import open_eye
+from inkref.games.draw.plan import Plan
 from inkref.referee.calls import Look
-from inkref.referee.draw.eye import open_eye
-from inkref.referee.draw.plan import Plan
 from inkref.sessions.session import Session
 from tools.footage.bodies import WHITE_SHIRT, Player
 from tools.footage.film import Film, Frames

@@ -12,11 +12,11 @@ from engine.draw import moves
 from engine.draw.cards import Card, Kind
 from engine.draw.options import Options, Placement
 from engine.reach import Outline
+from inkref.games.draw.plan import Plan
+from inkref.games.draw.sight import Sight, Stroke
+from inkref.games.draw.taps import Begin
 from inkref.referee.calls import Look
 from inkref.referee.course import Undo
-from inkref.referee.draw.plan import Plan
-from inkref.referee.draw.sight import Sight, Stroke
-from inkref.referee.draw.taps import Begin
 from inkref.sessions import folder
 from inkref.sessions.session import Session
 
@@ -53,7 +53,7 @@ def kill_repeatedly(home: Path, kills: int, seed: int = 0) -> tuple[int, int]:
     """How many entries were announced, and how many of them were lost."""
     # A fork server has the imports ready, and unlike a plain fork shares no threads with the caller.
     processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    processes.set_forkserver_preload([__name__, "inkref.referee.draw.referee"])
+    processes.set_forkserver_preload([__name__, "inkref.games.draw.referee"])
     dice, announced, lost, path = Random(seed), 0, 0, None
     for kill in range(kills):
         if path is None or len(folder.read(path).entries) > ENTRIES_A_SESSION:

@@ -10,11 +10,11 @@ import shapely
 
 from engine.draw import moves
 from inkref.errors import USER_ERRORS
+from inkref.games.draw.notes import Begun
+from inkref.games.draw.sight import Sight, Stroke, polygons
+from inkref.games.draw.taps import ChooseCard
 from inkref.referee.calls import Look
 from inkref.referee.course import Answer
-from inkref.referee.draw.notes import Begun
-from inkref.referee.draw.sight import Sight, Stroke, polygons
-from inkref.referee.draw.taps import ChooseCard
 from inkref.sessions.session import Session
 from tools.games.script import Script, Show, Wipe, Write
 from tools.render.drawings import Ink

@@ -1,1 +1,1 @@
-"""Trains and judges the handwritten-number model in vision/numbers.onnx."""
+"""Trains and judges the handwritten-number model in vision/drawings/numbers.onnx."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from tools.numbers.examples import Examples
 from tools.numbers.patches import patch_of
-from vision.numbers import SURE_CONFIDENCE, SURE_LIKELIHOOD, read_numbers
+from vision.drawings.numbers import SURE_CONFIDENCE, SURE_LIKELIHOOD, read_numbers
 
 HEIGHTS_PX = [(9, 12), (12, 18), (18, 48)]
 THRESHOLDS = [0.5, 0.7, 0.8, 0.9, 0.95, 0.98]

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from tools.numbers.examples import NOT_A_NUMBER, Examples
 from tools.numbers.patches import patch_of
-from vision.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, fit_to_input
+from vision.drawings.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, fit_to_input
 
 BATCH = 96
 

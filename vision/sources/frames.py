@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from vision.photo import Picture
+from vision.arrays import Picture
 
 FRAME_GAP_S = 0.09  # frames that come faster than this add nothing, and are passed over
 

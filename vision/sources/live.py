@@ -8,8 +8,8 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from vision.arrays import Picture
 from vision.errors import VisionError
-from vision.photo import Picture
 from vision.sources.frames import Frame, Source, Trouble
 
 RETRY_S = 1.0

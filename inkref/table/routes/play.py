@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import Response
 
+from inkref.games.draw.view import dispute
 from inkref.referee.course import StaleTap
-from inkref.referee.draw.view import dispute
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.choices import Hands
 from inkref.table.players import player_names

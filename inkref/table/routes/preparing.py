@@ -16,8 +16,8 @@ from engine.draw.ring import propose_ring
 from engine.errors import Refusal
 from engine.records import to_record
 from inkref.errors import RequestError
-from inkref.referee.creatures.areas import ROUND_THE_TABLE, Side, propose_areas, propose_spot
-from inkref.referee.draw import spot
+from inkref.games.creatures.areas import ROUND_THE_TABLE, Side, propose_areas, propose_spot
+from inkref.games.draw import spot
 from inkref.table.cameras import PHOTOS
 from inkref.table.choices import MOST_SEATS, Choices, Players, Share, Word
 from inkref.table.pictures import preview, straightened

@@ -9,10 +9,10 @@ import shapely
 
 from engine.draw.cards import Card, Kind
 from engine.draw.options import Options
+from inkref.games.draw.plan import Plan
+from inkref.games.draw.referee import REFEREE
+from inkref.games.draw.taps import Begin
 from inkref.referee.course import Answer, Course, Entry
-from inkref.referee.draw.plan import Plan
-from inkref.referee.draw.referee import REFEREE
-from inkref.referee.draw.taps import Begin
 from tools.games.table import PlainBoard
 from tools.render.drawings import PENS, Ink, draw, territory
 from tools.render.sketch import Stroke

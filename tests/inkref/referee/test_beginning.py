@@ -3,8 +3,8 @@
 import pytest
 
 from engine.draw.options import Placement
+from inkref.games.draw.taps import Begin
 from inkref.referee.course import Undo
-from inkref.referee.draw.taps import Begin
 from tests.inkref.referee.tables import Table, face_off, line, sketch
 from tools.render.drawings import draw
 

@@ -8,8 +8,8 @@ import pytest
 from engine.draw import moves
 from engine.draw.options import Placement, Victory
 from inkref.errors import USER_ERRORS
+from inkref.games.draw.taps import Begin, ChooseCard
 from inkref.referee.course import Answer, Undo
-from inkref.referee.draw.taps import Begin, ChooseCard
 from tests.inkref.referee.tables import CARDS, Table, crown_on, half_of, line, sketch
 
 RULES = [

@@ -4,8 +4,8 @@ import pytest
 import shapely
 
 from engine.draw.cards import Card, Kind
-from inkref.referee.draw.labels import part
-from inkref.referee.draw.sight import Stroke, polygons
+from inkref.games.draw.labels import part
+from inkref.games.draw.sight import Stroke, polygons
 from tools.render.drawings import Label, draw
 
 

@@ -11,10 +11,10 @@ from engine.draw.options import Victory
 from engine.errors import Refusal
 from engine.reach import Outline, size
 from inkref.errors import RequestError
+from inkref.games.draw.referee import REFEREE
+from inkref.games.draw.taps import Begin, ChooseCard, Merge, Split
+from inkref.games.draw.view import dispute
 from inkref.referee.course import Undo
-from inkref.referee.draw.referee import REFEREE
-from inkref.referee.draw.taps import Begin, ChooseCard, Merge, Split
-from inkref.referee.draw.view import dispute
 from inkref.referee.names import Renamed
 from tests.inkref.referee.tables import Table, crown_on, face_off, line, sketch
 from tools.render.drawings import Ink, draw, territory

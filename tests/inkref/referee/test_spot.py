@@ -5,7 +5,7 @@ import shapely
 
 from engine.draw.options import Options, Placement
 from engine.draw.ring import propose_ring
-from inkref.referee.draw.spot import propose_spot
+from inkref.games.draw.spot import propose_spot
 from tests.inkref.referee.tables import Table, line
 from tools.render.drawings import draw, territory
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from cards.draw.deck import load_deck
 from engine.draw.options import Options, Victory
-from inkref.referee.draw.plan import Plan
-from inkref.referee.draw.taps import Begin
+from inkref.games.draw.plan import Plan
+from inkref.games.draw.taps import Begin
 from inkref.sessions import folder
 from inkref.sessions.live import LiveGame
 from inkref.sessions.replay import replay

@@ -11,8 +11,8 @@ import pytest
 
 from cards.playing.taught import load_lessons
 from engine.errors import RulesError
-from inkref.referee.creatures.eye import CreatureEye
-from inkref.referee.creatures.plan import Plan
+from inkref.games.creatures.eye import CreatureEye
+from inkref.games.creatures.plan import Plan
 from inkref.sessions import folder
 from inkref.sessions.creature_decks import deck_names, deck_path, open_eye
 from inkref.sessions.live import LiveGame

@@ -11,10 +11,10 @@ import shapely
 
 from engine.draw import moves
 from engine.errors import Refusal, RulesError
+from inkref.games.draw.sight import Sight
+from inkref.games.draw.taps import Begin
 from inkref.referee.calls import Look
 from inkref.referee.course import StaleTap
-from inkref.referee.draw.sight import Sight
-from inkref.referee.draw.taps import Begin
 from inkref.sessions import folder
 from inkref.sessions.errors import SessionError
 from inkref.sessions.live import LiveGame

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from engine.creatures.cards import PARTS
+from inkref.games.creatures.plan import Plan
+from inkref.games.creatures.sight import Card, Sight, public
 from inkref.referee.calls import Look
 from inkref.referee.course import Answer
-from inkref.referee.creatures.plan import Plan
-from inkref.referee.creatures.sight import Card, Sight, public
 from inkref.sessions import folder
 from inkref.sessions.session import Session
 

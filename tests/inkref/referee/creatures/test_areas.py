@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement
 import pytest
 
 from inkref.errors import RequestError
-from inkref.referee.creatures.areas import FACING, ROUND_THE_TABLE, Area, check_areas, propose_areas, propose_spot
+from inkref.games.creatures.areas import FACING, ROUND_THE_TABLE, Area, check_areas, propose_areas, propose_spot
 
 FEW = [sides for players in (2, 3, 4) for sides in combinations_with_replacement(FACING, players)]
 

@@ -2,7 +2,7 @@ import pytest
 
 from engine.creatures.layout import Layout
 from engine.creatures.state import Options
-from inkref.referee.creatures.areas import ROUND_THE_TABLE, propose_areas, propose_spot
+from inkref.games.creatures.areas import ROUND_THE_TABLE, propose_areas, propose_spot
 from tools.games.creatures import PlainTable, perform
 
 

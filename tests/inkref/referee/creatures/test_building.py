@@ -4,7 +4,7 @@ import pytest
 
 from engine.creatures.layout import Layout
 from engine.creatures.state import Options
-from inkref.referee.creatures.areas import FACING, propose_areas
+from inkref.games.creatures.areas import FACING, propose_areas
 
 BY_ANGLE = Options(layout=Layout.ANGLE)
 

@@ -1,0 +1,83 @@
+"""All that the referee of a game of Draw! knows: the game, and which ink on the board is what."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.draw.cards import Kind
+from engine.draw.state import State
+from engine.errors import Refusal
+from inkref.games.draw.notes import CardShown, Seat
+from inkref.games.draw.plan import Plan
+from inkref.games.draw.sight import Trace
+
+
+@dataclass(frozen=True)
+class Open:
+    """The object that is being drawn or moved this turn. More ink may follow."""
+
+    id: str
+    allowed: tuple[str, ...] = ()  # rules that the table has waived for it
+    label: Trace | None = None
+    moved_from: State | None = None  # the game before it moved
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    plan: Plan
+    seats: tuple[Seat, ...] = ()
+    game: State | None = None  # None during set-up
+    traces: Mapping[str, Trace] = field(default_factory=dict)  # by id, for the drawings that should be on the board
+    wiped: Mapping[str, bool] = field(default_factory=dict)  # by id: whether it may yet be this turn's attack
+    aside: tuple[Trace, ...] = ()  # labels, modifiers, doodles, and the dead that nobody has wiped yet
+    held: tuple[CardShown, ...] = ()  # shown and not yet played, oldest first
+    held_at_drawing: tuple[CardShown, ...] = ()  # those that were waiting when the last object was drawn
+    spot: str | None = None  # the last card that lay in the spot
+    spot_emptied: bool = True
+    open: Open | None = None
+    touched: str | None = None  # the drawing last drawn, modified or mended, whose trimmings may still follow
+    borrowed: str | None = None  # a pen
+    last_turn: Record | None = None  # as it was before its end, while nothing else has happened
+
+    @property
+    def state(self) -> State:
+        if self.game is None:
+            raise Refusal("D1", "The game has not begun. Draw the territories, then begin.")
+        return self.game
+
+    @property
+    def seat(self) -> int:
+        return self.state.turn.seat
+
+    @property
+    def next_seat(self) -> int:
+        seats = self.state.seats_in
+        return next((seat for seat in seats if seat > self.seat), seats[0])
+
+    @property
+    def pen_is_shared(self) -> bool:
+        """With the next player, so that colour cannot tell where one turn ends."""
+        return bool(set(self.pens(self.seat)) & set(self.pens(self.next_seat)))
+
+    @property
+    def being_drawn(self) -> Open | None:
+        """The open object, unless it was placed by hand and has no ink yet."""
+        return self.open if self.open and self.open.id in {*self.traces, *self.wiped} else None
+
+    def name(self, seat: int) -> str:
+        return self.seats[seat].name
+
+    def pens(self, seat: int) -> tuple[str, ...]:
+        borrowed = (self.borrowed,) if self.borrowed and seat == self.seat else ()
+        return self.seats[seat].pens + borrowed
+
+    def cards_held(self, seat: int, kind: Kind) -> list[str]:
+        """Those that may be `seat`'s."""
+        cards = self.state.setup.cards
+        return [held.card for held in self.held if held.seat in (None, seat) and cards[held.card].kind is kind]
+
+    def accounted(self, but: str | None = None) -> list[Trace]:
+        """All the ink that is known, but for one drawing's and its label's."""
+        label = [self.open.label] if self.open and self.open.label and self.open.id != but else []
+        return [*(trace for id, trace in self.traces.items() if id != but), *self.aside, *label]

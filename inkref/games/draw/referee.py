@@ -1,0 +1,97 @@
+"""The Draw! referee, in the shape that a session drives."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import shapely
+
+from calibration.size import LONGEST_SIDE_CM, SHORTEST_SIDE_CM
+from engine.draw import moves
+from engine.draw.game import check_deck
+from engine.draw.ring import FEWEST_PLAYERS, check_players
+from engine.errors import Refusal
+from engine.reach import Outline
+from engine.step import check_version
+from inkref.games.draw import notes
+from inkref.games.draw.enter import enter
+from inkref.games.draw.judge import judged
+from inkref.games.draw.notes import Call
+from inkref.games.draw.plan import Plan
+from inkref.games.draw.record import Record
+from inkref.games.draw.sight import Sight, Trace
+from inkref.games.draw.taps import Tap, tapped
+from inkref.games.draw.view import table_view
+from inkref.referee.calls import Verdict, Weight
+
+SAME_OUTLINE_CM = 0.5  # beyond the errors of two sightings of the same ink, and less than a stroke gained or lost
+
+
+class DrawReferee:
+    plan_type: Any = Plan
+    call_type: Any = Call
+    tap_type: Any = Tap
+
+    def open(self, plan: Plan) -> Record:
+        check_version(plan.rules_version)
+        if not all(SHORTEST_SIDE_CM <= side_cm <= LONGEST_SIDE_CM for side_cm in plan.board_cm):
+            raise Refusal("D1", f"Each side of the board must be {SHORTEST_SIDE_CM} to {LONGEST_SIDE_CM} cm.")
+        left, top, right, bottom = plan.spot_cm or (0, 0, *plan.board_cm)
+        if not (0 <= left < right <= plan.board_cm[0] and 0 <= top < bottom <= plan.board_cm[1]):
+            raise Refusal("D1", "The card spot must lie on the board. Move it, or play without one.")
+        players = FEWEST_PLAYERS if plan.players is None else plan.players
+        check_players(players)
+        check_deck(plan.deck, plan.options, players)
+        return Record(plan)
+
+    def enter(self, record: Record, call: Call) -> tuple[Record, tuple[str, ...]]:
+        return enter(record, call)
+
+    def judge(self, record: Record, sight: Sight | None) -> Verdict[Call]:
+        scene, calls = judged(record, sight)
+        if calls:
+            return Verdict(tuple(calls), scene.otherwise)
+        return Verdict(questions=tuple(scene.questions), hints=tuple(scene.hints))
+
+    def tap(self, record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> tuple[Call, ...]:
+        return tuple(tapped(record, sight, tap, seat))
+
+    def undone(self, earlier: Record, latest: Record) -> Record:
+        """A card that still lies in the spot is not played again, and what was wiped is still off the board."""
+        if earlier.game is None and latest.game:
+            return earlier  # the card that began the game may begin it again
+        erased = latest.game.erased if latest.game else ()
+        gone = {id: True for id in earlier.traces if id in erased and not _still_there(earlier.traces[id], latest)}
+        traces = {id: trace for id, trace in earlier.traces.items() if id not in gone}
+        wiped = {**earlier.wiped, **gone}
+        return replace(earlier, traces=traces, wiped=wiped, spot=latest.spot, spot_emptied=latest.spot_emptied)
+
+    def weigh(self, call: Call) -> Weight:
+        if isinstance(call, moves.Correct | moves.AddObject | moves.RemoveObject | notes.Reopened):
+            return "correction"
+        return "move" if isinstance(call, moves.Move | notes.Begun) else "note"
+
+    def alike(self, first: Call, second: Call) -> bool:
+        if type(first) is not type(second):
+            return False
+        return all(_alike(getattr(first, each.name), getattr(second, each.name)) for each in fields(first))
+
+    def winners(self, record: Record) -> tuple[str, ...] | None:
+        outcome = record.game and record.game.outcome
+        return tuple(record.name(seat) for seat in outcome.winners) if outcome else None
+
+    def view(self, record: Record, seat: int | None) -> dict[str, Any]:
+        return table_view(record, seat)
+
+
+def _still_there(trace: Trace, record: Record) -> bool:
+    """Whether a dead drawing's ink is among what was set aside, which it is until it is seen to go."""
+    return any(piece.shape.equals_exact(part, 0) for piece in record.aside for part in shapely.get_parts(trace.shape))
+
+
+def _alike(first: object, second: object) -> bool:
+    if isinstance(first, Outline) and isinstance(second, Outline):
+        return bool(shapely.hausdorff_distance(first.shape.convex_hull, second.shape.convex_hull) < SAME_OUTLINE_CM)
+    return first == second
+
+
+REFEREE = DrawReferee()

@@ -1,0 +1,126 @@
+"""Ink that changes nothing in the game (D13): a drawing put back, a late label, the dead wiped away."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from engine.draw.cards import Kind
+from engine.draw.state import Drawing
+from engine.reach import Outline
+from inkref.games.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM, SHORTEST_LINE_CM
+from inkref.games.draw.notes import Call, SetAside, Tidied, Traced
+from inkref.games.draw.scene import Patch, Scene
+from inkref.games.draw.sight import SCRAP_CM, Stroke, ink_of, rounded
+from vision.background.sittings import share_inside
+from vision.drawings.range_lines import as_line
+from vision.marks import joined
+
+TIDIED_SHARE = 0.25
+REDRAWN_SLACK_CM = 1.5  # from memory, a drawing goes back about this near its place
+INSIDE_SHARE = 0.7
+REDRAWN_OVERLAP = 0.45  # of the area that the old and the new cover between them
+MOVED_OVERLAP = 0.65  # where objects can move, less than this is a move
+TRIM_CM = 1.2  # a hat or wings stick out of their object this far
+CRUMB_CM = 1.4
+LABEL_CM = 4.5  # a label lies this near its drawing
+
+
+def tidy(scene: Scene) -> Sequence[Call]:
+    aside, sight = scene.record.aside, scene.sight
+    gone = tuple(place for place, trace in enumerate(aside) if scene.watched and sight.gone_share(trace) > TIDIED_SHARE)
+    if not gone:
+        return []
+    left = rounded(sight.along(aside[place] for place in gone))
+    return [Tidied(gone, None if left.is_empty else Outline(left))]
+
+
+def redraws(scene: Scene) -> Sequence[Call]:
+    record = scene.record
+    for drawing in record.state.drawings if scene.patches else ():
+        lacking = drawing.id in scene.gone or drawing.id not in record.traces
+        if lacking and not _still_being_drawn(scene, drawing) and (calls := _redrawn(scene, drawing)):
+            return calls
+    return []
+
+
+def trimmings(scene: Scene) -> Sequence[Call]:
+    """More of a modifier, or a label that is written late or written again."""
+    record = scene.record
+    for patch in scene.patches:
+        for drawing in record.state.drawings:
+            if patch.pen in record.pens(drawing.owner) and _trims(scene, patch, drawing):
+                return [SetAside(ink_of(patch.strokes))]
+    crumbs = [] if record.held else [stroke for stroke in scene.new_ink if _is_crumb(scene, stroke)]
+    return [SetAside(ink_of(crumbs))] if crumbs else []
+
+
+def _is_crumb(scene: Scene, stroke: Stroke) -> bool:
+    """A scrap by a drawing whose owner's turn is over. Left unclaimed, it would join their next object."""
+    record = scene.record
+    if stroke.shape.area < SCRAP_CM**2 or stroke.span_cm > CRUMB_CM or stroke.pen in record.pens(record.seat):
+        return False
+    if any(stroke in patch.strokes and patch.span_cm > CRUMB_CM for patch in scene.patches):
+        return False
+    own = [it for it in record.state.drawings if stroke.pen in record.pens(it.owner)]
+    return any(it.outline.shape.convex_hull.dwithin(stroke.shape, TRIM_CM) for it in own)
+
+
+def _still_being_drawn(scene: Scene, drawing: Drawing) -> bool:
+    open = scene.record.being_drawn
+    return open is not None and open.id == drawing.id
+
+
+def _redrawn(scene: Scene, drawing: Drawing) -> Sequence[Call]:
+    record = scene.record
+    old = drawing.outline.shape.convex_hull
+    zone = old.buffer(REDRAWN_SLACK_CM)
+    patches = [patch for patch in scene.patches if any(_inside(stroke, zone) for stroke in patch.strokes)]
+    # A player with a card to draw may be using the room that an attack has just cleared.
+    has_card = any(record.cards_held(seat, Kind.OBJECT) for seat in (record.seat, record.next_seat))
+    cleared = scene.gone.get(drawing.id) is not None and drawing.owner != record.seat
+    if has_card:
+        patches = [] if cleared else [patch for patch in patches if patch.pen in record.pens(drawing.owner)]
+    if not patches:
+        return []
+    strokes = [stroke for stroke in scene.sight.besides(record.accounted(but=drawing.id)) if _inside(stroke, zone)]
+    new = joined(strokes).convex_hull
+    may_move = record.plan.options.movement and drawing.id in {*record.wiped, *scene.gone} and drawing.move_cm != 0
+    if new.intersection(old).area > (MOVED_OVERLAP if may_move else REDRAWN_OVERLAP) * new.union(old).area:
+        return [Traced(drawing.id, ink_of(strokes))]
+    if not has_card and not may_move:
+        scene.take(*(patch for patch in patches if share_inside(patch.strokes, zone) >= INSIDE_SHARE))
+    return []
+
+
+def _inside(stroke: Stroke, zone: shapely.Polygon) -> bool:
+    return share_inside([stroke], zone) >= INSIDE_SHARE
+
+
+def _trims(scene: Scene, patch: Patch, drawing: Drawing) -> bool:
+    record, hull = scene.record, drawing.outline.shape.convex_hull
+    if not hull.dwithin(patch.shape, LABEL_CM) or _still_being_drawn(scene, drawing):
+        return False
+    if drawing.territory:  # a name that was written late
+        return record.state.turn.round == 1 and not record.held and share_inside(patch.strokes, hull) == 1
+    if scene.sight.first and share_inside(patch.strokes, hull) >= INSIDE_SHARE:
+        return True  # a stroke of its own that was never told apart from its neighbour's
+    mine = patch.pen in record.pens(record.seat)
+    drawing_now = mine and (
+        record.open or (not record.state.turn.played and record.cards_held(record.seat, Kind.OBJECT))
+    )
+    if drawing_now or (record.held and not mine and drawing.id != record.touched):
+        return False
+    lines = [stroke for stroke in patch.strokes if as_line((stroke,), SHORTEST_LINE_CM)]
+    if drawing.id != record.touched:
+        # On an older drawing, only a whole label will do: anything less may be the start of something new.
+        digits = [stroke for stroke in patch.strokes if stroke not in lines]
+        fitting = any(abs(line.span_cm - drawing.range_cm) < 0.3 * drawing.range_cm for line in lines)
+        return fitting and len(patch.strokes) in (2, 3) and all(it.span_cm < DIGIT_CM for it in digits)
+    rulers = [line.shape for line in lines] + [it.shape for it in record.aside if hull.dwithin(it.shape, LABEL_CM)]
+    body = hull.buffer(TRIM_CM)
+    return all(
+        stroke in lines
+        or _inside(stroke, body)
+        or (stroke.span_cm < DIGIT_CM and any(stroke.shape.dwithin(it, DIGIT_FROM_LINE_CM) for it in rulers))
+        for stroke in patch.strokes
+    )

@@ -1,0 +1,75 @@
+"""Territories and pens are learned from the circles that people draw (D1)."""
+
+import math
+from dataclasses import replace
+from itertools import chain, count
+
+import shapely
+
+from engine.draw.ring import MOST_PLAYERS
+from inkref.games.draw.notes import Seat
+from inkref.games.draw.record import Record
+from inkref.games.draw.sight import Sight, Trace, differ, outline_of
+from inkref.games.draw.spot import marks_spot
+from vision.drawings.rings import Ring, find_rings
+
+CHANGED_SHARE = 0.03  # of a territory's ink: a letter of a name is more, and the camera's noise is less
+LEAST_SIZE_SHARE = 0.7  # players draw their circles alike; a much smaller one is a drawing
+
+
+def seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
+    """Clockwise from the first that was drawn. A seat whose ink has not changed is kept as it is."""
+    rings = _rings(record, sight)[: record.plan.players or MOST_PLAYERS]
+    seats: list[Seat] = []
+    for seat in record.seats:
+        ring = next((ring for ring in rings if ring.disc.contains(seat.territory.shape.convex_hull.centroid)), None)
+        if ring:
+            rings.remove(ring)
+            now = _seat(seat.name, ring, sight)
+            changed = seat.pens != now.pens or differ(seat.territory.shape, now.territory.shape, CHANGED_SHARE)
+            seats.append(now if changed else seat)
+        elif not seat.pens or sight.gone_share(Trace(seat.territory.shape)) < 0.5:
+            seats.append(seat)
+    for ring in rings[: MOST_PLAYERS - len(seats)]:
+        seat = _seat("", ring, sight)
+        seats.append(replace(seat, name=_unused_name(record, seat.pens[0], seats)))
+    return tuple(seats) if tuple(seats) == record.seats else _clockwise(seats)
+
+
+def has_spare_circle(record: Record, sight: Sight) -> bool:
+    return len(_rings(record, sight)) > (record.plan.players or MOST_PLAYERS)
+
+
+def _rings(record: Record, sight: Sight) -> list[Ring]:
+    """The largest first."""
+    pens = sorted({stroke.pen for stroke in sight.strokes})
+    rings = [ring for pen in pens for ring in find_rings([it for it in sight.strokes if it.pen == pen])]
+    rings = [ring for ring in rings if not marks_spot(record.plan, ring.disc)]
+    kept: list[Ring] = []
+    for ring in sorted(rings, key=lambda ring: -ring.across_cm):
+        twin = any(other.marks[0].pen == ring.marks[0].pen for other in kept)
+        alike = not twin or ring.across_cm > LEAST_SIZE_SHARE * kept[0].across_cm
+        if alike and not any(other.disc.contains(ring.disc.centroid) for other in kept):
+            kept.append(ring)
+    return kept
+
+
+def _seat(name: str, ring: Ring, sight: Sight) -> Seat:
+    sign = [mark for mark in (*sight.strokes, *ring.touching) if mark not in ring.cut_from and ring.holds(mark)]
+    return Seat(name, outline_of([*ring.marks, *sign], sight.strokes), (ring.marks[0].pen,))
+
+
+def _unused_name(record: Record, pen: str, seats: list[Seat]) -> str:
+    colour = pen.replace("_", " ").capitalize()[:20]
+    known = (name for other, name in record.plan.pen_names if other == pen)
+    names = chain(known, (f"{colour} {nth}" if nth > 1 else colour for nth in count(1)))
+    return next(name for name in names if all(name.casefold() != seat.name.casefold() for seat in seats))
+
+
+def _clockwise(seats: list[Seat]) -> tuple[Seat, ...]:
+    if not seats:
+        return ()
+    centres = shapely.get_coordinates([seat.territory.shape.convex_hull.centroid for seat in seats])
+    angles = [math.atan2(y, x) for x, y in centres - centres.mean(axis=0)]
+    order = sorted(range(len(seats)), key=lambda place: (angles[place] - angles[0]) % math.tau)
+    return tuple(seats[place] for place in order)

@@ -1,0 +1,48 @@
+"""A small game on film, and a watcher that keeps what it saw."""
+
+from functools import cache
+from itertools import chain
+
+from calibration.fit import calibrate
+from calibration.size import BoardSize
+from tools.footage.film import Film
+from tools.render.camera import Camera
+from tools.render.drawings import draw, territory
+from tools.render.photo import photograph
+from tools.render.scene import Board
+from vision.background.watcher import Watcher
+
+HOME = territory((16, 28), "red")
+CANNON = draw("cannon", (40, 30), "blue", power=4, range_cm=9)
+CASTLE = draw("castle", (62, 32), "red", power=7, range_cm=6)
+BOARD = Board((80, 50), [HOME, CANNON])
+CAMERA = Camera(size_px=(800, 500), tilt_deg=10, k1=-0.06)
+FPS = 5
+
+
+@cache
+def calibration():
+    return calibrate(photograph(BOARD, CAMERA).image, BoardSize(80, 50, 0.1))
+
+
+class Watched:
+    """Its first picture has been seen, and is not among `changes`."""
+
+    def __init__(self, board=BOARD, bystander=None):
+        self.film, self.watcher = Film(board, CAMERA, fps=FPS), Watcher(lambda _: calibration())
+        self.film.bystanders += [bystander] if bystander else []
+        (self.first,) = self.see(self.film.wait(0.6))
+
+    def see(self, *happenings):
+        seen = [self.watcher.see(frame) for frame in chain(*happenings, self.film.wait(0.8))]
+        return [changes for changes in seen if changes]
+
+    def news(self, *happenings):
+        """What was added, labelled and removed."""
+        seen = self.see(*happenings)
+        return tuple(
+            [it for changes in seen for it in getattr(changes, kind)] for kind in ("added", "labelled", "removed")
+        )
+
+
+NOTHING = ([], [], [])

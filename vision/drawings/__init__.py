@@ -1,0 +1,1 @@
+"""Sorts marks into territories, drawings and labels, with the doubts that remain."""

@@ -1,0 +1,1 @@
+"""Which pen left each stroke, and what a person would call it."""

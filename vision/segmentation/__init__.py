@@ -1,0 +1,1 @@
+"""Tells ink from bare board, and from things in the way."""
