@@ -1,13 +1,14 @@
-"""What a release has promised: names that programs use, and files that it wrote.
+"""What a release has promised: the names in the user docs or in stored files, and files that it wrote.
 
-`promised/names.txt` may gain lines but never lose one, and the other files there are never made again.
+`promised/names.txt` loses a line only with an upgrade step in CHANGELOG.md, and the other files there are never made
+again. Routes and taps are the page's own, and are not promised.
 `python -m tests.inkref.test_promises` adds today's names to the list.
 """
 
 import io
 import json
 import tempfile
-from contextlib import chdir, closing, redirect_stdout, suppress
+from contextlib import chdir, redirect_stdout, suppress
 from dataclasses import fields
 from inspect import signature
 from pathlib import Path
@@ -26,9 +27,7 @@ from engine.draw.options import Options, Victory
 from inkref.cli.main import COMMANDS, build
 from inkref.sessions import folder
 from inkref.sessions.games import GAMES, referee_for
-from inkref.table.app import build_app
 from inkref.table.setup import Setup
-from inkref.table.table import Table
 
 PROMISED = Path(__file__).with_name("promised")
 SAMPLES = Path(__file__).parents[2] / "sample_frames"
@@ -73,25 +72,11 @@ def json_fields():
         yield from paths(list(map(json.loads, printed.getvalue().splitlines())), f"json {name} ")
 
 
-def routes():
-    with tempfile.TemporaryDirectory() as scratch, closing(Table(Path(scratch), Path(scratch))) as table:
-        described = build_app(table)._app.openapi()
-    for path, methods in described["paths"].items():
-        for method, route in methods.items():
-            body = route.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
-            model = described["components"]["schemas"].get(body.get("$ref", "").rpartition("/")[2], {})
-            names = [
-                *(it["name"] for it in route.get("parameters", ()) if it["in"] == "query"),
-                *model.get("properties", ()),
-            ]
-            yield from (f"route {method.upper()} {path} {name}".strip() for name in ["", *names])
-
-
 def records():
     for game in GAMES:
         referee = referee_for(game)
         yield from (f"record {game} plan {field.name}" for field in fields(referee.plan_type))
-        for kind in get_args(referee.call_type | referee.tap_type):
+        for kind in get_args(referee.call_type):
             yield from (f"record {game} {kind.kind} {field.name}" for field in fields(kind))
 
 
@@ -101,7 +86,7 @@ def functions():
         yield from (f"api {function.__qualname__} {name}" for name in signature(function).parameters)
 
 
-KINDS = {"flag": flags, "json": json_fields, "route": routes, "record": records, "api": functions}
+KINDS = {"flag": flags, "json": json_fields, "record": records, "api": functions}
 
 
 def promised_names():
