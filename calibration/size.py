@@ -9,8 +9,8 @@ import numpy as np
 from calibration.arrays import Floats
 from calibration.errors import CalibrationError
 
-# From a lap board to a lecture hall's wall. Outside this, a unit was left off or mistyped.
 SIZE_TOLERANCE_CM = 0.5  # a tape measure, read with ordinary care
+# From a lap board to a lecture hall's wall. Outside this, a unit was left off or mistyped.
 SHORTEST_SIDE_CM = 10
 LONGEST_SIDE_CM = 800
 MOST_OBLONG = 8
@@ -23,11 +23,14 @@ _CM_PER_UNIT = {
     r"in|inch|inches|\"|''": 2.54,
     r"ft|foot|feet|'": 30.48,
 }
+_UNIT = "|".join(_CM_PER_UNIT)
 _NUMBER = r"\d{1,6}(?:[.,]\d{1,20})?|[.,]\d{1,20}"
-_LENGTH = re.compile(rf"({_NUMBER}) ?({'|'.join(_CM_PER_UNIT)})?\.?")
+_LENGTH = re.compile(rf"({_NUMBER}) ?({_UNIT})?\.?")
 _FEET_AND_INCHES = re.compile(rf"(\d{{1,2}}) ?(?:ft|foot|feet|') ?({_NUMBER}) ?(?:in|inch|inches|\"|'')?")
 # As on a tape in inches. The slash may be the one that NFKC puts in a fraction such as ½.
 _FRACTION = re.compile(r"(?<![\d.,])(?:(\d{1,3})[ -])?(\d{1,2})[/\u2044](2|4|8|16)(?!\d)")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?) (\d{3})(?![\d/\u2044])")
+_TIMES = r"[x×*]|by"
 _QUOTES = str.maketrans("\u2019\u2018\u2032\u201d\u201c", "'''\"\"")
 
 
@@ -74,20 +77,24 @@ class PrintedSize:
 
 
 def parse_size(text: str, tolerance_cm: float = SIZE_TOLERANCE_CM) -> BoardSize:
+    return BoardSize(*parse_sides_cm(text), tolerance_cm)
+
+
+def parse_sides_cm(text: str) -> tuple[float, float]:
     """Reads "120x90", "1.2 x 0,9 m", "48x36in", "4' by 3'" and the like. A lone unit goes for both sides."""
-    sides = [side.strip() for side in re.split(r"[x×*]|by", _plain(text))]
+    sides = [side.strip() for side in re.split(_TIMES, _plain(text))]
     if len(sides) != 2 or not all(_LENGTH.fullmatch(side) or _FEET_AND_INCHES.fullmatch(side) for side in sides):
         raise CalibrationError(
             f"Cannot read the size {text[:40]!r}. Give the width and the height, as in 120x90, 1.2x0.9m or 48x36in."
         )
     units = [match[2] if (match := _LENGTH.fullmatch(side)) else "ft" for side in sides]
     unit = units[1] or units[0] or "cm"
-    return BoardSize(parse_length_cm(sides[0], unit), parse_length_cm(sides[1], unit), tolerance_cm)
+    return parse_length_cm(sides[0], unit), parse_length_cm(sides[1], unit)
 
 
 def parse_length_cm(text: str, default_unit: str = "cm") -> float:
-    """Reads "12", "12,5 cm", "5mm", "4 1/2in" or "3ft 6in"."""
-    plain = _plain(text)
+    """Reads "12", "+3", "12,5 cm", "1 200 mm", "4 1/2in" or "3ft 6in"."""
+    plain = _plain(text).removeprefix("+").lstrip()
     if match := _LENGTH.fullmatch(plain):
         number, unit = match[1], match[2] or default_unit
         if _cm_per(unit) < 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number):
@@ -98,9 +105,26 @@ def parse_length_cm(text: str, default_unit: str = "cm") -> float:
     raise CalibrationError(f"Cannot read the length {text[:40]!r}. Give a number and a unit, as in 12.5cm, 5mm or 4in.")
 
 
+def parse_change_cm(text: str) -> float:
+    """A length that may be negative, as a modifier's is."""
+    plain = _plain(text)
+    return 0.0 - parse_length_cm(plain[1:]) if plain.startswith(("-", "\u2212", "–")) else parse_length_cm(text)
+
+
+def continues_length(length: str, word: str) -> bool:
+    """Whether `word` is more of `length`, as after a shell has split `48 x 36 in`. A bare number may be a camera's."""
+    length, word = length.lower(), word.lower()
+    if re.search(rf"({_TIMES})$", length):
+        return word[:1].isdigit()
+    number = rf"[\d.,]+({_UNIT})?"
+    thousands = re.search(r"(?<![\d.,])[1-9]$", length) and re.fullmatch(rf"\d{{3}}({_UNIT})?(({_TIMES}).*)?", word)
+    return bool(thousands or re.fullmatch(rf"({_UNIT})\.?|\d+/\d+({_UNIT})?|({_TIMES})({number})?", word))
+
+
 def _plain(text: str) -> str:
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅛-⅞])", " ", text)  # or 35½ would become 351/2
-    return _FRACTION.sub(_decimal, " ".join(unicodedata.normalize("NFKC", spaced).translate(_QUOTES).lower().split()))
+    words = unicodedata.normalize("NFKC", spaced).translate(_QUOTES).lower().split()
+    return _FRACTION.sub(_decimal, _SPACED_THOUSANDS.sub(r"\1\2", " ".join(words)))
 
 
 def _decimal(fraction: re.Match[str]) -> str:

@@ -78,7 +78,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build(sys.argv[1:])(prog_name="inkref")
-    except (*USER_ERRORS, OSError) as error:
+    except (*USER_ERRORS, OSError, MemoryError) as error:
         if "--json" in sys.argv:
             answer({"error": explain(error)}, "", as_json=True)
         else:

@@ -12,6 +12,7 @@ from inkref.errors import USER_ERRORS
 
 Record = dict[str, Any]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that inkref did not write.")]
 # A photo that cannot be read gets its own error, and must not stop the others.
 PhotosArgument = Annotated[
     list[Path], typer.Argument(metavar="PHOTO...", readable=False, help="JPEG, PNG or WebP photos.")
@@ -27,6 +28,8 @@ def complain(message: str) -> None:
 
 
 def explain(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or use a smaller picture."
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename}: {error.strerror}. Check the path."
     return str(error)
@@ -38,7 +41,7 @@ def for_each_photo(photos: Iterable[Path], job: Callable[[Path], tuple[Record, s
     for photo in photos:
         try:
             record, text = job(photo)
-        except (*USER_ERRORS, OSError) as error:
+        except (*USER_ERRORS, OSError, MemoryError) as error:
             failed = True
             if as_json:
                 answer({"image": str(photo), "error": explain(error)}, "", as_json)

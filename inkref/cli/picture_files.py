@@ -1,4 +1,4 @@
-"""Names and writes the pictures that commands make, without ever writing over the photos that they were given."""
+"""Names and writes the pictures that commands make, without ever writing over a file of the user's."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,14 +7,15 @@ import cv2
 import typer
 
 from calibration.arrays import Picture
+from calibration.writing import write_output
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
 class PictureFiles:
-    def __init__(self, photos: Sequence[Path], out: Path) -> None:
+    def __init__(self, photos: Sequence[Path], out: Path, force: bool = False) -> None:
         """`out` is a folder, or for a single photo a file with a picture's suffix."""
-        self.out = out
+        self.out, self.force = out, force
         self.is_file = out.suffix.lower() in SUFFIXES and not out.is_dir()
         self.taken = {_identity(photo) for photo in photos}
         if not self.is_file and not out.is_dir() and (out.exists() or out.suffix[1:].isalpha()):
@@ -39,7 +40,7 @@ class PictureFiles:
     def save(self, picture: Picture, photo: Path, ending: str) -> Path:
         path = self.path_for(photo, ending)
         # Encoded in memory, because OpenCV cannot write to a non-ASCII path on Windows.
-        path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
+        write_output(path, cv2.imencode(path.suffix.lower(), picture)[1].tobytes(), force=self.force)
         return path
 
 

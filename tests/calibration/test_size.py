@@ -1,7 +1,8 @@
 import pytest
 
 from calibration.errors import CalibrationError
-from calibration.size import BoardSize, parse_length_cm, parse_size
+from calibration.size import BoardSize, parse_change_cm, parse_length_cm, parse_size
+from inkref.cli.command import whole_lengths
 
 
 @pytest.mark.parametrize(
@@ -14,6 +15,8 @@ from calibration.size import BoardSize, parse_length_cm, parse_size
         ("1.2 x 0,9 m", (120, 90)),
         ("1.2m x 90cm", (120, 90)),
         ("1,200 x 900 mm", (120, 90)),
+        ("1 200 x 900 mm", (120, 90)),
+        ("2\u202f400 x 1\u00a0200mm", (240, 120)),
         ("117,5x87,5", (117.5, 87.5)),
         ("48x36in", (121.92, 91.44)),
         ("48\u201d x 36\u201d", (121.92, 91.44)),
@@ -47,3 +50,11 @@ def test_silly_tolerances_are_refused(tolerance_cm):
 
 def test_a_length_takes_the_default_unit_only_when_it_has_none():
     assert [parse_length_cm(text, "mm") for text in ("5", "0", "1cm", ",5 in")] == [0.5, 0, 1, 1.27]
+
+
+def test_a_modifier_s_length_has_a_sign():
+    assert [parse_change_cm(text) for text in ("+3", "-1,5", "\u221220 mm", "1,200 mm", "-0")] == [3, -1.5, -2, 120, 0]
+
+
+def test_a_size_that_the_shell_split_is_joined_again_and_a_camera_s_number_is_not():
+    assert whole_lengths(["--size", "1", "200", "x", "900", "mm", "0"]) == ["--size", "1 200 x 900 mm", "0"]
