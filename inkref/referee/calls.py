@@ -41,7 +41,11 @@ class Question(Generic[C]):
     topic: str = ""  # lets a page add to the choices, as with a hand of cards for "card"
     about: tuple[str, ...] = ()  # ids of things to point at
     box_cm: BoxCm | None = None  # where to look, for what has no id yet
-    seat: int | None = None  # the one seat that may answer, besides the table; None is anyone
+    seat: int | None = None  # the one seat that may answer, besides the table's screen
+
+    def open_to(self, seat: int | None) -> bool:
+        """An answer can end a turn or cancel an attack, so a seat answers only what is asked of it."""
+        return seat is None or seat == self.seat
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,10 @@ class Verdict(Generic[C]):
 
 
 class Referee(Protocol[R, C, S]):
-    """Every method is a pure function. A call or tap that cannot be made raises a `RulesError` or `RequestError`."""
+    """Every method is a pure function. A call or tap that cannot be made raises a `RulesError` or `RequestError`.
+
+    A subclass inherits the methods that suit a game with no secrets and no bots.
+    """
 
     plan_type: Any  # a dataclass of all that is chosen before play, which a session stores
     call_type: Any  # the union of the game's calls
@@ -74,11 +81,37 @@ class Referee(Protocol[R, C, S]):
 
     def undone(self, earlier: R, latest: R) -> R:
         """`earlier`, with whatever must outlast an undo."""
+        return earlier
+
+    def reveals(self, earlier: R, latest: R) -> bool:
+        """Whether anyone has seen a card since `earlier` that was hidden from them."""
+        return False
+
+    def afresh(self, record: R, nth: int) -> tuple[C, ...]:
+        """Calls that shuffle the cards still to be dealt, in another way for each `nth`."""
+        return ()
+
+    def headline(self, before: R, after: R, said: tuple[str, ...]) -> str:
+        """What was `said` between two records, as one short sentence."""
+        return said[0]
+
+    def actions(self, record: R, sight: S | None, seat: int | None) -> list[dict[str, Any]]:
+        """What `seat` may do now, as JSON. Each holds a `tap` that will be accepted, and may say what would follow."""
+        return []
+
+    def bots(self, record: R) -> tuple[int, ...]:
+        """The seats that the app plays."""
+        return ()
+
+    def bot_tap(self, record: R) -> tuple[int, Any] | None:
+        """A bot's seat and its next tap, if a bot is to move."""
+        return None
 
     def weigh(self, call: C) -> Weight: ...
 
     def alike(self, first: C, second: C) -> bool:
         """Whether two calls are the same but for the camera's noise."""
+        return first == second
 
     def winners(self, record: R) -> tuple[str, ...] | None:
         """Their names, once the game is over."""

@@ -15,6 +15,7 @@ from inkref.games.creatures import notes
 from inkref.games.creatures.areas import ROUND_THE_TABLE, check_areas, propose_areas
 from inkref.games.creatures.plan import Plan, check_deck_name
 from inkref.games.creatures.record import UNREAD, Answers, Fought, Record
+from inkref.referee.dealing import DealtAfresh, reshuffled
 from inkref.referee.names import Renamed, check_names
 
 Entered = tuple[Record, tuple[str, ...]]
@@ -60,6 +61,8 @@ def enter(record: Record, call: notes.Call) -> Entered:
             return _report(record, seats, winner)
         case notes.Resettled():
             return _resettle(record, call)
+        case DealtAfresh(nth):
+            return replace(record, state=reshuffled(record.state, nth)), ("The pile is shuffled.",)
         case _:
             return _move(record, call)
 

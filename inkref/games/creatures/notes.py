@@ -6,6 +6,7 @@ from typing import Literal
 from engine.creatures.cards import Part, Shown
 from engine.creatures.moves import Move
 from inkref.games.creatures.areas import Area, Place
+from inkref.referee.dealing import DealtAfresh
 from inkref.referee.names import Renamed
 
 
@@ -125,4 +126,4 @@ class Resettled:
 Answering = Named | Arranged | Brought | Withdrawn
 Correcting = Resettled | Reported
 Following = Piles | Completed | Seen | Spent | Cleared | Vanished
-Call = Move | Correcting | Answering | Following | Renamed | SetAreas | SpotDeclined
+Call = Move | Correcting | Answering | Following | Renamed | SetAreas | SpotDeclined | DealtAfresh

@@ -12,10 +12,11 @@ from inkref.games.creatures.record import Record
 from inkref.games.creatures.sight import Sight
 from inkref.games.creatures.taps import Tap, tapped
 from inkref.games.creatures.view import table_view
-from inkref.referee.calls import Verdict, Weight
+from inkref.referee.calls import Referee, Verdict, Weight
+from inkref.referee.dealing import DealtAfresh
 
 
-class CreatureReferee:
+class CreatureReferee(Referee[Record, Call, Sight]):
     plan_type: Any = Plan
     call_type: Any = Call
     tap_type: Any = Tap
@@ -32,16 +33,17 @@ class CreatureReferee:
     def tap(self, record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> tuple[Call, ...]:
         return tapped(record, sight, tap, seat)
 
-    def undone(self, earlier: Record, latest: Record) -> Record:
-        return earlier
+    def reveals(self, earlier: Record, latest: Record) -> bool:
+        drew = not latest.state.real_cards and earlier.state.pile != latest.state.pile
+        return drew or earlier.battles != latest.battles
+
+    def afresh(self, record: Record, nth: int) -> tuple[Call, ...]:
+        return () if record.state.real_cards else (DealtAfresh(nth),)
 
     def weigh(self, call: Call) -> Weight:
         if isinstance(call, moves.CorrectPart | moves.CorrectVictories | notes.Correcting):
             return "correction"
         return "move" if isinstance(call, moves.Move) else "note"
-
-    def alike(self, first: Call, second: Call) -> bool:
-        return first == second
 
     def winners(self, record: Record) -> tuple[str, ...] | None:
         return None if record.state.winner is None else (record.names[record.state.winner],)

@@ -8,8 +8,8 @@ from engine.draw.cards import Kind
 from engine.draw.options import Placement
 from engine.draw.ring import FEWEST_PLAYERS
 from engine.errors import Refusal
-from inkref.games.draw.cards import misplaced
-from inkref.games.draw.enter import enter
+from inkref.games.draw.cards import misplaced, not_played
+from inkref.games.draw.enter import among, enter
 from inkref.games.draw.notes import Begun, Call, CardLeft, CardShown, Seat, Seated, SetAside, SpotEmptied, Tidied
 from inkref.games.draw.record import Record
 from inkref.games.draw.repairs import tidy
@@ -30,8 +30,12 @@ def set_up(scene: Scene) -> Sequence[Call]:
         first = drawn[0][0]
         return _begin(scene, record.seats[first:] + record.seats[:first])
     if scene.watched and (seats := seats_seen(record, scene.sight)) != record.seats:
+        if new := [seat for seat in seats if not among(seat, record.seats)]:
+            left_out = tuple(SetAside(seat.territory, doodle=True) for seat in new)
+            scene.otherwise = (Choice("ignore", "It is nobody's territory", left_out),)
         return [Seated(seats)]
     if card and _all_seated(record):
+        scene.otherwise = (not_played(card),)
         return [CardShown(card, in_spot=True)]
     if calls := tidy(scene) or _left_over(scene):
         return calls

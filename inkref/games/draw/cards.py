@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.draw.cards import Card, Kind
 from engine.draw.state import State
 from inkref.games.draw.labels import LINE_SLACK_CM, Parted
-from inkref.games.draw.notes import Call, CardDropped, CardShown, SpotEmptied
+from inkref.games.draw.notes import Call, CardDropped, CardLeft, CardShown, SpotEmptied
 from inkref.games.draw.scene import SPECK_CM, Patch, Scene
 from inkref.games.draw.sight import Sight, ink_of
 from inkref.referee.calls import Choice
@@ -33,7 +33,12 @@ def read_spot(scene: Scene) -> Sequence[Call]:
     may_be_undrawn = card.kind is Kind.MODIFIER or (card.kind is Kind.OBJECT and not state.turn.played)
     begun = scene.inked_by(record.seat) or scene.sight.busy
     rival = may_be_undrawn and bool(record.cards_held(record.seat, card.kind)) and not begun
+    scene.otherwise = (not_played(name),)
     return [shown(scene, CardShown(name, in_spot=True, rival=rival))]
+
+
+def not_played(card: str) -> Choice[Call]:
+    return Choice("left", "That card is not being played", (CardLeft(card),))
 
 
 def misplaced(sight: Sight) -> list[str]:

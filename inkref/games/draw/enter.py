@@ -21,6 +21,7 @@ from inkref.games.draw import notes
 from inkref.games.draw.notes import Call
 from inkref.games.draw.record import Open, Record
 from inkref.games.draw.sight import Trace
+from inkref.referee.dealing import DealtAfresh, nth_seed, reshuffled
 from inkref.referee.names import Renamed, check_names
 
 Entered = tuple[Record, tuple[str, ...]]
@@ -54,7 +55,9 @@ def enter(record: Record, call: Call) -> Entered:
             return replace(record, open=replace(record.open, label=label) if record.open else None), ()
         case notes.SetAside(ink, doodle):
             said = ("That ink is no part of the game.",) if doodle else ()
-            return replace(record, aside=record.aside + _pieces(ink)), said
+            pieces = _pieces(ink)
+            unseated = record.unseated + pieces if doodle and record.game is None else record.unseated
+            return replace(record, aside=record.aside + pieces, unseated=unseated), said
         case notes.Tidied(gone, left):
             kept = tuple(trace for place, trace in enumerate(record.aside) if place not in gone)
             return replace(record, aside=kept + _pieces(left)), ()
@@ -65,6 +68,9 @@ def enter(record: Record, call: Call) -> Entered:
             return _trace(record, target, ink)
         case notes.Reopened():
             return _reopen(record)
+        case DealtAfresh(nth):
+            game = record.game and reshuffled(record.game, nth)
+            return replace(record, game=game, deal=nth, last_turn=None), ("The pile is shuffled.",) if game else ()
         case _:
             return _move(record, call)
 
@@ -205,12 +211,12 @@ def _seat(record: Record, seats: tuple[notes.Seat, ...]) -> Entered:
     if len(seats) > MOST_PLAYERS:
         raise Refusal("D1", f"Draw! seats up to {MOST_PLAYERS} players.")
     check_names([seat.name for seat in seats], "D1")
-    said = [f"{seat.name} has a territory." for seat in seats if not _among(seat, record.seats)]
-    said += [f"{seat.name}'s territory is gone." for seat in record.seats if not _among(seat, seats)]
+    said = [f"{seat.name} has a territory." for seat in seats if not among(seat, record.seats)]
+    said += [f"{seat.name}'s territory is gone." for seat in record.seats if not among(seat, seats)]
     return replace(record, seats=seats), tuple(said)
 
 
-def _among(seat: notes.Seat, seats: tuple[notes.Seat, ...]) -> bool:
+def among(seat: notes.Seat, seats: tuple[notes.Seat, ...]) -> bool:
     middle = seat.territory.shape.envelope.centroid
     return any(other.territory.shape.envelope.contains(middle) for other in seats)
 
@@ -221,7 +227,8 @@ def _begin(record: Record, any_gap: bool) -> Entered:
     plan, seats = record.plan, record.seats
     names, territories = tuple(seat.name for seat in seats), tuple(seat.territory for seat in seats)
     options = replace(plan.options, territory_gap_cm=None) if any_gap else plan.options
-    state = start(Setup(names, plan.board_cm, territories, plan.deck, options, plan.seed, plan.rules_version)).state
+    seed = nth_seed(plan.seed, record.deal)
+    state = start(Setup(names, plan.board_cm, territories, plan.deck, options, seed, plan.rules_version)).state
     traces = {territory_id(place): Trace(seat.territory.shape) for place, seat in enumerate(seats) if seat.pens}
     said = f"The game begins. The order is {', '.join(names)}.", narrate(state, events.TurnBegan(0, 1))
     return replace(record, game=state, traces=traces), said

@@ -11,7 +11,7 @@ from engine.draw.words import owned, sentence, the, thing
 from engine.reach import Outline
 from inkref.games.draw.inking import lifted_objects
 from inkref.games.draw.modifiers import ask_for_wearer
-from inkref.games.draw.notes import Call, Reopened, Traced, Wiped
+from inkref.games.draw.notes import Call, CardDropped, Reopened, Traced, Wiped
 from inkref.games.draw.scene import WIPED_SHARE, Scene, allowing, objection, waived
 from inkref.games.draw.sight import rounded
 from inkref.games.draw.turns import next_has_begun
@@ -32,6 +32,8 @@ def defence(scene: Scene) -> Sequence[Call]:
     wiped = record.wiped.get(fight.target) or scene.gone.get(fight.target, 0) >= WIPED_SHARE
     if (shown and power >= fight.power) or (wiped and power < fight.power):
         if (refusal := objection(state, move)) is None:
+            back = Choice[Call]("drop", "Take the defence back", tuple(map(CardDropped, shown)))
+            scene.otherwise = (back,) if shown else ()
             return [move]
         scene.ask("rule", refusal.message, [allowing(state, move)], (fight.target,))
     scene.unfinished = True

@@ -121,7 +121,9 @@ def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> bool:
             Choice("next", f"It is {record.name(after)}'s card", (drop, replace(held, seat=after, in_spot=False)))
         )
     choices.append(Choice("drop", "It was not played", (drop,)))
-    scene.ask("modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", [new, *choices])
+    scene.ask(
+        "modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", [new, *choices], seat=seat
+    )
     return True
 
 

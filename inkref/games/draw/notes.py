@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.draw.ink import Ink
 from engine.draw.moves import Move
+from inkref.referee.dealing import DealtAfresh
 from inkref.referee.names import Renamed
 
 
@@ -135,5 +136,6 @@ Note = (
     | Wiped
     | Traced
     | Reopened
+    | DealtAfresh
 )
 Call = Move | Note

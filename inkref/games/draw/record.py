@@ -28,6 +28,8 @@ class Record:
     plan: Plan
     seats: tuple[Seat, ...] = ()
     game: State | None = None  # None during set-up
+    deal: int = 0  # which of the seed's deals the game begins with; the first, unless that was seen and undone
+    unseated: tuple[Trace, ...] = ()  # those of `aside` that the table has said are nobody's territory
     traces: Mapping[str, Trace] = field(default_factory=dict)  # by id, for the drawings that should be on the board
     wiped: Mapping[str, bool] = field(default_factory=dict)  # by id: whether it may yet be this turn's attack
     aside: tuple[Trace, ...] = ()  # labels, modifiers, doodles, and the dead that nobody has wiped yet

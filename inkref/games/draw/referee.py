@@ -21,12 +21,13 @@ from inkref.games.draw.record import Record
 from inkref.games.draw.sight import Sight, Trace
 from inkref.games.draw.taps import Tap, tapped
 from inkref.games.draw.view import table_view
-from inkref.referee.calls import Verdict, Weight
+from inkref.referee.calls import Referee, Verdict, Weight
+from inkref.referee.dealing import DealtAfresh
 
 SAME_OUTLINE_CM = 0.5  # beyond the errors of two sightings of the same ink, and less than a stroke gained or lost
 
 
-class DrawReferee:
+class DrawReferee(Referee[Record, Call, Sight]):
     plan_type: Any = Plan
     call_type: Any = Call
     tap_type: Any = Tap
@@ -56,14 +57,20 @@ class DrawReferee:
         return tuple(tapped(record, sight, tap, seat))
 
     def undone(self, earlier: Record, latest: Record) -> Record:
-        """A card that still lies in the spot is not played again, and what was wiped is still off the board."""
-        if earlier.game is None and latest.game:
-            return earlier  # the card that began the game may begin it again
+        """What was wiped is still off the board."""
         erased = latest.game.erased if latest.game else ()
         gone = {id: True for id in earlier.traces if id in erased and not _still_there(earlier.traces[id], latest)}
         traces = {id: trace for id, trace in earlier.traces.items() if id not in gone}
         wiped = {**earlier.wiped, **gone}
-        return replace(earlier, traces=traces, wiped=wiped, spot=latest.spot, spot_emptied=latest.spot_emptied)
+        return replace(earlier, traces=traces, wiped=wiped)
+
+    def reveals(self, earlier: Record, latest: Record) -> bool:
+        if latest.game is None or latest.game.real_cards:
+            return False
+        return earlier.game is None or earlier.game.pile != latest.game.pile
+
+    def afresh(self, record: Record, nth: int) -> tuple[Call, ...]:
+        return () if record.plan.seed is None else (DealtAfresh(nth),)
 
     def weigh(self, call: Call) -> Weight:
         if isinstance(call, moves.Correct | moves.AddObject | moves.RemoveObject | notes.Reopened):

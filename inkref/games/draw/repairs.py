@@ -86,6 +86,7 @@ def _redrawn(scene: Scene, drawing: Drawing) -> Sequence[Call]:
     new = joined(strokes).convex_hull
     may_move = record.plan.options.movement and drawing.id in {*record.wiped, *scene.gone} and drawing.move_cm != 0
     if new.intersection(old).area > (MOVED_OVERLAP if may_move else REDRAWN_OVERLAP) * new.union(old).area:
+        scene.otherwise = (Patch(patches[0].pen, tuple(strokes)).ignore,)
         return [Traced(drawing.id, ink_of(strokes))]
     if not has_card and not may_move:
         scene.take(*(patch for patch in patches if share_inside(patch.strokes, zone) >= INSIDE_SHARE))

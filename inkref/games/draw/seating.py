@@ -9,11 +9,13 @@ import shapely
 from engine.draw.ring import MOST_PLAYERS
 from inkref.games.draw.notes import Seat
 from inkref.games.draw.record import Record
-from inkref.games.draw.sight import Sight, Trace, differ, outline_of
+from inkref.games.draw.sight import SAME_INK_CM, Sight, Trace, differ, outline_of
 from inkref.games.draw.spot import marks_spot
+from vision.background.sittings import share_inside
 from vision.drawings.rings import Ring, find_rings
 
 CHANGED_SHARE = 0.03  # of a territory's ink: a letter of a name is more, and the camera's noise is less
+LEFT_OUT_SHARE = 0.5  # of a circle's ink: more than a new one shares with an old one that it crosses
 LEAST_SIZE_SHARE = 0.7  # players draw their circles alike; a much smaller one is a drawing
 
 
@@ -44,7 +46,7 @@ def _rings(record: Record, sight: Sight) -> list[Ring]:
     """The largest first."""
     pens = sorted({stroke.pen for stroke in sight.strokes})
     rings = [ring for pen in pens for ring in find_rings([it for it in sight.strokes if it.pen == pen])]
-    rings = [ring for ring in rings if not marks_spot(record.plan, ring.disc)]
+    rings = [ring for ring in rings if not marks_spot(record.plan, ring.disc) and not _left_out(record, ring)]
     kept: list[Ring] = []
     for ring in sorted(rings, key=lambda ring: -ring.across_cm):
         twin = any(other.marks[0].pen == ring.marks[0].pen for other in kept)
@@ -52,6 +54,12 @@ def _rings(record: Record, sight: Sight) -> list[Ring]:
         if alike and not any(other.disc.contains(ring.disc.centroid) for other in kept):
             kept.append(ring)
     return kept
+
+
+def _left_out(record: Record, ring: Ring) -> bool:
+    """Until it is wiped, when it is no longer set aside."""
+    old = [trace.shape for trace in record.unseated if trace in record.aside]
+    return bool(old) and share_inside(ring.marks, shapely.union_all(old).buffer(SAME_INK_CM)) > LEFT_OUT_SHARE
 
 
 def _seat(name: str, ring: Ring, sight: Sight) -> Seat:

@@ -46,7 +46,10 @@ class Begin:
 
 @dataclass(frozen=True)
 class ChooseCard:
-    """Says which card is being played; its ink follows, or is there already. The next player's ends this turn."""
+    """Says which card is being played; its ink follows, or is there already.
+
+    On the table's screen, the next player's card ends this turn.
+    """
 
     seat: int
     card: str
@@ -87,7 +90,7 @@ def tapped(record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> S
         case Renamed():
             return [replace(tap, name=" ".join(tap.name.split()))]
         case ChooseCard():
-            return _choose(record, sight, tap)
+            return _choose(record, sight, tap, by_table=seat is None)
         case Merge():
             return _merge(record, tap)
         case Split():
@@ -123,7 +126,7 @@ def _not_in_play(record: Record, sight: Sight) -> list[Stroke]:
     return [stroke for patch in loose_ink(record, sight) if patch.box_cm not in drawn for stroke in patch.strokes]
 
 
-def _choose(record: Record, sight: Sight | None, tap: ChooseCard) -> Sequence[Call]:
+def _choose(record: Record, sight: Sight | None, tap: ChooseCard, by_table: bool) -> Sequence[Call]:
     state = record.state
     check_seat(tap.seat, state.setup.names)
     card = look_up(state, tap.card)
@@ -131,7 +134,7 @@ def _choose(record: Record, sight: Sight | None, tap: ChooseCard) -> Sequence[Ca
         raise Refusal("D11", "The game is over.")
     calls: list[Call] = []
     if tap.seat != state.to_move:
-        if tap.seat != record.next_seat or card.instant or state.fight:
+        if not by_table or tap.seat != record.next_seat or card.instant or state.fight:
             raise Refusal("D2", f"It is {record.name(record.seat)}'s turn.")
         calls += _end_turn(record, sight, moves.EndTurn(record.seat))
         state = play(state, moves.EndTurn(record.seat)).state

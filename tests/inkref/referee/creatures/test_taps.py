@@ -7,6 +7,7 @@ import pytest
 from engine.creatures.state import Options
 from engine.errors import Refusal
 from inkref.errors import USER_ERRORS, RequestError
+from inkref.sessions import folder
 from inkref.sessions.session import Session
 
 EXAMPLE = [["KS", "8H", "JD"], ["9D", "10H", "7C"]]
@@ -114,3 +115,14 @@ def test_settling_again_keeps_what_was_built_since(game):
     game.tap("play_part", seat=None, owner=0, part="feet")
     game.tap("name_card", seat=0, part="head", card="2S")
     assert (game.victories, game.parts(0)) == ((0, 1), "feet")
+
+
+def test_a_seat_cannot_undo_a_play_that_drew_a_card_and_the_table_shuffles_it_away(begin):
+    game = begin(seed=3)
+    pile = game.record.state.pile
+    game.session.tap(game.view(0)["legal"][0], 0)
+    with pytest.raises(RequestError, match="table's screen"):
+        game.tap("undo", by=0)
+    game.tap("undo")
+    assert game.record.state.pile != pile and sorted(game.record.state.pile) == sorted(pile)
+    assert folder.read(game.session.folder).course().record.state == game.record.state
