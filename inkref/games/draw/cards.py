@@ -1,66 +1,63 @@
 """Which card is being played: one laid in the spot, or failing that a guess from the label."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.draw.cards import Card, Kind
 from engine.draw.state import State
+from inkref.games.draw.claims import NOTHING, Claim, asking, hinting, making
 from inkref.games.draw.labels import LINE_SLACK_CM, Parted
 from inkref.games.draw.notes import Call, CardDropped, CardLeft, CardShown, SpotEmptied
-from inkref.games.draw.scene import SPECK_CM, Patch, Scene
+from inkref.games.draw.patches import SPECK_CM, Patch
+from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import Sight, ink_of
 from inkref.referee.calls import Choice
 
 MOST_GUESSES = 4
 
 
-def read_spot(scene: Scene) -> Sequence[Call]:
+def read_spot(scene: Scene) -> Claim:
     record, name = scene.record, scene.sight.card
     state = record.state
     if not scene.watched or not state.real_cards:
-        return []
-    scene.hints += misplaced(scene.sight)
+        return NOTHING
     if name is None:
-        return [] if record.spot_emptied else [SpotEmptied()]
+        return misplaced(scene.sight) if record.spot_emptied else making(SpotEmptied())
     card = state.setup.cards.get(name)
     if card is None:
-        scene.hints.append(f"{name} is not in play under these rules. Take another card.")
-        return []
+        return hinting(f"{name} is not in play under these rules. Take another card.")
     # A card that glare hid for a moment has not been played twice.
     again = record.spot_emptied and _copies_left(state, card) > sum(held.card == name for held in record.held)
     if name == record.spot and not again:
-        return []
+        return misplaced(scene.sight)
     may_be_undrawn = card.kind is Kind.MODIFIER or (card.kind is Kind.OBJECT and not state.turn.played)
     begun = scene.inked_by(record.seat) or scene.sight.busy
     rival = may_be_undrawn and bool(record.cards_held(record.seat, card.kind)) and not begun
-    scene.otherwise = (not_played(name),)
-    return [shown(scene, CardShown(name, in_spot=True, rival=rival))]
+    return making(shown(scene, CardShown(name, in_spot=True, rival=rival)), otherwise=not_played(name))
 
 
 def not_played(card: str) -> Choice[Call]:
     return Choice("left", "That card is not being played", (CardLeft(card),))
 
 
-def misplaced(sight: Sight) -> list[str]:
+def misplaced(sight: Sight) -> Claim:
     """Why a card that lies face up is not being played."""
     if len(sight.cards) > 1:
-        return ["Several cards are showing. Leave only the one that is being played."]
-    return ["A card that lies outside the card spot is not played."] if sight.elsewhere else []
+        return hinting("Several cards are showing. Leave only the one that is being played.")
+    return hinting("A card that lies outside the card spot is not played.") if sight.elsewhere else NOTHING
 
 
-def ask_between_rivals(scene: Scene, patch: Patch) -> bool:
+def ask_between_rivals(scene: Scene, patch: Patch) -> Claim:
     """Two cards and one drawing: the player changed their mind, or the next one is impatient."""
     record = scene.record
     cards = record.cards_held(record.seat, Kind.OBJECT)
     if not any(held.rival and held.card in cards[1:] for held in record.held):
-        return False
+        return NOTHING
     choices = []
     for name in dict.fromkeys(cards):
         calls: list[Call] = [*(CardDropped(each) for each in cards), CardShown(name, record.seat)]
         calls += [CardShown(cards[-1], record.next_seat)] if name != cards[-1] else []
         choices.append(Choice(f"card:{name}", name, tuple(calls)))
-    scene.ask("card", f"Which card did {record.name(record.seat)} draw?", choices, patch=patch, seat=record.seat)
-    return True
+    return asking("card", f"Which card did {record.name(record.seat)} draw?", choices, patch=patch, seat=record.seat)
 
 
 def shown(scene: Scene, card: CardShown) -> CardShown:

@@ -1,6 +1,5 @@
 """The object that is being drawn this turn gains ink, loses some, or is drawn again."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from shapely.geometry.base import BaseGeometry
@@ -8,12 +7,14 @@ from shapely.geometry.base import BaseGeometry
 from engine.draw import moves
 from engine.draw.state import Drawing
 from engine.reach import Outline
+from inkref.games.draw.claims import NOTHING, Claim, asking, awaiting, making
 from inkref.games.draw.inking import LARGEST_OBJECT_CM
 from inkref.games.draw.labels import part
 from inkref.games.draw.notes import Call, Labelled, SetAside
+from inkref.games.draw.patches import SAME_DRAWING_CM, Patch, find_patches
 from inkref.games.draw.record import Open
 from inkref.games.draw.repairs import CRUMB_CM, INSIDE_SHARE, TRIM_CM
-from inkref.games.draw.scene import SAME_DRAWING_CM, WIPED_SHARE, Patch, Scene, find_patches, objection, waived
+from inkref.games.draw.scene import WIPED_SHARE, Scene, objection, waived
 from inkref.games.draw.sight import SAME_INK_CM, Stroke, Trace, differ, ink_of
 from inkref.referee.calls import Choice
 from vision.background.sittings import share_inside
@@ -24,11 +25,11 @@ DOT_CM2 = 0.12  # less than this, standing apart, is dirt
 REWORKED_SHARE = 0.08  # less than this lost from the object being drawn is a smudge
 
 
-def more_ink(scene: Scene) -> Sequence[Call]:
+def more_ink(scene: Scene) -> Claim:
     record = scene.record
     open = record.being_drawn
     if open is None or record.state.fight or not scene.watched or (record.pen_is_shared and record.held):
-        return []
+        return NOTHING
     current, trace = record.state.drawing(open.id), record.traces.get(open.id)
     hull = current.outline.shape.convex_hull
     lost = scene.sight.gone_share(trace) if trace else 1.0
@@ -40,7 +41,7 @@ def more_ink(scene: Scene) -> Sequence[Call]:
         play_goes_on = set(scene.gone) - {open.id} or scene.patches or record.held
         unchanged = lost < REWORKED_SHARE and not _finishing_touches(scene, current.outline.shape, record.accounted())
         if lost >= WIPED_SHARE or play_goes_on or unchanged:
-            return []
+            return NOTHING
     others = record.accounted(but=open.id)
     strokes = [
         stroke
@@ -51,14 +52,14 @@ def more_ink(scene: Scene) -> Sequence[Call]:
         if not _on_another(scene, stroke, current)
     ]
     if not strokes:
-        return []
+        return NOTHING
     parted = part(strokes, current)
     if touches := _finishing_touches(scene, parted.outline.shape, [*others, Trace(joined(strokes))]):
         parted = part(strokes + touches, current)
     clearer = added and current.outline.in_doubt and not parted.outline.in_doubt
     if trace and not clearer and not differ(trace.shape, parted.outline.shape, CHANGED_SHARE):
         within = [SetAside(ink_of(patch.strokes)) for patch in added if parted.label is None]
-        return [Labelled(parted.label), *within] if added else []
+        return making(Labelled(parted.label), *within) if added else NOTHING
     return _grown(scene, open, parted.outline, Labelled(parted.label), added)
 
 
@@ -83,7 +84,7 @@ def _finishing_touches(scene: Scene, ink: BaseGeometry, known: list[Trace]) -> l
     return [it for it in scraps if it.shape.area > DOT_CM2 or it.shape.dwithin(ink, 2 * SAME_INK_CM)]
 
 
-def _grown(scene: Scene, open: Open, outline: Outline, label: Labelled, added: list[Patch]) -> Sequence[Call]:
+def _grown(scene: Scene, open: Open, outline: Outline, label: Labelled, added: list[Patch]) -> Claim:
     record = scene.record
     seat, allow = record.seat, tuple(sorted(set(open.allowed)))
     move: moves.Move = moves.AddInk(seat, outline, allow=allow)
@@ -94,15 +95,11 @@ def _grown(scene: Scene, open: Open, outline: Outline, label: Labelled, added: l
     ignore = Patch(added[0].pen, tuple(it for patch in added for it in patch.strokes)).ignore if added else None
     refusal = objection(before, checked)
     if refusal is None:
-        scene.otherwise = (ignore,) if ignore else ()
-        return [move, label]
-    if added:  # otherwise too little is left to stand by the rules, and it is dealt with as half wiped
-        scene.take(*added)
-        scene.unfinished = True
-        allowed = waived(before, checked)
-        let = Choice[Call]("allow", "Allow it", (replace(move, allow=allowed.allow), label)) if allowed else None
-        theirs = Choice[Call]("next", f"It is {record.name(record.next_seat)}'s turn", (moves.EndTurn(seat),))
-        scene.ask(
-            "rule", refusal.message, [let, theirs if record.pen_is_shared else None, ignore], (open.id,), added[0]
-        )
-    return []
+        return making(move, label, otherwise=ignore)
+    if not added:  # too little is left to stand by the rules, and it is dealt with as half wiped
+        return NOTHING
+    allowed = waived(before, checked)
+    let = Choice[Call]("allow", "Allow it", (replace(move, allow=allowed.allow), label)) if allowed else None
+    theirs = Choice[Call]("next", f"It is {record.name(record.next_seat)}'s turn", (moves.EndTurn(seat),))
+    choices = [let, theirs if record.pen_is_shared else None, ignore]
+    return awaiting(*added) + asking("rule", refusal.message, choices, (open.id,), added[0])

@@ -1,6 +1,5 @@
 """New ink in the pen of the player whose turn it is: a new object, or one that moves."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.draw import moves
@@ -13,18 +12,13 @@ from engine.draw.words import cm, owned, sentence, the, thing
 from engine.errors import Refusal
 from engine.reach import size
 from inkref.games.draw.cards import ask_between_rivals, guesses
+from inkref.games.draw.claims import NOTHING, Claim, asking, awaiting, hinting, making
 from inkref.games.draw.labels import Parted, part
 from inkref.games.draw.modifiers import ask_for_wearer, came_first, may_modify, wearer
 from inkref.games.draw.notes import Call, CardShown, Labelled, SetAside
+from inkref.games.draw.patches import Patch
 from inkref.games.draw.repairs import TRIM_CM
-from inkref.games.draw.scene import (
-    WIPED_SHARE,
-    Patch,
-    Scene,
-    allowing,
-    objection,
-    waived,
-)
+from inkref.games.draw.scene import WIPED_SHARE, Scene, allowing, objection, waived
 from inkref.games.draw.sight import ink_of
 from inkref.referee.calls import Choice
 from vision.background.sittings import share_inside
@@ -35,27 +29,24 @@ MOVED_SIZE_SHARE = 0.7  # a moved object is measured once it is this much of its
 LINE_MARGIN_CM = 0.2  # of a range that is read from its line
 
 
-def drawing(scene: Scene) -> Sequence[Call]:
+def drawing(scene: Scene) -> Claim:
     record = scene.record
     if record.state.fight or record.being_drawn:
-        return []
+        return NOTHING
     patches = [patch for patch in scene.inked_by(record.seat) if patch.span_cm >= SMALLEST_OBJECT_CM]
     if record.state.turn.played or not patches:
-        return []
+        return NOTHING
     # Of several, the largest that is placed by the rules: the rest are doodles.
     patch = next((patch for patch in patches if within_reach(scene, record.seat, patch, size_cm=0)), None)
     patch = patch or next((patch for patch in patches if within_reach(scene, record.seat, patch)), patches[0])
     if cards := record.cards_held(record.seat, Kind.OBJECT):
-        if not ask_between_rivals(scene, patch):
-            return _new_object(scene, patch, cards[0])
-        scene.take(patch)
-        scene.unfinished = True
-        return []
+        rivals = ask_between_rivals(scene, patch)
+        return rivals + awaiting(patch) if rivals else _new_object(scene, patch, cards[0])
     if lifted := lifted_objects(scene, record.seat):
         return _moved(scene, patch, lifted)
-    if within_reach(scene, record.seat, patch):
-        _ask_for_card(scene, patch)
-    return []
+    if not within_reach(scene, record.seat, patch):
+        return NOTHING
+    return awaiting(patch) + _ask_for_card(scene.after(awaiting(patch)), patch)
 
 
 def within_reach(scene: Scene, seat: int, patch: Patch, size_cm: float = LARGEST_OBJECT_CM) -> bool:
@@ -75,34 +66,30 @@ def lifted_objects(scene: Scene, seat: int) -> list[Drawing]:
     return movable if record.plan.options.movement else []
 
 
-def _new_object(scene: Scene, patch: Patch, name: str) -> Sequence[Call]:
+def _new_object(scene: Scene, patch: Patch, name: str) -> Claim:
     state = scene.record.state
     card = state.setup.cards[name]
     parted = part(patch.strokes, card)
     move = moves.PlayObject(state.turn.seat, name, parted.outline)
     refusal = objection(state, move)
-    scene.take(patch)
-    if refusal is None and not _waits_for_modifier(scene, move, Labelled(parted.label)):
-        scene.otherwise = (patch.ignore,)
-        return [move, Labelled(parted.label)]
-    scene.unfinished = True
+    rest, label = scene.after(awaiting(patch)), Labelled(parted.label)
     if refusal is None:
-        scene.take(*scene.inked_by(move.seat))
-    elif _may_yet_connect(scene, move, refusal, card.size_cm) and not _others_wait(scene):
-        scene.hints.append(refusal.message)
-    else:
-        scene.ask("rule", refusal.message, [allowing(state, move, Labelled(parted.label)), patch.ignore], patch=patch)
-    return []
+        if asked := _modifier_first(rest, move, label):
+            return awaiting(*scene.inked_by(move.seat)) + asked
+        return making(move, label, otherwise=patch.ignore)
+    if _may_yet_connect(scene, move, refusal, card.size_cm) and not _others_wait(rest):
+        return awaiting(patch) + hinting(refusal.message)
+    return awaiting(patch) + asking("rule", refusal.message, [allowing(state, move, label), patch.ignore], patch=patch)
 
 
-def _waits_for_modifier(scene: Scene, move: moves.PlayObject, label: Labelled) -> bool:
+def _modifier_first(scene: Scene, move: moves.PlayObject, label: Labelled) -> Claim:
     """A modifier that came first is placed first, or what is said to be in reach could be wrong."""
     record, seat = scene.record, move.seat
     if not came_first(scene):
-        return False
+        return NOTHING
     state = play(record.state, move).state
     if not may_modify(state) or (drawn := state.turn.drawn) is None:
-        return False
+        return NOTHING
     worn = waived(state, moves.PlayModifier(seat, record.cards_held(seat, Kind.MODIFIER)[0], drawn))
     new = Choice[Call]("new", f"The new {thing(state.drawing(drawn).card)}", (move, label, worn)) if worn else None
     return ask_for_wearer(scene, new)
@@ -130,7 +117,7 @@ def _others_wait(scene: Scene) -> bool:
     return bool(scene.gone or record.wiped or next_card or scene.inked_by(record.next_seat))
 
 
-def _moved(scene: Scene, patch: Patch, lifted: list[Drawing]) -> Sequence[Call]:
+def _moved(scene: Scene, patch: Patch, lifted: list[Drawing]) -> Claim:
     state = scene.record.state
     mover = min(lifted, key=lambda each: each.outline.shape.centroid.distance(patch.shape.centroid))
     parted = part(patch.strokes, mover)
@@ -138,16 +125,11 @@ def _moved(scene: Scene, patch: Patch, lifted: list[Drawing]) -> Sequence[Call]:
     refusal = objection(state, move)
     begun = size(parted.outline).cm < MOVED_SIZE_SHARE * size(mover.outline).cm and not _next_is_waiting(scene)
     if refusal is None and not begun:
-        scene.otherwise = (patch.ignore,)
-        return [move, Labelled(parted.label)]
-    scene.take(patch)
-    scene.unfinished = True
+        return making(move, Labelled(parted.label), otherwise=patch.ignore)
     if refusal is None or begun:
-        scene.hints.append(sentence(f"finish drawing {the(state, mover)}"))
-    else:
-        choices = [allowing(state, move, Labelled(parted.label)), patch.ignore]
-        scene.ask("rule", refusal.message, choices, (mover.id,), patch)
-    return []
+        return awaiting(patch) + hinting(sentence(f"finish drawing {the(state, mover)}"))
+    choices = [allowing(state, move, Labelled(parted.label)), patch.ignore]
+    return awaiting(patch) + asking("rule", refusal.message, choices, (mover.id,), patch)
 
 
 def _next_is_waiting(scene: Scene) -> bool:
@@ -157,22 +139,19 @@ def _next_is_waiting(scene: Scene) -> bool:
     )
 
 
-def _ask_for_card(scene: Scene, patch: Patch) -> None:
+def _ask_for_card(scene: Scene, patch: Patch) -> Claim:
     record = scene.record
     state, seat = record.state, record.seat
-    scene.take(patch)
-    scene.unfinished = True
-    aside = SetAside(ink_of(patch.strokes))
-    if ask_for_wearer(scene):
-        return
+    if asked := ask_for_wearer(scene):
+        return asked
     if target := wearer_of(scene, seat, patch):
         text = f"There is new ink on {owned(state, target)}. If it is a modifier, which card?"
-        scene.ask("card", text, [Choice("ignore", "It is only touched up", (aside,))], (target.id,), patch, seat)
-    else:
-        parted = part(patch.strokes, None)
-        named = [Choice[Call](f"card:{it.name}", it.name, (CardShown(it.name, seat),)) for it in guesses(state, parted)]
-        choices = [_by_label(state, parted), *named, patch.ignore]
-        scene.ask("card", f"Which card did {record.name(seat)} draw?", choices, patch=patch, seat=seat)
+        touched_up = Choice[Call]("ignore", "It is only touched up", (SetAside(ink_of(patch.strokes)),))
+        return asking("card", text, [touched_up], (target.id,), patch, seat)
+    parted = part(patch.strokes, None)
+    named = [Choice[Call](f"card:{it.name}", it.name, (CardShown(it.name, seat),)) for it in guesses(state, parted)]
+    choices = [_by_label(state, parted), *named, patch.ignore]
+    return asking("card", f"Which card did {record.name(seat)} draw?", choices, patch=patch, seat=seat)
 
 
 def wearer_of(scene: Scene, seat: int, patch: Patch) -> Drawing | None:

@@ -1,15 +1,16 @@
 """Compares a sight with the record, in the order in which a turn goes. The first step that has calls to make wins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import lru_cache
 
 from inkref.games.draw import cards, erasures, growth, inking, modifiers, repairs, spot, turns
 from inkref.games.draw.beginning import set_up
-from inkref.games.draw.notes import Call
+from inkref.games.draw.claims import Claim
 from inkref.games.draw.record import Record
 from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import Sight
 
-Step = Callable[[Scene], Sequence[Call]]
+Step = Callable[[Scene], Claim]
 
 STEPS: tuple[Step, ...] = (
     repairs.tidy,
@@ -28,11 +29,15 @@ STEPS: tuple[Step, ...] = (
 )
 
 
-def judged(record: Record, sight: Sight | None) -> tuple[Scene, Sequence[Call]]:
+@lru_cache(maxsize=2)  # each action on offer asks whether the turn is settled
+def judged(record: Record, sight: Sight | None) -> Claim:
+    """The first calls to make; or, with none, all that the steps have claimed."""
     scene = Scene(record, sight or Sight(), watched=sight is not None)
     if record.game is None:
-        return scene, set_up(scene)
+        return set_up(scene)
     for step in () if record.game.outcome else STEPS:
-        if calls := step(scene):
-            return scene, calls
-    return scene, ()
+        claim = step(scene)
+        if claim.calls:
+            return claim
+        scene = scene.after(claim)
+    return scene.claimed

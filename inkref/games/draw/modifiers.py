@@ -9,6 +9,7 @@ from engine.draw import moves
 from engine.draw.cards import Kind
 from engine.draw.state import Drawing, State
 from engine.draw.words import sentence, the, thing
+from inkref.games.draw.claims import NOTHING, Claim, asking, awaiting, making
 from inkref.games.draw.notes import Call, CardDropped, SetAside
 from inkref.games.draw.repairs import INSIDE_SHARE, LABEL_CM, TRIM_CM
 from inkref.games.draw.scene import Scene, allowing, objection, waived
@@ -21,12 +22,12 @@ BESIDE_WEIGHT = 0.1  # ink beside an outline counts for this much of ink within 
 LEAST_INK_CM2 = 0.15  # about 6 mm of stroke
 
 
-def modifier(scene: Scene) -> Sequence[Call]:
+def modifier(scene: Scene) -> Claim:
     record = scene.record
     state, seat = record.state, record.seat
     cards, patches = record.cards_held(seat, Kind.MODIFIER), scene.inked_by(seat)
     if not cards or not may_modify(state):
-        return []
+        return NOTHING
     also_drawing = not state.turn.played and bool(record.cards_held(seat, Kind.OBJECT))
     target = seen_wearer(scene, seat, 0.0 if also_drawing else TRIM_CM)
     waited = any(held.card == cards[0] and held in record.held for held in record.held_at_drawing)
@@ -37,12 +38,8 @@ def modifier(scene: Scene) -> Sequence[Call]:
     contested = bool(target and rivals and len(state.objects(seat)) > 1)
     if target is None or contested:
         overtaken = len(cards) > 1 and is_next_players(scene)  # the later card is the next player's, so this is not
-        if (contested or overtaken or (patches and state.turn.played and not _shared_pen(scene))) and ask_for_wearer(
-            scene
-        ):
-            scene.take(*patches)
-            scene.unfinished = True
-        return []
+        stuck = contested or overtaken or (patches and state.turn.played and not _shared_pen(scene))
+        return asked + awaiting(*patches) if stuck and (asked := ask_for_wearer(scene)) else NOTHING
     hull = target.outline.shape.convex_hull
     strokes = [stroke for patch in patches if hull.dwithin(patch.shape, LABEL_CM) for stroke in patch.strokes]
     strokes += scene.fine_ink(target)
@@ -51,12 +48,9 @@ def modifier(scene: Scene) -> Sequence[Call]:
     move, aside = moves.PlayModifier(seat, cards[0], target.id), SetAside(ink_of(strokes))
     dropped = Choice[Call]("drop", "That card was not played", (CardDropped(cards[0]), aside))
     if refusal := objection(state, move):
-        scene.take(*patches)
-        scene.unfinished = True
-        scene.ask("rule", refusal.message, [allowing(state, move, aside), dropped], (target.id,))
-        return []
-    scene.otherwise = (dropped,)
-    return [move, aside]
+        choices = [allowing(state, move, aside), dropped]
+        return awaiting(*patches) + asking("rule", refusal.message, choices, (target.id,))
+    return making(move, aside, otherwise=dropped)
 
 
 def may_modify(state: State) -> bool:
@@ -98,8 +92,8 @@ def came_first(scene: Scene) -> bool:
     return Kind.OBJECT in kinds and Kind.MODIFIER in kinds[: kinds.index(Kind.OBJECT)]
 
 
-def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> bool:
-    """Asks where a modifier went whose ink does not tell, and says whether there is one.
+def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> Claim:
+    """Asks where a modifier went whose ink does not tell, if there is one.
 
     `new` gives it to an object that is on the board and not yet in the game.
     """
@@ -107,7 +101,7 @@ def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> bool:
     state, seat, after = record.state, record.seat, record.next_seat
     cards = record.cards_held(seat, Kind.MODIFIER)
     if not cards or not may_modify(state) or not state.objects(seat):
-        return False
+        return NOTHING
     strokes = [stroke for patch in scene.inked_by(seat) for stroke in patch.strokes]
     aside = [SetAside(ink_of(strokes))] if strokes else []
     choices = [
@@ -121,10 +115,8 @@ def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> bool:
             Choice("next", f"It is {record.name(after)}'s card", (drop, replace(held, seat=after, in_spot=False)))
         )
     choices.append(Choice("drop", "It was not played", (drop,)))
-    scene.ask(
-        "modifier", f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?", [new, *choices], seat=seat
-    )
-    return True
+    text = f"Which of {record.name(seat)}'s objects got the {thing(cards[0])}?"
+    return asking("modifier", text, [new, *choices], seat=seat)
 
 
 def _shared_pen(scene: Scene) -> bool:

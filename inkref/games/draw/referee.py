@@ -48,10 +48,10 @@ class DrawReferee(Referee[Record, Call, Sight]):
         return enter(record, call)
 
     def judge(self, record: Record, sight: Sight | None) -> Verdict[Call]:
-        scene, calls = judged(record, sight)
-        if calls:
-            return Verdict(tuple(calls), scene.otherwise)
-        return Verdict(questions=tuple(scene.questions), hints=tuple(scene.hints))
+        claim = judged(record, sight)
+        if claim.calls:
+            return Verdict(claim.calls, claim.otherwise)
+        return Verdict(questions=claim.questions, hints=claim.hints)
 
     def tap(self, record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> tuple[Call, ...]:
         return tuple(tapped(record, sight, tap, seat))

@@ -1,15 +1,15 @@
 """Ink that changes nothing in the game (D13): a drawing put back, a late label, the dead wiped away."""
 
-from collections.abc import Sequence
-
 import shapely
 
 from engine.draw.cards import Kind
 from engine.draw.state import Drawing
 from engine.reach import Outline
+from inkref.games.draw.claims import NOTHING, Claim, making
 from inkref.games.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM, SHORTEST_LINE_CM
-from inkref.games.draw.notes import Call, SetAside, Tidied, Traced
-from inkref.games.draw.scene import Patch, Scene
+from inkref.games.draw.notes import SetAside, Tidied, Traced
+from inkref.games.draw.patches import Patch
+from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import SCRAP_CM, Stroke, ink_of, rounded
 from vision.background.sittings import share_inside
 from vision.drawings.range_lines import as_line
@@ -25,33 +25,33 @@ CRUMB_CM = 1.4
 LABEL_CM = 4.5  # a label lies this near its drawing
 
 
-def tidy(scene: Scene) -> Sequence[Call]:
+def tidy(scene: Scene) -> Claim:
     aside, sight = scene.record.aside, scene.sight
     gone = tuple(place for place, trace in enumerate(aside) if scene.watched and sight.gone_share(trace) > TIDIED_SHARE)
     if not gone:
-        return []
+        return NOTHING
     left = rounded(sight.along(aside[place] for place in gone))
-    return [Tidied(gone, None if left.is_empty else Outline(left))]
+    return making(Tidied(gone, None if left.is_empty else Outline(left)))
 
 
-def redraws(scene: Scene) -> Sequence[Call]:
-    record = scene.record
+def redraws(scene: Scene) -> Claim:
+    record, claim = scene.record, NOTHING
     for drawing in record.state.drawings if scene.patches else ():
         lacking = drawing.id in scene.gone or drawing.id not in record.traces
-        if lacking and not _still_being_drawn(scene, drawing) and (calls := _redrawn(scene, drawing)):
-            return calls
-    return []
+        if lacking and not claim.calls and not _still_being_drawn(scene, drawing):
+            claim += _redrawn(scene.after(claim), drawing)
+    return claim
 
 
-def trimmings(scene: Scene) -> Sequence[Call]:
+def trimmings(scene: Scene) -> Claim:
     """More of a modifier, or a label that is written late or written again."""
     record = scene.record
     for patch in scene.patches:
         for drawing in record.state.drawings:
             if patch.pen in record.pens(drawing.owner) and _trims(scene, patch, drawing):
-                return [SetAside(ink_of(patch.strokes))]
+                return making(SetAside(ink_of(patch.strokes)))
     crumbs = [] if record.held else [stroke for stroke in scene.new_ink if _is_crumb(scene, stroke)]
-    return [SetAside(ink_of(crumbs))] if crumbs else []
+    return making(SetAside(ink_of(crumbs))) if crumbs else NOTHING
 
 
 def _is_crumb(scene: Scene, stroke: Stroke) -> bool:
@@ -70,7 +70,7 @@ def _still_being_drawn(scene: Scene, drawing: Drawing) -> bool:
     return open is not None and open.id == drawing.id
 
 
-def _redrawn(scene: Scene, drawing: Drawing) -> Sequence[Call]:
+def _redrawn(scene: Scene, drawing: Drawing) -> Claim:
     record = scene.record
     old = drawing.outline.shape.convex_hull
     zone = old.buffer(REDRAWN_SLACK_CM)
@@ -81,16 +81,15 @@ def _redrawn(scene: Scene, drawing: Drawing) -> Sequence[Call]:
     if has_card:
         patches = [] if cleared else [patch for patch in patches if patch.pen in record.pens(drawing.owner)]
     if not patches:
-        return []
+        return NOTHING
     strokes = [stroke for stroke in scene.sight.besides(record.accounted(but=drawing.id)) if _inside(stroke, zone)]
     new = joined(strokes).convex_hull
     may_move = record.plan.options.movement and drawing.id in {*record.wiped, *scene.gone} and drawing.move_cm != 0
     if new.intersection(old).area > (MOVED_OVERLAP if may_move else REDRAWN_OVERLAP) * new.union(old).area:
-        scene.otherwise = (Patch(patches[0].pen, tuple(strokes)).ignore,)
-        return [Traced(drawing.id, ink_of(strokes))]
-    if not has_card and not may_move:
-        scene.take(*(patch for patch in patches if share_inside(patch.strokes, zone) >= INSIDE_SHARE))
-    return []
+        return making(Traced(drawing.id, ink_of(strokes)), otherwise=Patch(patches[0].pen, tuple(strokes)).ignore)
+    if has_card or may_move:
+        return NOTHING
+    return Claim(taken=tuple(patch for patch in patches if share_inside(patch.strokes, zone) >= INSIDE_SHARE))
 
 
 def _inside(stroke: Stroke, zone: shapely.Polygon) -> bool:

@@ -1,16 +1,16 @@
 """The card spot: where to propose it, and the ink in and round it, which is no part of the game."""
 
-from collections.abc import Sequence
-
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.draw.cards import Kind
 from engine.draw.ring import Ring
-from inkref.games.draw.notes import Call, SetAside
+from inkref.games.draw.claims import NOTHING, Claim, hinting, making
+from inkref.games.draw.notes import SetAside
+from inkref.games.draw.patches import SPECK_CM, Patch
 from inkref.games.draw.plan import Plan
 from inkref.games.draw.record import Record
-from inkref.games.draw.scene import SPECK_CM, Patch, Scene
+from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import ink_of
 from inkref.referee.calls import BoxCm
 from vision.background.sittings import share_inside
@@ -52,18 +52,18 @@ def is_the_spots(record: Record, patch: Patch) -> bool:
     return marks_spot(record.plan, patch.shape) or share_inside(patch.strokes, area) >= INSIDE_SHARE
 
 
-def marking(scene: Scene) -> Sequence[Call]:
+def marking(scene: Scene) -> Claim:
     record = scene.record
     if record.plan.spot_cm is None:
-        return []
+        return NOTHING
     for patch in scene.patches:
         if is_the_spots(record, patch):
-            return [SetAside(ink_of(patch.strokes))]
+            return making(SetAside(ink_of(patch.strokes)))
         # A box may lie so near a drawing in the same pen that the two are one patch.
         if box := [stroke for stroke in patch.strokes if marks_spot(record.plan, stroke.shape)]:
-            return [SetAside(ink_of(box))]
+            return making(SetAside(ink_of(box)))
     if not record.state.turn.played and record.cards_held(record.seat, Kind.OBJECT):
         middle = shapely.box(*record.plan.spot_cm).buffer(-FROM_EDGE_CM)
         if any(it.pen in record.pens(record.seat) and middle.contains(it.shape) for it in scene.sight.strokes):
-            scene.hints.append("Ink in the card spot does not count. Draw outside it.")
-    return []
+            return hinting("Ink in the card spot does not count. Draw outside it.")
+    return NOTHING

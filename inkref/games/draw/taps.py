@@ -158,13 +158,13 @@ def _end_turn(record: Record, sight: Sight | None, move: moves.EndTurn | moves.A
         move = replace(move, instants=tuple(record.cards_held(move.seat, Kind.ATTACK)))
     if move.seat != record.seat or state.fight or state.outcome:
         return [move]
-    scene = judged(record, sight)[0]
-    if scene.attack and isinstance(move, moves.EndTurn):
-        return [scene.attack]
+    claim = judged(record, sight)
+    if claim.attack and isinstance(move, moves.EndTurn):
+        return [claim.attack]
     waiting = [] if state.turn.played else record.cards_held(move.seat, Kind.OBJECT)
     waiting += record.cards_held(move.seat, Kind.MODIFIER)
-    if "D2" not in move.allow and scene.unfinished:
-        matter = next(iter([question.text for question in scene.questions] + scene.hints))
+    if "D2" not in move.allow and claim.unfinished:
+        matter = next(iter([*(question.text for question in claim.questions), *claim.hints]), "")
         raise Refusal("D2", f"This turn is not settled yet. {matter}", can_allow=True)
     if "D2" not in move.allow and waiting:
         message = f"The {thing(waiting[0])} is not on the board yet. Draw it and step back, or place it by hand."

@@ -1,40 +1,38 @@
 """When a turn ends without an attack, and what is made of ink that belongs to nobody's turn."""
 
-from collections.abc import Sequence
-
 from engine.draw import moves
 from engine.draw.cards import Kind
 from engine.draw.hands import owes_a_card
+from inkref.games.draw.claims import NOTHING, Claim, asking, awaiting, making
 from inkref.games.draw.inking import SMALLEST_OBJECT_CM, wearer_of, within_reach
 from inkref.games.draw.modifiers import ask_for_wearer, is_next_players, may_modify
 from inkref.games.draw.notes import Call, PenTaken, Reopened, Wiped
-from inkref.games.draw.scene import WIPED_SHARE, Patch, Scene, objection
+from inkref.games.draw.patches import Patch
+from inkref.games.draw.scene import WIPED_SHARE, Scene, objection
 from inkref.referee.calls import Choice
 
 NOTICED_CM = 1.5  # stray ink smaller than this is not worth a question
 
 
-def next_player(scene: Scene) -> Sequence[Call]:
+def next_player(scene: Scene) -> Claim:
     record = scene.record
     state, seat = record.state, record.seat
     if scene.unfinished or owes_a_card(state):
-        return []
+        return NOTHING
     # While someone is at the board, the last of this turn's ink and wiping may still be hidden.
     by_card = _next_card_is_down(scene) and not scene.sight.busy
     if not (by_card or next_has_begun(scene)):
-        return []
+        return NOTHING
     half_wiped = [id for id, share in scene.gone.items() if share < WIPED_SHARE]
     if any(objection(state, moves.Erase(seat, id)) is None for id in half_wiped):
-        scene.unfinished = True
-        return []
-    if not is_next_players(scene) and ask_for_wearer(scene):
-        scene.unfinished = True
-        return []
+        return awaiting()
+    if not is_next_players(scene) and (asked := ask_for_wearer(scene)):
+        return awaiting() + asked
     # Wiping one's own object out of turn is how a move begins.
     lifted = [Wiped(id) for id in record.wiped if record.plan.options.movement and record.wiped[id]]
     lifted = [note for note in lifted if state.drawing(note.target).owner == record.next_seat]
-    scene.otherwise = tuple(patch.ignore for patch in scene.inked_by(record.next_seat)[:1])
-    return [moves.EndTurn(seat), *lifted]
+    doodle = next((patch.ignore for patch in scene.inked_by(record.next_seat)), None)
+    return making(moves.EndTurn(seat), *lifted, otherwise=doodle)
 
 
 def next_has_begun(scene: Scene) -> bool:
@@ -52,14 +50,12 @@ def next_has_begun(scene: Scene) -> bool:
     )
 
 
-def stray_ink(scene: Scene) -> Sequence[Call]:
+def stray_ink(scene: Scene) -> Claim:
     """While a turn is unsettled, the next player's ink just waits."""
     record = scene.record
     waiting = scene.inked_by(record.next_seat) if scene.unfinished else []
-    for patch in scene.patches:
-        if patch.span_cm >= NOTICED_CM and patch not in waiting:
-            _ask_whose(scene, patch)
-    return []
+    stray = [patch for patch in scene.patches if patch.span_cm >= NOTICED_CM and patch not in waiting]
+    return sum((_ask_whose(scene, patch) for patch in stray), NOTHING)
 
 
 def _next_card_is_down(scene: Scene) -> bool:
@@ -72,7 +68,7 @@ def _next_card_is_down(scene: Scene) -> bool:
     )
 
 
-def _ask_whose(scene: Scene, patch: Patch) -> None:
+def _ask_whose(scene: Scene, patch: Patch) -> Claim:
     record = scene.record
     state, seat, last = record.state, record.seat, record.last_turn
     name = record.name(seat)
@@ -97,7 +93,7 @@ def _ask_whose(scene: Scene, patch: Patch) -> None:
         choices.append(Choice("next", f"It is {record.name(record.next_seat)}'s, in a new pen", (*skip.calls, taken)))
     if doodle:
         text = f"There is {patch.pen} ink far from the game. Wipe it, or say what it is."
-    scene.ask("ink", text, [patch.ignore, *choices] if doodle else [*choices, patch.ignore], patch=patch)
+    return asking("ink", text, [patch.ignore, *choices] if doodle else [*choices, patch.ignore], patch=patch)
 
 
 def _skip_to(scene: Scene, seat: int) -> Choice[Call] | None:
