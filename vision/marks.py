@@ -63,6 +63,14 @@ def joined(marks: Iterable[Mark]) -> BaseGeometry:
     return gathered if gathered.is_valid else shapely.union_all(shapely.make_valid(parts))
 
 
+def span_cm(marks: Iterable[Mark]) -> float:
+    return 2 * float(shapely.minimum_bounding_radius(joined(marks)))
+
+
+def share_inside(marks: Sequence[Mark], area: BaseGeometry) -> float:
+    return float(shapely.contains_xy(area, *np.concatenate([mark.points for mark in marks]).T).mean())
+
+
 def gaps_cm(marks: Sequence[Mark], farthest_cm: float) -> Floats:
     """The distance between each two marks, or infinity where it is more than `farthest_cm`."""
     shapes = np.array([mark.shape for mark in marks], object)

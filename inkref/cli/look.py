@@ -1,5 +1,6 @@
 """`inkref look`: the board's corners and the ink by colour, as the referee sees them."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +12,9 @@ from PIL import Image
 from calibration.arrays import Picture
 from calibration.errors import CalibrationError
 from calibration.surface import Surface, find_surface
+from calibration.writing import write_output
 from inkref.cli.board_options import CornersOption, parse_corners
-from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
+from inkref.cli.output import ForceOption, JsonOption, PhotosArgument, Record, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.palette import pen_colour
@@ -29,11 +31,12 @@ def run(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FOLDER", help="For the pictures.")] = Path("out"),
     corners: CornersOption = None,
     pen: PenOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Show what the referee sees: the board's corners, and the ink by colour. It needs no size and no frame."""
     rough_corners_px, samples = parse_corners(corners), pen_samples(pen)
-    files = PictureFiles(photos, out)
+    files = PictureFiles(photos, out, force)
     if files.is_file:
         raise typer.BadParameter("Give a folder: each photo gets two pictures.", param_hint="--out")
 
@@ -53,7 +56,8 @@ def run(
 
         indexed = Image.fromarray(pen_map)
         indexed.putpalette(colours[:, ::-1].tobytes())
-        indexed.save(ink_map := files.path_for(photo, ".png"), compress_level=1)
+        indexed.save(png := BytesIO(), "PNG", compress_level=1)
+        write_output(ink_map := files.path_for(photo, ".png"), png.getvalue(), force=force)
         overlay = files.save(_overlay(picture, pen_map, colours, surface), photo, ".seen.jpg")
         corners_px = surface.corners_px.round(2).tolist() if surface else None
         record = {
