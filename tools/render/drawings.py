@@ -10,8 +10,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tools.render.labels import PLAIN, Label, write_label
 from tools.render.pictures import PICTURES, SIGNS
-from tools.render.sketch import Stroke, bounds, centred, moved, sketch, turning, wobble
+from tools.render.sketch import Stroke, bounds, centred, moved, sketch, wobble
 from tools.render.writing import write
 
 Colour = tuple[int, int, int]
@@ -59,19 +60,6 @@ class Ink:
 
     def moved(self, by_cm: PointCm) -> Ink:
         return Ink(moved(self.strokes, by_cm), self.pen, shapely.transform(self.shape, lambda points: points + by_cm))
-
-
-@dataclass(frozen=True)
-class Label:
-    """How a label is written. The line is centred above the drawing unless it is shifted."""
-
-    side: str = "right"  # where the number stands: left, right or above
-    line_gap_cm: float = 0.8  # ink to ink, from the drawing up to the line; 0 touches
-    number_gap_cm: float = 0.6  # ink to ink, from the line to the number; 0 touches
-    number_height_cm: float = 2.2
-    shift_cm: float = 0.0
-    slope_deg: float = 0.0
-    wobble_cm: float = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,20 +128,20 @@ def draw(
     power: int | None = None,
     range_cm: float | None = None,
     turn_deg: float = 0.0,
-    label: Label = Label(),
+    label: Label = PLAIN,
     flip: bool = False,
     seed: int = 0,
+    doodle: list[Stroke] | None = None,
 ) -> Drawing:
-    """One of `PICTURES`, centred on `at_cm`, with its longer side `size_cm`, turned clockwise with its label.
+    """`doodle` or one of `PICTURES`, centred on `at_cm`, `size_cm` long, and turned clockwise with its label.
 
     Without `range_cm` no line is drawn, and without `power` no number.
     """
     pen = PENS[pen] if isinstance(pen, str) else pen
     rng = np.random.default_rng([seed, zlib.crc32(name.encode())])
-    strokes = wobble(wobble(sketch(PICTURES[name], rng, 0.9), rng, 1.6, 110), rng, 0.35, 22)
+    strokes = doodle or wobble(wobble(sketch(PICTURES[name], rng, 0.9), rng, 1.6, 110), rng, 0.35, 22)
     strokes = _sized(moved(strokes, scale=rng.uniform(0.9, 1.1, 2) * (-1 if flip else 1, 1)), size_cm - pen.width_cm)
-    line = _range_line(strokes, range_cm, label, pen, rng) if range_cm else []
-    number = [] if power is None else _number(power, line, strokes, label, pen, rng)
+    line, number = write_label(strokes, power, range_cm, label, pen.width_cm, rng)
     body, line, number = (Ink.of(moved(s, at_cm, 1, turn_deg), pen) if s else None for s in (strokes, line, number))
     return Drawing("object", name, body, line, number, power, range_cm, turn_deg)
 
@@ -188,47 +176,3 @@ def ghost_of(drawing: Drawing, depth: float = 0.08) -> list[Ink]:
 def _sized(strokes: list[Stroke], size_cm: float) -> list[Stroke]:
     low, high = bounds(strokes)
     return moved(centred(strokes), scale=size_cm / (high - low).max())
-
-
-def _range_line(body: list[Stroke], range_cm: float, label: Label, pen: Pen, rng: np.random.Generator) -> list[Stroke]:
-    along = np.linspace(-0.5, 0.5, 40)
-    waver = np.sin(along[:, None] * range_cm * (0.25, 0.6, 1.7) + rng.uniform(0, 7, 3)) @ (1.5, 0.7, 0.25)
-    points = np.c_[along * (range_cm - pen.width_cm), waver * label.wobble_cm]
-    points *= (range_cm - pen.width_cm) / np.hypot(*(points[-1] - points[0]))
-    line = [Stroke(points @ turning(label.slope_deg) + (label.shift_cm, 0))]
-    return _lowered_onto(line, body, label.line_gap_cm + 0.95 * pen.width_cm)
-
-
-def _number(
-    power: int, line: list[Stroke], body: list[Stroke], label: Label, pen: Pen, rng: np.random.Generator
-) -> list[Stroke]:
-    height_cm = label.number_height_cm
-    number = write(str(power), rng, height_cm, pen.width_cm + height_cm * rng.uniform(0.08, 0.25))
-    clear_cm = label.number_gap_cm + 0.95 * pen.width_cm
-    if not line:
-        return _lowered_onto(number, body, label.line_gap_cm + pen.width_cm)
-    if label.side == "above":
-        return _lowered_onto(moved(number, (label.shift_cm, 0)), line, clear_cm)
-    end, outward = {"left": (0, -1), "right": (-1, 1)}[label.side]
-    tip = line[0].points[end]
-    number = moved(number, tip + np.array([outward * (bounds(number)[1][0] + clear_cm), -0.1 * height_cm]))
-    if label.number_gap_cm == 0:
-        points = np.concatenate([s.points for s in number])
-        number = moved(number, tip - points[np.linalg.norm(points - tip, axis=1).argmin()])
-    # Beside a line shorter than the drawing is wide, a writer lifts the number clear of the drawing.
-    while _lines(number).distance(_lines(body)) < pen.width_cm + min(label.line_gap_cm, 0.4):
-        number = moved(number, (0, -0.2))
-    return number
-
-
-def _lowered_onto(strokes: list[Stroke], below: list[Stroke], clear_cm: float) -> list[Stroke]:
-    """`strokes` set wholly above `below`, with `clear_cm` between their centre lines where that is possible."""
-    strokes = moved(strokes, (0, bounds(below)[0][1] - bounds(strokes)[1][1] - clear_cm))
-    for _ in range(2):
-        excess_cm = _lines(strokes).distance(_lines(below)) - clear_cm
-        strokes = moved(strokes, (0, min(excess_cm, 0.4)))
-    return strokes
-
-
-def _lines(strokes: list[Stroke]) -> BaseGeometry:
-    return shapely.MultiLineString([s.points for s in strokes])

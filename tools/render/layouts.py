@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from tools.render.drawings import Drawing, Label, Pen, draw, territory
+from tools.render.drawings import Drawing, Pen, draw, territory
+from tools.render.labels import Label, personal
 from tools.render.pictures import PICTURES, SIGNS
 from tools.render.sketch import turning
 
@@ -24,6 +25,7 @@ class Layout:
     facing: str = "upright"  # upright, seats (each player from their own side) or any
     untidy: float = 0.3  # 0 is neat; 1 has wobbly, sloped labels
     faulty_labels: float = 0.0  # the share of labels that lack their line or number, or touch
+    personal_labels: float = 0.0  # the share with short lines, ticks, arrows, corrections, sums and rings
 
 
 def lay_out(
@@ -66,6 +68,9 @@ def random_object(pen: Pen, turn_deg: float, layout: Layout, rng: np.random.Gene
         wobble_cm=0.02 + untidy * rng.uniform(0, 0.12),
     )
     power = int(rng.integers(1, 10) if rng.random() < 0.8 else rng.integers(10, 21))
+    if layout.personal_labels and rng.random() < layout.personal_labels:
+        range_cm = rng.uniform(1.6, 4) if rng.random() < 0.4 else rng.uniform(4, 9)
+        label = personal(label, power, range_cm, rng)
     return draw(
         str(rng.choice(list(PICTURES))),
         (0, 0),

@@ -39,6 +39,7 @@ STYLES = {
     "webcam": Style(Layout(), 0.35),
     "crowded": Style(Layout(5, crowded=True), 0.35, sizes_px=(FULL_HD, FULL_HD, HD), facings=("upright", "seats")),
     "untidy": Style(Layout(untidy=1, faulty_labels=0.25), 0.5, facings=("upright", "seats", "any")),
+    "labels": Style(Layout(untidy=0.6, personal_labels=1), 0.35, facings=("upright", "upright", "seats")),
     "cluttered": Style(Layout(), 0.5, clutter=True),
     "glare": Style(Layout(), 0.5, (5, 30), glares=(1, 3)),
     "rough": Style(Layout(2, untidy=0.7), 1.0, (20, 40), (-0.25, -0.08), (FULL_HD, FULL_HD, HD), (3, 6), glares=(0, 2)),

@@ -1,7 +1,10 @@
 """Our own digits and capitals, in the notation of `sketch`, 100 units tall."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from tools.render.flourishes import SIGNS, sign
 from tools.render.sketch import Stroke, bounds, centred, moved, sketch, wobble
 
 GLYPHS = {
@@ -94,6 +97,8 @@ GLYPHS = {
     "X": ["L 0 0 64 100; L 64 0 0 100"],
     "Y": ["L 0 0 32 50 64 0; L 32 50 32 100"],
 }
+Hand = Callable[[str, np.random.Generator], list[Stroke]]
+"""Writes one character, as `glyph` does."""
 LETTERS = [character for character in GLYPHS if character.isalpha()]
 
 
@@ -104,11 +109,12 @@ def glyph(character: str, rng: np.random.Generator, jitter: float = 2.5) -> list
     return moved(centred(strokes), scale=0.01)
 
 
-def write(text: str, rng: np.random.Generator, height_cm: float, spacing_cm: float) -> list[Stroke]:
-    """A line of digits or of `LETTERS`, centred on the origin, with `spacing_cm` between the characters' boxes."""
+def write(text: str, rng: np.random.Generator, height_cm: float, spacing_cm: float, hand: Hand = glyph) -> list[Stroke]:
+    """A line of digits, signs or `LETTERS`, centred on the origin, with `spacing_cm` between the characters' boxes."""
     strokes, x_cm = [], 0.0
     for character in text:
-        shape = moved(glyph(character, rng), scale=height_cm * rng.uniform(0.92, 1.08, 2), turn_deg=rng.normal(2, 3))
+        shape = (sign if character in SIGNS else hand)(character, rng)
+        shape = moved(shape, scale=height_cm * rng.uniform(0.92, 1.08, 2), turn_deg=rng.normal(2, 3))
         low, high = bounds(shape)
         strokes += moved(shape, (x_cm - low[0], rng.normal(0, 0.03 * height_cm)))
         x_cm += high[0] - low[0] + spacing_cm
