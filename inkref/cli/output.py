@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from inkref.errors import USER_ERRORS
+from vision.sources.addresses import shown
 
 Record = dict[str, Any]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
@@ -31,8 +32,17 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs, or use a smaller picture."
     if isinstance(error, OSError) and error.filename:
-        return f"Cannot use {error.filename}: {error.strerror}. Check the path."
-    return str(error)
+        return f"Cannot use {shown(str(error.filename))}: {error.strerror}. Check the path."
+    return without_secrets(str(error))
+
+
+def without_secrets(message: str) -> str:
+    """An address may be typed where any file is wanted, and is then quoted as a path."""
+    for word in sys.argv[1:]:
+        typed = word.partition("=")[2] if word.startswith("--") else word
+        if (safe := shown(typed)) != typed:
+            message = message.replace(typed, safe).replace(str(Path(typed)), safe)
+    return message
 
 
 def for_each_photo(photos: Iterable[Path], job: Callable[[Path], tuple[Record, str]], as_json: bool) -> None:
@@ -44,9 +54,9 @@ def for_each_photo(photos: Iterable[Path], job: Callable[[Path], tuple[Record, s
         except (*USER_ERRORS, OSError, MemoryError) as error:
             failed = True
             if as_json:
-                answer({"image": str(photo), "error": explain(error)}, "", as_json)
+                answer({"image": shown(str(photo)), "error": explain(error)}, "", as_json)
             else:
-                complain(f"{photo}: {explain(error)}")
+                complain(f"{shown(str(photo))}: {explain(error)}")
         else:
             answer({"image": str(photo), **record}, text, as_json)
     if failed:

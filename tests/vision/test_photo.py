@@ -1,3 +1,4 @@
+import io
 import struct
 import sys
 import zlib
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image
 
 from vision.errors import VisionError
-from vision.photo import open_photo
+from vision.photo import decode_photo, open_photo
 
 PICTURE = cv2.resize(np.random.default_rng(0).integers(0, 256, (3, 4, 3), np.uint8), (80, 60))
 RGB = Image.fromarray(PICTURE[..., ::-1])
@@ -37,6 +38,21 @@ def test_exif_turns_the_picture_upright(tmp_path, orientation, turn_deg):
     exif[0x0112] = orientation
     RGB.rotate(turn_deg, expand=True).save(tmp_path / "a.png", exif=exif)
     assert np.array_equal(open_photo(tmp_path / "a.png"), PICTURE)
+
+
+def test_a_tag_of_the_wrong_type_does_not_stop_the_picture_being_turned():
+    entries = struct.pack(">HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack(">HHI4s", 0x0128, 2, 2, b"2")
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IH", 8, 2) + entries + bytes(4)
+    RGB.rotate(90, expand=True).save(file := io.BytesIO(), "JPEG", exif=exif, quality=98, subsampling=0)
+    assert cv2.absdiff(decode_photo(file.getvalue()), PICTURE).mean() < 2
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_is_whole_without_its_end_marker_and_not_without_more(progressive):
+    RGB.save(file := io.BytesIO(), "JPEG", progressive=progressive)
+    assert np.array_equal(decode_photo(file.getvalue()[:-2]), decode_photo(file.getvalue()))
+    with pytest.raises(VisionError, match="cut short"):
+        decode_photo(file.getvalue()[:-60])
 
 
 def test_sixteen_bits_are_scaled(tmp_path):

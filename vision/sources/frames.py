@@ -23,10 +23,11 @@ class Trouble:
 
     t: float
     message: str
+    lost: bool = False  # part of a file or a folder could not be read, so a command must not end as if all was well
 
 
 class Source(ABC):
-    name: str  # fit to show and to store: a stream's password is left out
+    name: str  # fit to show and to store: of a stream, only the host and port
     live: bool = False  # it ends only when closed, and drops the frames that are not taken in time
     frame_gap_s: float = FRAME_GAP_S  # may be changed at any time, as for a smoother preview
 

@@ -15,15 +15,29 @@ from vision.sources.frames import Frame, Source, Trouble
 RETRY_S = 1.0
 SILENT_S = 3.0  # with no frame for this long, the user is told
 FROZEN_S = 15.0  # a sensor's noise never repeats, and a compressed stream sends a whole picture sooner than this
+QUICKEST_GRAB_S = 0.002  # a driver that answers at once with no new frame must not take a whole core
 MISSED_READS = 5  # one damaged frame is no reason to hang up
+
+
+class Capture(Protocol):
+    """The part of OpenCV's `VideoCapture` that is used."""
+
+    def grab(self) -> bool: ...
+
+    def retrieve(self) -> tuple[bool, cv2.typing.MatLike | None]: ...
+
+    def release(self) -> None: ...
 
 
 class Feed(Protocol):
     name: str
     opens_at_once: bool  # in the calling thread, the first time
 
-    def connect(self) -> cv2.VideoCapture:
+    def connect(self) -> Capture:
         """Raises VisionError, saying why and what to do."""
+
+    def is_gone(self) -> bool:
+        """Asked when the picture stands still: DirectShow goes on giving the last one of a camera that is unplugged."""
 
     def why_silent(self) -> str:
         """For a connection that gives no frames."""
@@ -75,7 +89,7 @@ class LiveSource(Source):
             self._newest = item
             self._news.notify_all()
 
-    def _connect(self) -> cv2.VideoCapture | None:
+    def _connect(self) -> Capture | None:
         try:
             return self._feed.connect()
         except VisionError as error:
@@ -84,7 +98,7 @@ class LiveSource(Source):
             self._offer(Trouble(self._now(), self._feed.why_silent()))
         return None
 
-    def _run(self, capture: cv2.VideoCapture | None) -> None:
+    def _run(self, capture: Capture | None) -> None:
         while True:
             if (capture := capture or self._connect()) is not None:
                 try:
@@ -98,13 +112,14 @@ class LiveSource(Source):
             if self._closed.wait(RETRY_S):
                 return
 
-    def _read(self, capture: cv2.VideoCapture) -> str:
+    def _read(self, capture: Capture) -> str:
         """Until it fails, and says how. Every frame is taken, or they would queue up and go stale."""
         missed, given_t = 0, -np.inf
-        opened_t = good_t = self._now()
+        opened_t = good_t = asked_t = self._now()
         while not self._closed.is_set() and missed < MISSED_READS and self._now() - good_t < FROZEN_S:
-            grabbed, t = capture.grab(), self._now()
+            began_t, grabbed, t = self._now(), capture.grab(), self._now()
             if grabbed and t - given_t < self.frame_gap_s:
+                self._closed.wait(began_t + QUICKEST_GRAB_S - t)
                 continue
             got, picture = capture.retrieve() if grabbed else (False, None)
             if not got or picture is None or not picture.size:
@@ -117,6 +132,10 @@ class LiveSource(Source):
             frame = Frame(t, np.asarray(picture, np.uint8))
             if self._last is None or not np.array_equal(frame.picture[::16], self._last[::16]):
                 self._last, self._changed_t = frame.picture, t
+            if t - max(self._changed_t, asked_t) > SILENT_S:
+                asked_t = t
+                if self._feed.is_gone():
+                    break
             if t - self._changed_t < FROZEN_S:
                 self._offer(frame)
                 continue

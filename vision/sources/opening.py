@@ -1,12 +1,12 @@
 """From what a user typed to a source."""
 
 import os
-import re
 from pathlib import Path
 
 import cv2
 
 from vision.errors import VisionError
+from vision.sources.addresses import is_address, parse_address
 from vision.sources.cameras import CameraFeed, choose_camera
 from vision.sources.files import PHOTO_SUFFIXES, Photos, Video, photos_in
 from vision.sources.frames import Source
@@ -21,8 +21,8 @@ def open_source(text: str) -> Source:
     if not text.strip():
         raise VisionError("Name a camera, a stream's URL, a video, a photo or a folder of photos.")
     _quieten_opencv()
-    if re.match(r"\s*[a-zA-Z][\w+.-]+://", text):
-        return LiveSource(StreamFeed(text.strip()))
+    if is_address(text):
+        return LiveSource(StreamFeed(parse_address(text)))
     path = Path(text)
     if not text.strip().isdecimal():  # a folder named 0 can be given as ./0
         if path.is_dir():

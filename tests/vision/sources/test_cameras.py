@@ -1,6 +1,9 @@
 """No camera is plugged in where these run, so OpenCV's capture and the system's list are stood in for."""
 
+import sys
+import threading
 import time
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -8,7 +11,7 @@ import pytest
 
 from vision.errors import VisionError
 from vision.sources import cameras, live
-from vision.sources.cameras import Camera, choose_camera
+from vision.sources.cameras import Camera, choose_camera, list_cameras
 from vision.sources.frames import Frame, Trouble
 from vision.sources.opening import open_source
 
@@ -18,7 +21,7 @@ LAPTOP, USB, OTHER_USB = Camera(0, "Built-in Camera", "a"), Camera(1, "USB Camer
 class Desk:
     def __init__(self):
         self.plugged, self.busy, self.opened = [LAPTOP, USB], False, []
-        self.settings = {}
+        self.settings, self.direct_show, self.grabs = {}, False, 0
 
     def capture(self, number, _back_end):
         desk, camera = self, next(it for it in self.plugged if it.number == number)
@@ -31,6 +34,9 @@ class Desk:
                 return not desk.busy
 
             def grab(self):
+                desk.grabs += 1
+                if desk.direct_show and camera not in desk.plugged:
+                    return True
                 time.sleep(0.01)
                 return camera in desk.plugged
 
@@ -90,3 +96,29 @@ def test_an_unplugged_camera_is_found_under_its_new_number_and_no_other_is_opene
         desk.plugged.append(Camera(5, USB.name, "d"))
         next_of(Frame, items)
     assert desk.opened == [USB.name, USB.name]
+
+
+def test_a_driver_that_goes_on_answering_for_an_unplugged_camera_is_seen_through(desk, monkeypatch):
+    monkeypatch.setattr(live, "SILENT_S", 0.2)
+    desk.direct_show = True
+    with open_source("usb") as source:
+        items = iter(source)
+        next_of(Frame, items)
+        desk.plugged = [LAPTOP]
+        assert "unplugged" in next_of(Trouble, items).message
+    assert desk.grabs < 5000
+
+
+def test_on_a_mac_the_first_picture_waits_for_the_user_to_allow_the_camera(desk, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    desk.busy = True
+    threading.Timer(0.1, setattr, (desk, "busy", False)).start()
+    with open_source("usb") as source:
+        assert isinstance(next(iter(source)), Frame)
+
+
+def test_a_raspberry_pi_s_codecs_are_no_cameras(monkeypatch):
+    names = ["USB Camera", "bcm2835-codec-decode", "bcm2835-isp-capture0", "pispbe-output0"]
+    found = [SimpleNamespace(index=number, name=name, path=None) for number, name in enumerate(names)]
+    monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", lambda _: found)
+    assert list_cameras() == [Camera(0, "USB Camera")]

@@ -1,6 +1,8 @@
+import struct
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from tools.footage.film import save_video
 from vision.errors import VisionError
@@ -22,10 +24,45 @@ def test_a_video_gives_ten_frames_a_second_with_their_own_times(tmp_path, suffix
 
 def test_a_video_that_is_cut_short_says_so(tmp_path):
     path = video(tmp_path / "a.avi", 20, 10)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 93 // 100])
     first, *_, last = open_source(str(path))
     assert isinstance(first, Frame)
     assert "cut short" in last.message
+    assert last.lost
+
+
+def test_frames_that_a_lossless_trim_hides_are_no_damage(tmp_path):
+    content = bytearray(video(tmp_path / "a.mp4", 8, 10).read_bytes())
+    edit = content.index(b"elst") + 12
+    scale = int.from_bytes(content[content.index(b"mdhd") + 16 :][:4])
+    content[edit : edit + 8] = struct.pack(">II", 3000, 5 * scale)  # show three seconds, from the fifth
+    (tmp_path / "a.mp4").write_bytes(content)
+    assert [type(item) for item in open_source(str(tmp_path / "a.mp4"))] == [Frame] * 30
+
+
+def test_oblong_pixels_are_made_square(tmp_path):
+    content = bytearray(video(tmp_path / "a.mp4", 1, 10).read_bytes())
+    width = content.index(b"tkhd") + 80
+    content[width : width + 4] = struct.pack(">I", 96 << 16)  # as it is to be shown
+    (tmp_path / "a.mp4").write_bytes(content)
+    assert next(iter(open_source(str(tmp_path / "a.mp4")))).picture.shape == (48, 96, 3)
+
+
+@pytest.mark.parametrize(
+    ("times", "order"),
+    [
+        ({1: "20:02:00", 98: "20:00:00", 99: "20:01:00"}, [98, 99, 1]),
+        ({1: "20:02:00", 98: "20:00:00", 99: None}, [1, 98, 99]),
+        ({1: "20:00:00", 98: "20:00:00", 99: "  :  :  "}, [1, 98, 99]),
+    ],
+)
+def test_photos_go_by_the_camera_s_times_when_every_one_has_one(tmp_path, times, order):
+    for number, time in times.items():
+        exif = Image.Exif()
+        if time:
+            exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"2026:01:01 {time}"
+        Image.new("L", (8, 8), number).save(tmp_path / f"IMG_{number:04}.JPG", exif=exif, quality=100)
+    assert [frame.picture[0, 0, 0] for frame in open_source(str(tmp_path))] == order
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.mp4", b""), ("a.mp4", b"\0" * 5000), ("a.txt", b"notes\n" * 2000)])
@@ -44,6 +81,7 @@ def test_a_folder_is_read_in_counting_order_and_a_bad_photo_is_passed_over(tmp_p
     assert [(it.picture[0, 0, 0], it.still) for it in (nine, ten, hundred)] == [(9, True), (10, True), (100, True)]
     assert isinstance(eleven, Trouble)
     assert "turn 11.jpg" in eleven.message
+    assert eleven.lost
 
 
 def test_an_empty_folder_is_refused(tmp_path):

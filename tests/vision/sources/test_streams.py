@@ -44,7 +44,7 @@ def test_a_stream_that_is_not_there_yet_is_waited_for_and_its_password_is_never_
         with open_source(f"HTTP://ann:secret@{phone.address}/video?key=secret") as source:
             items = iter(source)
             message = next(items).message
-            assert phone.url in message
+            assert phone.address in message
             assert "secret" not in message + source.name
             phone.state = "on"
             next_of(Frame, items)
