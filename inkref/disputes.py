@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral, Real
 
-from engine.reach import Call, Gap, Length, call, gap, reaches
+from engine.reach import Call, Gap, Length, call, gap, reaches, size
 from inkref.errors import RequestError
 from inkref.measuring import Measurement
+from vision.quality import GREY_WARNING
 from vision.sightings import Sighting
 
 MOST_POWER = 999
@@ -30,6 +32,23 @@ class Shot:
     def joins(self) -> bool | None:
         """None when the call is too close and its margin too wide to give to the attacker."""
         return reaches(self.distance, self.range.cm, self.range.margin_cm)
+
+    @property
+    def figures(self) -> tuple[str, str]:
+        """The distance and the range, with as many digits as a reader needs to reach the same call."""
+        # A reader adds the two margins. They are independent, so where that misleads, the joint one is given too.
+        joint = Length(0, math.hypot(self.distance.margin_cm, self.range.margin_cm))
+        for digits, together in (1, False), (2, False), (1, True), (2, True), (3, True), (4, True):
+            distance, reach = _rounded(self.distance, digits), _rounded(self.range, digits)
+            margin_cm = _rounded(joint, digits).margin_cm if together else distance.margin_cm + reach.margin_cm
+            if self.range.margin_cm:
+                words = length_text(reach, digits) + f" (together ± {margin_cm:.{digits}f})" * together
+            else:
+                reach, words = self.range, f"{self.range.cm:g} cm"
+            read = Length(round(distance.cm - reach.cm, 9), round(margin_cm, 9))
+            if abs(read.cm) != read.margin_cm and (call(read, 0), reaches(read, 0)) == (self.call, self.joins):
+                break
+        return length_text(distance, digits), words
 
 
 @dataclass(frozen=True)
@@ -60,6 +79,12 @@ class Ruling:
     def sentences(self) -> list[str]:
         return [*(_shot_sentence(shot, self.target.id) for shot in self.shots), _outcome_sentence(self)]
 
+    @property
+    def about(self) -> str:
+        """Which drawings these are. Names go by place, so one drawing that is missed moves the names after it."""
+        drawings = [*(shot.attacker for shot in self.shots), self.target]
+        return f"{'; '.join(map(_place_text, drawings))}."
+
     def __str__(self) -> str:
         return (" " if len(self.shots) == 1 else "\n").join(self.sentences)
 
@@ -71,8 +96,12 @@ def rule(
     *,
     ranges_cm: Mapping[str, float] | None = None,
     powers: Mapping[str, int] | None = None,
+    shared_pen: bool = False,
 ) -> Ruling:
-    """`ranges_cm` and `powers` supply or replace what is written on the board."""
+    """`ranges_cm` and `powers` supply or replace what is written. With `shared_pen`, enemies may have one colour."""
+    for given, kind, name in (ranges_cm, Real, "ranges_cm"), (powers, Integral, "powers"):
+        if not (isinstance(given or {}, Mapping) and all(isinstance(it, kind) for it in (given or {}).values())):
+            raise RequestError(f'Give {name} as names with numbers, as in {{"red-1": 12}}.')
     given_ranges = {measurement.find(name).id: Length(cm, 0) for name, cm in (ranges_cm or {}).items()}
     given_powers = {measurement.find(name).id: power for name, power in (powers or {}).items()}
     if not all(0 <= length.cm <= LONGEST_RANGE_CM for length in given_ranges.values()):
@@ -88,6 +117,11 @@ def rule(
             raise RequestError(f"{attacker.id} cannot attack itself. Name the attackers first and the target last.")
         if any(shot.attacker is attacker for shot in shots):
             raise RequestError(f"{attacker.id} is named twice, and an object attacks only once. Name it once.")
+        if attacker.colour == attacked.colour and not (shared_pen or GREY_WARNING in measurement.warnings):
+            raise RequestError(
+                f"{attacker.id} has the colour of its target, {attacked.id}, and nobody attacks their own drawing. "
+                "Name the attackers first and the target last. If two players share a pen, add --shared-pen."
+            )
         reach = given_ranges.get(attacker.id, attacker.range)
         if reach is None:
             why = (
@@ -101,14 +135,26 @@ def rule(
     return Ruling(tuple(shots), attacked, given_powers.get(attacked.id, attacked.power))
 
 
-def length_text(length: Length) -> str:
+def length_text(length: Length, digits: int = 1) -> str:
+    rounded = _rounded(length, digits)
+    return f"{rounded.cm:.{digits}f} cm ± {rounded.margin_cm:.{digits}f}"
+
+
+def _rounded(length: Length, digits: int) -> Length:
     """The margin is rounded up, so that what is printed still holds."""
-    return f"{length.cm:.1f} cm ± {math.ceil(round(length.margin_cm * 10, 6)) / 10:.1f}"
+    return Length(round(length.cm, digits), math.ceil(round(length.margin_cm * 10**digits, 6)) / 10**digits)
+
+
+def _place_text(drawing: Sighting) -> str:
+    middle = drawing.outline.shape.envelope.centroid
+    return (
+        f"{drawing.id} is the {size(drawing.outline).cm:.0f} cm {'drawing' if drawing.kind == 'object' else 'circle'} "
+        f"{middle.x:.0f} cm from the left and {middle.y:.0f} from the top"
+    )
 
 
 def _shot_sentence(shot: Shot, target: str) -> str:
-    reach = length_text(shot.range) if shot.range.margin_cm else f"{shot.range.cm:g} cm"
-    figures = f"{length_text(shot.distance)}, range {reach}"
+    figures = ", range ".join(shot.figures)
     name = shot.attacker.id
     if shot.call is Call.IN_RANGE:
         return f"{name} reaches {target}: {figures}."

@@ -8,9 +8,10 @@ from typing import Annotated, TypeVar
 import typer
 
 from calibration.size import parse_length_cm
+from calibration.writing import WriteError
 from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.measure import length_record
-from inkref.cli.output import JsonOption, Record, complain, explain, for_each_photo
+from inkref.cli.output import ForceOption, JsonOption, Record, complain, explain, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
 from inkref.disputes import Ruling, Shot, rule
@@ -33,10 +34,12 @@ def run(
         list[str] | None, typer.Option("--power", metavar="NAME=N", help="Supply or replace a power: blue-2=3.")
     ] = None,
     pen: PenOption = None,
+    shared_pen: Annotated[bool, typer.Option("--shared-pen", help="Attacker and target may have one colour.")] = False,
     out: Annotated[
         Path, typer.Option("--out", "-o", metavar="PATH", help="A file or folder for the picture.")
     ] = Path(),
     no_picture: Annotated[bool, typer.Option("--no-picture", help="Give the ruling alone.")] = False,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Rule on an attack: who is in range, and whether the target is erased."""
@@ -47,17 +50,20 @@ def run(
     given_powers = _given(powers, int, "--power", "blue-2=3")
     find_board = board.finder()
     samples = pen_samples(pen)
-    files = PictureFiles([photo], out)
+    files = PictureFiles([photo], out, force)
+    unwritten = []
 
     def settle(photo: Path) -> tuple[Record, str]:
         measurement = measure_picture(open_photo(photo), find_board, samples)
-        ruling = rule(measurement, names[:-1], names[-1], ranges_cm=given_ranges_cm, powers=given_powers)
+        ruling = rule(
+            measurement, names[:-1], names[-1], ranges_cm=given_ranges_cm, powers=given_powers, shared_pen=shared_pen
+        )
         warnings = [*measurement.warnings, *_colour_warnings(ruling)]
         saved = None
         try:
             saved = None if no_picture else files.save(ruling_picture(measurement, ruling), photo, ".ruling.png")
-        except OSError as error:  # the ruling stands without its picture
-            complain(explain(error))
+        except (WriteError, OSError) as error:  # the ruling stands without its picture
+            unwritten.append(explain(error))
         record = {
             "attackers": [_shot_record(shot) for shot in ruling.shots],
             "target": ruling.target.id,
@@ -65,13 +71,22 @@ def run(
             "attack_power": ruling.attack_power,
             "target_power": ruling.target_power,
             "ruling": str(ruling),
-            "warnings": warnings,
+            "about": ruling.about,
+            "warnings": [*warnings, *unwritten],
             "picture": saved and str(saved),
         }
-        lines = [str(ruling), *(f"Note: {warning}" for warning in warnings), *([f"Picture: {saved}"] * bool(saved))]
+        lines = [
+            str(ruling),
+            ruling.about,
+            *(f"Note: {warning}" for warning in warnings),
+            *([f"Picture: {saved}"] * bool(saved)),
+        ]
         return record, "\n".join(lines)
 
     for_each_photo([photo], settle, as_json)
+    if unwritten:
+        complain(*unwritten)
+        raise typer.Exit(1)
 
 
 def _names(words: list[str]) -> list[str]:
@@ -101,14 +116,9 @@ def _given(texts: list[str] | None, parse: Callable[[str], Value], option: str, 
 
 
 def _colour_warnings(ruling: Ruling) -> list[str]:
-    """Players may share a pen or change one, so these are no errors."""
-    colours = {shot.attacker.colour for shot in ruling.shots}
-    warnings = []
-    if ruling.target.colour in colours:
-        warnings.append("The target has an attacker's colour. Check that it is an enemy's.")
-    if len(colours) > 1:
-        warnings.append("The attackers have different colours. Check that they are one player's.")
-    return warnings
+    """A player may have changed pens, so this is no error."""
+    mixed = len({shot.attacker.colour for shot in ruling.shots}) > 1
+    return ["The attackers have different colours. Check that they are one player's."] * mixed
 
 
 def _shot_record(shot: Shot) -> Record:

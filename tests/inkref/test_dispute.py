@@ -1,3 +1,8 @@
+import random
+import re
+from dataclasses import replace
+from decimal import Decimal
+
 import pytest
 from shapely import box
 
@@ -5,6 +10,7 @@ from engine.reach import Length, Outline
 from inkref.disputes import rule
 from inkref.errors import RequestError
 from inkref.measuring import Measurement
+from vision.quality import GREY_WARNING
 from vision.sightings import Sighting
 
 
@@ -57,9 +63,38 @@ def test_an_unread_target_leaves_the_outcome_open():
         (["blue-1"], "red-1", {}, "--range blue-1=12"),
         (["red-1"], "blue-1", {"powers": {"red-1": -1}}, "from 0 to"),
         (["red-1"], "blue-1", {"ranges_cm": {"red-1": float("nan")}}, "from 0 to"),
+        (["red-1"], "blue-1", {"powers": {"red-1": "4"}}, "names with numbers"),
+        (["red-1"], "blue-1", {"ranges_cm": 12}, "names with numbers"),
         (["red-1"], "blue-1", {"powers": {"red-7": 1}}, "called 'red-7'"),
     ],
 )
 def test_an_attack_that_makes_no_sense_is_refused(attackers, target, given, words):
     with pytest.raises(RequestError, match=words):
         rule(board((5, 5, 0.1)), attackers, target, **given)
+
+
+def test_a_reader_of_the_printed_figures_reaches_the_same_call():
+    dice = random.Random(3)
+    for _ in range(500):
+        [shot] = ruling((dice.uniform(11.3, 12.7), 4, dice.uniform(0.1, 0.55))).shots
+        shot = replace(
+            shot, range=dice.choice([Length(12, 0), Length(dice.uniform(11.9, 12.1), dice.uniform(0.1, 0.3))])
+        )
+        distance, margin, reach, *more = map(Decimal, re.findall(r"[\d.]+", " ".join(shot.figures)))
+        margin = more[1] if len(more) == 2 else margin + sum(more)
+        read = "too_close" if abs(distance - reach) < margin else "in_range" if distance <= reach else "out_of_range"
+        assert read == shot.call
+
+
+def test_a_drawing_of_the_target_s_colour_attacks_only_where_pens_are_shared_or_unseen():
+    reds = board((5, 5, 0.1), (12, 1, 0.1))
+    with pytest.raises(RequestError, match="--shared-pen"):
+        rule(reds, "red-1", "red-2")
+    assert rule(reds, "red-1", "red-2", shared_pen=True).erased
+    assert rule(replace(reds, warnings=(GREY_WARNING,)), "red-1", "red-2").erased
+
+
+def test_a_ruling_says_which_drawings_it_is_about():
+    assert ruling((7.5, 4, 0.1)).about.startswith(
+        "red-1 is the 7 cm drawing 10 cm from the left and 2 from the top; blue"
+    )
