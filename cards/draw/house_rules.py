@@ -10,14 +10,14 @@ from cards.errors import CardsError
 from engine.creatures.layout import Layout
 from engine.creatures.state import MOST_DECKS
 from engine.creatures.state import Options as CreatureOptions
-from engine.draw.options import DEFAULT_PRESET, LIMITS, PRESETS, Options, Placement, Victory
+from engine.draw.options import DEFAULT_PRESET, LIMITS, PRESETS, Options, Placement, Side, Victory
 from engine.errors import RulesError
 
 RULES_FILE_VERSION = 1
 CREATURES_PRESET = "classic"  # its only one
 AnyOptions = TypeVar("AnyOptions", Options, CreatureOptions)
 
-_CHOICES = {"placement": Placement, "victory": Victory, "layout": Layout}
+_CHOICES = {"placement": Placement, "victory": Victory, "layout": Layout, "ties": Side}
 
 
 def load_rules(preset_or_file: str | Path = DEFAULT_PRESET) -> Options:

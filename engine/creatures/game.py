@@ -8,16 +8,7 @@ from engine.creatures.cards import PACK, PARTS, RANK, Part, Shown, compare, fits
 from engine.creatures.events import Event
 from engine.creatures.legal import legal_moves
 from engine.creatures.moves import Battle, CorrectPart, CorrectVictories, Move, Pass, PlayPart, ShowWrongSuit
-from engine.creatures.state import (
-    HAND_SIZE,
-    MOST_DECKS,
-    NO_CREATURE,
-    SEATS_PER_DECK,
-    VICTORIES_TO_WIN,
-    FaceDown,
-    Setup,
-    State,
-)
+from engine.creatures.state import MOST_DECKS, NO_CREATURE, SEATS_PER_DECK, FaceDown, Setup, State
 from engine.errors import Refusal, RulesError
 from engine.events import Cards
 from engine.shuffle import shuffled
@@ -33,6 +24,10 @@ def start(setup: Setup) -> Step[State, Event]:
         raise Refusal("C1", f"Creature Battles seats 2 to {SEATS_PER_DECK * MOST_DECKS} players, not {seats}.")
     if seats > SEATS_PER_DECK * setup.decks:
         raise Refusal("C1", f"One deck seats up to {SEATS_PER_DECK}. Use two decks for {seats} players.")
+    if setup.cards_needed > len(PACK) * setup.decks:
+        cure = "Use two decks, or lower" if setup.decks == 1 else "Lower"
+        facts = f"{seats} players could need {setup.cards_needed} cards, and there are {len(PACK) * setup.decks}"
+        raise Refusal("C1", f"{facts}. {cure} victories or hand_size.")
     if setup.seed is not None and not setup.follow_turns:
         raise RulesError("When the app deals, it has to follow turns. Use real cards, or follow turns.")
     empty = State(setup, setup.seed is None, ((),) * seats, (NO_CREATURE,) * seats, (0,) * seats, (), None)
@@ -40,7 +35,7 @@ def start(setup: Setup) -> Step[State, Event]:
     if setup.follow_turns:
         draft.change(pile=_shuffle(PACK * setup.decks, setup.seed, 0), turn=0)
         for seat in range(seats):
-            _take(draft, seat, HAND_SIZE)
+            _take(draft, seat, setup.options.hand_size)
         draft.tell(events.TurnBegan(0, 1))
     return draft.done()
 
@@ -172,8 +167,8 @@ def _correct_part(draft: _Draft, move: CorrectPart) -> None:
 
 def _correct_victories(draft: _Draft, move: CorrectVictories) -> None:
     check_seat(move.owner, draft.state.setup.names)
-    if not 0 <= move.victories <= VICTORIES_TO_WIN:
-        raise Refusal("C9", f"A player has 0 to {VICTORIES_TO_WIN} victories, not {move.victories}.")
+    if not 0 <= move.victories <= (most := draft.state.setup.options.victories):
+        raise Refusal("C9", f"A player has 0 to {most} victories, not {move.victories}.")
     draft.tell(events.Corrected(move.owner))
     _score(draft, move.owner, move.victories)
 
@@ -230,7 +225,7 @@ def _shuffle(cards: Cards, seed: int | None, nth: int) -> Cards:
 
 def _score(draft: _Draft, seat: int, victories: int) -> None:
     draft.change(victories=put(draft.state.victories, seat, victories))
-    if victories == VICTORIES_TO_WIN:
+    if victories == draft.state.setup.options.victories:
         draft.change(winner=seat)
         draft.tell(events.GameWon(seat))
 

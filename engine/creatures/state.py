@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
+from engine.creatures.cards import PACK, PARTS
 from engine.creatures.layout import Layout
 from engine.errors import RulesError
 from engine.events import Cards
 from engine.step import RULES_VERSION
 
-HAND_SIZE = 3
 SEATS_PER_DECK = 4
 MOST_DECKS = 2
 VICTORIES_TO_WIN = 3
+LIMITS = {"decks": (1, MOST_DECKS), "victories": (1, 9), "hand_size": (1, 8)}
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,13 @@ class Options:
     layout: Layout = Layout.COLUMN
     two_parts_to_win: bool = False  # C7: one part and two draws is then a tie
     regrow: bool = False  # house rule: after a battle, each fighter at once plays a card on their new creature
+    victories: int = VICTORIES_TO_WIN
+    hand_size: int = 3
 
     def __post_init__(self) -> None:
-        if self.decks is not None and not 1 <= self.decks <= MOST_DECKS:
-            raise RulesError(f"decks is {self.decks}. Play with 1 or 2.")
+        for name, (least, most) in LIMITS.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise RulesError(f"{name} is {value}. It must be from {least} to {most}.")
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,13 @@ class Setup:
 
     @property
     def decks(self) -> int:
-        return self.options.decks or (1 if len(self.names) <= SEATS_PER_DECK else MOST_DECKS)
+        one_serves = len(self.names) <= SEATS_PER_DECK and self.cards_needed <= len(PACK)
+        return self.options.decks or (1 if one_serves else MOST_DECKS)
+
+    @property
+    def cards_needed(self) -> int:
+        """For everyone to be one victory short, with a whole creature and a full hand."""
+        return len(self.names) * (len(PARTS) * self.options.victories + self.options.hand_size)
 
 
 @dataclass(frozen=True)

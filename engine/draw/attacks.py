@@ -6,7 +6,8 @@ from engine.draw.cards import Kind
 from engine.draw.events import Attacked, Damaged, DrawDraft, Settled
 from engine.draw.hands import close_play, look_up, spend
 from engine.draw.moves import Attack, Defend, Erase
-from engine.draw.shots import Shot, prospect, ruling, shot
+from engine.draw.options import Side
+from engine.draw.shots import Shot, attack_power, beats, defence, prospect, ruling, shot
 from engine.draw.state import Drawing, Fight, State
 from engine.draw.turns import count_losses, end_turn, erase, update
 from engine.draw.words import owned, sentence, the
@@ -36,7 +37,7 @@ def attack_by_erasing(draft: DrawDraft, move: Erase) -> None:
     state = draft.state
     target = state.drawing(move.target)
     if target.owner == move.seat:
-        message = f"Erasing your own ink is not an attack. Redraw {the(state, target)}."
+        message = sentence(f"Erasing your own ink is not an attack. Redraw {the(state, target)}")
         if target.territory:
             raise Refusal("D13", message, about=(target.id,))
         draft.protest("D13", message, target.id)
@@ -47,11 +48,13 @@ def attack_by_erasing(draft: DrawDraft, move: Erase) -> None:
         return
     if state.setup.options.attacks_are_declared:
         rule = "instants" if state.setup.options.instants else "hit_points"
-        draft.protest(rule, f"Declare an attack before you erase anything. Redraw {the(state, target)}.", target.id)
+        message = sentence(f"Declare an attack before you erase anything. Redraw {the(state, target)}")
+        draft.protest(rule, message, target.id)
     fight = _declare(draft, Attack(move.seat, move.target, ruler_cm=move.ruler_cm))
-    if fight.power <= target.power:
-        facts = f"The attack has power {fight.power} and needs more than {target.power}"
-        draft.protest("D10", f"{facts}. Redraw {the(state, target)}.", target.id, *fight.attackers)
+    if not beats(state.setup.options, fight.power, defence(target)):
+        needs = "at least" if state.setup.options.ties is Side.ATTACKER else "more than"
+        facts = f"The attack has power {fight.power} and needs {needs} {defence(target)}"
+        draft.protest("D10", sentence(f"{facts}. Redraw {the(state, target)}"), target.id, *fight.attackers)
     _settle(draft, fight, (), won_anyway=True)
 
 
@@ -59,22 +62,23 @@ def _declare(draft: DrawDraft, move: Attack) -> Fight:
     state = draft.state
     target = state.drawing(move.target)
     if target.owner == move.seat:
-        raise Refusal("D7", f"Choose an enemy. That is {owned(state, target)}.", about=(target.id,))
+        raise Refusal("D7", sentence(f"Choose an enemy. That is {owned(state, target)}"), about=(target.id,))
     if target.territory and not state.setup.options.territories_fall:
         message = "A territory cannot be attacked. It falls when its owner's last object is erased."
         raise Refusal("D11", message, about=(target.id,))
     if state.turn.round == 1:
         draft.protest("D2", "There are no attacks in the first round.", target.id)
     close_play(draft)
-    for id, ruler_cm in move.ruler_cm:
-        if state.drawing(id) and not ruler_cm >= 0:
+    for id, cm in move.ruler_cm:
+        if state.drawing(id) and not cm >= 0:
             raise Refusal("D9", "A distance cannot be less than zero. Measure it again.", about=(id,))
     bonus = _play_instants(draft, move.seat, move.instants, Kind.ATTACK)
     shots = _all_in_range(draft, move, target) if move.attackers is None else _chosen(draft, move, target)
     attackers = tuple(each.attacker for each in shots)
-    power = sum(state.drawing(id).power for id in attackers) + bonus
+    power = attack_power([state.drawing(id) for id in attackers], target) + bonus
     too_close = tuple(each.attacker for each in shots if each.call is Call.TOO_CLOSE)
-    draft.tell(Attacked(move.seat, target, attackers, too_close, move.instants, power))
+    ruler_cm = tuple(cm for _, cm in move.ruler_cm)
+    draft.tell(Attacked(move.seat, target, attackers, too_close, move.instants, power, ruler_cm))
     return Fight(attackers, target.id, target.owner, power)
 
 
@@ -134,9 +138,9 @@ def _play_instants(draft: DrawDraft, seat: int, names: tuple[str, ...], kind: Ki
 def _settle(draft: DrawDraft, fight: Fight, instants: tuple[str, ...], won_anyway: bool = False) -> None:
     state = draft.state
     target, attackers = state.drawing(fight.target), [state.drawing(id) for id in fight.attackers]
-    defence = target.power + _play_instants(draft, fight.defender, instants, Kind.DEFENCE)
-    won = won_anyway or fight.power > defence
-    draft.tell(Settled(target, instants, fight.power, defence, won))
+    against = defence(target) + _play_instants(draft, fight.defender, instants, Kind.DEFENCE)
+    won = won_anyway or beats(state.setup.options, fight.power, against)
+    draft.tell(Settled(target, instants, fight.power, against, won))
     winners, losers = (attackers, [target]) if won else ([target], attackers)
     lost = losers if won or state.setup.options.hit_points else []
     for drawing in lost:
@@ -144,7 +148,18 @@ def _settle(draft: DrawDraft, fight: Fight, instants: tuple[str, ...], won_anywa
     if state.setup.options.hit_points:
         lost = lost + _wound(draft, winners, sum(drawing.power for drawing in losers))
     count_losses(draft, lost)
-    end_turn(draft)
+    _go_on(draft)
+
+
+def _go_on(draft: DrawDraft) -> None:
+    """Ends the turn, unless the attacker has attacks left. Then the time for cards and ink is over."""
+    state, options = draft.state, draft.state.setup.options
+    attacks = state.turn.attacks + 1
+    if attacks >= options.attacks_per_turn or state.turn.seat in state.out:
+        end_turn(draft)
+    else:
+        closed = {"played": True, "modifiers": options.modifiers_per_turn, "drawn": None}
+        draft.change(turn=changed(state.turn, attacks=attacks, **closed))
 
 
 def _wound(draft: DrawDraft, winners: list[Drawing], points: int) -> list[Drawing]:

@@ -46,6 +46,7 @@ class Attacked:
     too_close: tuple[str, ...]  # the attackers that were given a close call (D9)
     instants: tuple[str, ...]
     power: int
+    ruler_cm: tuple[float, ...] = ()  # the distances that the table measured
     kind: Literal["attacked"] = "attacked"
 
 

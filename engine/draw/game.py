@@ -4,15 +4,17 @@ States never change, so undo is going back to an earlier one, and a set-up with 
 """
 
 from engine.draw import attacks, corrections, moves, plays
-from engine.draw.cards import LONGEST_CM, MOST_CARDS, MOST_POINTS, Card, Kind, in_play
+from engine.draw.abilities import Unit
+from engine.draw.cards import LONGEST_CM, MOST_BUDGET, MOST_CARDS, MOST_POINTS, Card, Kind, in_play
 from engine.draw.events import DrawDraft, Event
 from engine.draw.grid import range_cells
 from engine.draw.hands import close_play, deal
 from engine.draw.moves import Move
 from engine.draw.options import Options
 from engine.draw.ring import check_players, check_territories
-from engine.draw.state import HAND_SIZE, Drawing, Setup, State, Turn, territory_id
+from engine.draw.state import Drawing, Setup, State, Turn, territory_id
 from engine.draw.turns import begin_turn, end_turn, put_out
+from engine.draw.wild import suggestions
 from engine.errors import Refusal
 from engine.step import Draft, Step, check_seat, check_version
 
@@ -77,9 +79,13 @@ def check_deck(deck: tuple[Card, ...], options: Options, players: int) -> None:
     objects = [card for card in cards if card.kind is Kind.OBJECT]
     if len({card.name for card in deck}) < len(deck):
         raise Refusal("D1", "Two cards in the deck have the same name. Rename one, or give the first more copies.")
-    if sum(card.copies for card in cards) < HAND_SIZE * players or sum(card.copies for card in objects) < players:
-        needs = f"{HAND_SIZE * players} cards, {players} of them objects"
+    dealt = options.hand_size * players
+    if sum(card.copies for card in cards) < dealt or sum(card.copies for card in objects) < players:
+        needs = f"{dealt} cards, {players} of them objects"
         raise Refusal("D1", f"The deck is too small: {players} players need at least {needs}. Add cards or copies.")
+    for card in objects:
+        if card.budget is not None and not suggestions(card, options.scale):
+            raise Refusal("D14", f"{card.name} cannot pay for the smallest object. Raise its budget or its power.")
     lacks = {
         "instants": None if any(card.instant for card in cards) else "has no instants",
         "movement": None if any(card.move_cm for card in cards) else "gives nothing a move distance",
@@ -100,8 +106,12 @@ def _check_limits(deck: tuple[Card, ...]) -> None:
     if any(card.copies < 1 for card in deck) or sum(card.copies for card in deck) > MOST_CARDS:
         raise Refusal("D1", f"A deck has one or more copies of each card, and at most {MOST_CARDS} cards in all.")
     for card in deck:
-        points = 0 <= card.power <= MOST_POINTS and 0 <= card.hit_points <= MOST_POINTS
-        if not points or not all(0 <= cm <= LONGEST_CM for cm in (card.range_cm, card.size_cm, card.move_cm)):
+        costs = card.kind is Kind.MODIFIER
+        power, range_cm = (abs(card.power), abs(card.range_cm)) if costs else (card.power, card.range_cm)
+        bounded = [(power, MOST_POINTS), (card.hit_points, MOST_POINTS), (card.budget or 0, MOST_BUDGET)]
+        bounded += [(cm, LONGEST_CM) for cm in (range_cm, card.size_cm, card.move_cm)]
+        bounded += [(each.amount, LONGEST_CM if each.unit is Unit.CM else MOST_POINTS) for each in card.abilities]
+        if not all(0 <= number <= most for number, most in bounded):
             limits = f"Power and hit points are 0 to {MOST_POINTS}, and lengths 0 to {LONGEST_CM:g} cm."
             raise Refusal("D1", f"A number on {card.name[:40]} is out of range. {limits}")
 

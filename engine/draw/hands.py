@@ -2,7 +2,8 @@
 
 from engine.draw.cards import Card, Kind, Label
 from engine.draw.events import CardsTaken, Discarded, DrawDraft, Reshuffled
-from engine.draw.state import HAND_SIZE, State
+from engine.draw.modifiers import can_pay
+from engine.draw.state import State
 from engine.errors import Refusal
 from engine.events import Cards
 from engine.shuffle import shuffled
@@ -17,16 +18,17 @@ _KIND_NAMES = {
 
 
 def deal(draft: DrawDraft) -> None:
-    """Five cards each (D1). A hand with no object is dealt again (D12)."""
+    """A hand each (D1). One with no object is dealt again (D12)."""
     setup = draft.state.setup
+    count = setup.options.hand_size
     deck: Cards = tuple(name for name, card in setup.cards.items() for _ in range(card.copies))
     objects = {name for name, card in setup.cards.items() if card.kind is Kind.OBJECT}
     hands: list[Cards] = []
     pile = _shuffle(draft, deck)
     while len(hands) < len(setup.names):
-        if draft.state.real_cards or objects.intersection(pile[:HAND_SIZE]):
-            hands.append(pile[:HAND_SIZE])
-            pile = pile[HAND_SIZE:]
+        if draft.state.real_cards or objects.intersection(pile[:count]):
+            hands.append(pile[:count])
+            pile = pile[count:]
         elif objects.intersection(pile):
             pile = _shuffle(draft, pile)
         else:  # the earlier hands took every object
@@ -37,10 +39,10 @@ def deal(draft: DrawDraft) -> None:
 
 
 def take(draft: DrawDraft, seat: int) -> None:
-    """A turn's first step: one card (D2), or back up to five under `refill`."""
+    """A turn's first step: one card (D2), or back up to a full hand under `refill`."""
     state = draft.state
     refill, pile = state.setup.options.refill, state.pile
-    count = max(HAND_SIZE - len(state.hands[seat]), 0) if refill else 1
+    count = max(state.setup.options.hand_size - len(state.hands[seat]), 0) if refill else 1
     if refill and len(pile) < count and state.discards:
         pile += _shuffle(draft, state.discards)
         draft.change(discards=())
@@ -87,8 +89,12 @@ def discard(draft: DrawDraft, seat: int, card: str | None) -> None:
 
 def playable(state: State, seat: int) -> list[str]:
     """The known cards in a hand that could be the turn's play. An object always can, since it may be drawn small."""
-    kinds = (Kind.OBJECT, Kind.MODIFIER) if state.objects(seat) else (Kind.OBJECT,)
-    return [name for name in state.hands[seat] if name is not None and state.setup.cards[name].kind in kinds]
+    own, cards = state.objects(seat), [state.setup.cards[name] for name in state.hands[seat] if name is not None]
+    return [
+        card.name
+        for card in cards
+        if card.kind is Kind.OBJECT or (card.kind is Kind.MODIFIER and any(can_pay(each, card) for each in own))
+    ]
 
 
 def owes_a_card(state: State) -> bool:

@@ -4,9 +4,11 @@ from itertools import combinations
 
 from engine.draw.cards import Kind
 from engine.draw.hands import owes_a_card, playable
+from engine.draw.modifiers import can_pay
 from engine.draw.moves import Attack, Defend, Discard, EndTurn, Move, MoveObject, PlayModifier, PlayObject
 from engine.draw.shots import prospects
 from engine.draw.state import State
+from engine.draw.wild import suggestions
 
 # A hand can grow without limit under `movement`, and its subsets with it. Longer combinations are legal but unlisted.
 MOST_INSTANTS_LISTED = 3
@@ -15,6 +17,7 @@ MOST_INSTANTS_LISTED = 3
 def legal_moves(state: State) -> tuple[Move, ...]:
     """Moves that need ink have `outline=None`. An attack is listed with all the attackers that surely reach.
 
+    A wild card is listed once for each suggested way to spend its budget.
     With real cards, any card not yet played might be in the hand. Corrections and resigning are not listed.
     """
     seat = state.to_move
@@ -23,13 +26,16 @@ def legal_moves(state: State) -> tuple[Move, ...]:
     if state.fight:
         return tuple(Defend(seat, names) for names in _instants(state, seat, Kind.DEFENCE))
     options, turn, own = state.setup.options, state.turn, state.objects(seat)
+    cards = state.setup.cards
     moves: list[Move] = []
     if not turn.played:
-        moves += [PlayObject(seat, name, None) for name in dict.fromkeys(_held(state, seat, Kind.OBJECT))]
+        for name in dict.fromkeys(_held(state, seat, Kind.OBJECT)):
+            wilds = suggestions(cards[name], options.scale) if cards[name].budget else (None,)
+            moves += [PlayObject(seat, name, None, wild=wild) for wild in wilds]
         moves += [MoveObject(seat, each.id, None) for each in own if options.movement and each.move_cm != 0]
     if not turn.played or turn.modifiers < options.modifiers_per_turn:
         modifiers = dict.fromkeys(_held(state, seat, Kind.MODIFIER))
-        moves += [PlayModifier(seat, name, each.id) for name in modifiers for each in own]
+        moves += [PlayModifier(seat, name, each.id) for name in modifiers for each in own if can_pay(each, cards[name])]
     owes = owes_a_card(state)
     if owes and not playable(state, seat):
         moves += [Discard(seat, name) for name in dict.fromkeys(state.hands[seat])]

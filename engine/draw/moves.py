@@ -6,7 +6,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.draw.cards import Label
+from engine.draw.cards import Label, Wild
 from engine.draw.ink import Ink
 
 
@@ -21,6 +21,7 @@ class PlayObject(_Move):
     card: str | Label
     outline: Ink | None  # the drawing without its label (D4)
     id: str | None = None  # "object-N" unless given
+    wild: Wild | None = None  # for a wild card (D14)
     kind: Literal["play_object"] = "play_object"
 
 
@@ -62,7 +63,7 @@ class Discard(_Move):
 
 @dataclass(frozen=True)
 class Attack(_Move):
-    """A declared attack, which may fail. It ends the turn, once the defender has answered under `instants`."""
+    """A declared attack, which may fail. A turn's last attack ends it, once any instants are answered."""
 
     seat: int
     target: str
@@ -115,6 +116,7 @@ class Correct(_Move):
     range_cm: float | None = None
     hit_points: int | None = None
     outline: Ink | None = None
+    wild: Wild | None = None
     kind: Literal["correct"] = "correct"
 
 
@@ -126,6 +128,7 @@ class AddObject(_Move):
     card: str | Label
     outline: Ink
     id: str | None = None
+    wild: Wild | None = None
     kind: Literal["add_object"] = "add_object"
 
 

@@ -1,9 +1,12 @@
 """Draw!'s events as sentences, to print or to speak. They name no secret card, so anyone may hear them."""
 
+from collections.abc import Sequence
+
 from engine.draw import events
 from engine.draw.events import Event
+from engine.draw.grid import range_cells
 from engine.draw.state import Drawing, Ending, Outcome, State
-from engine.draw.words import cm, owned, sentence, thing
+from engine.draw.words import cells, cm, owned, sentence, the, thing
 from engine.events import narrate_shared
 
 _CHANGES = {
@@ -32,17 +35,20 @@ def narrate(state: State, event: Event) -> str:
     names = state.setup.names
     match event:
         case events.Drawn(drawing):
-            text = f"{names[drawing.owner]} draws the {thing(drawing.card)}: {_numbers(drawing)}"
+            what = the(state, drawing) if drawing.card else "an object"
+            text = f"{names[drawing.owner]} draws {what}: {_numbers(state, drawing)}"
         case events.Modified(drawing, card):
             added = f"the {thing(card)}" if card else "a modifier"
-            text = f"{owned(state, drawing)} gets {added}: {_numbers(drawing)}"
+            text = f"{owned(state, drawing)} gets {added}: {_numbers(state, drawing)}"
         case events.Changed(drawing, how):
             text = f"{owned(state, drawing)} {_CHANGES[how]}"
         case events.Discarded(seat):
             text = f"{names[seat]} discards a card"
         case events.Attacked():
             text = f"{names[event.seat]} attacks {owned(state, event.target)} with power {event.power}"
-            text += _using(event.instants) + (". A close call goes to the attacker" if event.too_close else "")
+            text = sentence(text + _using(event.instants))
+            text += f" The ruler says {_listed([f'{each:g} cm' for each in event.ruler_cm])}." if event.ruler_cm else ""
+            text += " A close call goes to the attacker" if event.too_close else ""
         case events.Settled():
             result = "is beaten" if event.won else "holds"
             text = f"{owned(state, event.target)} {result}, {event.power} against {event.defence}"
@@ -60,14 +66,20 @@ def narrate(state: State, event: Event) -> str:
     return sentence(text)
 
 
-def _numbers(drawing: Drawing) -> str:
-    return f"power {drawing.power}, range {cm(drawing.range_cm)}"
+def _numbers(state: State, drawing: Drawing) -> str:
+    options = state.setup.options
+    reach = cells(range_cells(drawing.range_cm, options.grid_cell_cm)) if options.grid else cm(drawing.range_cm)
+    return f"power {drawing.power}, range {reach}"
 
 
 def _using(instants: tuple[str, ...]) -> str:
-    return f", using {' and '.join(instants)}" if instants else ""
+    return f", using {_listed(instants)}" if instants else ""
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def _winners(names: tuple[str, ...], outcome: Outcome) -> str:
-    who = " and ".join(names[seat] for seat in outcome.winners)
+    who = _listed([names[seat] for seat in outcome.winners])
     return f"{who} {'wins' if len(outcome.winners) == 1 else 'share the win'} {_ENDINGS[outcome.ending]}"

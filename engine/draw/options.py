@@ -18,7 +18,12 @@ class Victory(StrEnum):
     FIRST_TERRITORY = "first_territory"
 
 
-LIMITS = {
+class Side(StrEnum):
+    DEFENDER = "defender"
+    ATTACKER = "attacker"
+
+
+LIMITS: dict[str, tuple[float, float]] = {
     "grid_cell_cm": (1, 20),
     "size_spread": (0, 1),
     "territory_gap_cm": (5, 500),
@@ -26,6 +31,9 @@ LIMITS = {
     "round_limit": (2, 200),
     "territory_power": (1, 99),
     "territory_hit_points": (1, 99),
+    "hand_size": (1, 10),
+    "attacks_per_turn": (1, 5),
+    "scale": (0.5, 3),
 }
 
 
@@ -45,6 +53,10 @@ class Options:
     victory: Victory = Victory.LAST_OBJECT
     territory_power: int = 6
     territory_hit_points: int = 12
+    hand_size: int = 5
+    attacks_per_turn: int = 1
+    ties: Side = Side.DEFENDER  # who wins an attack whose power equals its target's
+    scale: float = 1.0  # multiplies the cards' lengths, the distance that connects (D5) and the proposed ring
 
     def __post_init__(self) -> None:
         for name, (least, most) in LIMITS.items():

@@ -5,8 +5,9 @@ import math
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.draw.abilities import Ability, Trait, amount
 from engine.draw.events import DrawDraft
-from engine.draw.options import Placement
+from engine.draw.options import Options, Placement
 from engine.draw.state import Drawing
 from engine.draw.words import cm, owned, sentence, the
 from engine.errors import Refusal
@@ -54,19 +55,25 @@ def check_clear(draft: DrawDraft, drawing: Drawing) -> None:
             draft.protest("D5", message, drawing.id, other.id)
 
 
+def link_cm(options: Options, abilities: tuple[Ability, ...] = ()) -> float:
+    """How near a new object must come to its owner's other drawings (D5, D22)."""
+    return max(round(CONNECTED_CM * options.scale, 1), amount(abilities, Trait.LEAP) or 0.0)
+
+
 def check_connected(draft: DrawDraft, drawing: Drawing) -> None:
     state = draft.state
     own = [other for other in state.drawings if other.owner == drawing.owner and other.id != drawing.id]
     if state.setup.options.placement == Placement.ANYWHERE:
         return
+    within_cm = link_cm(state.setup.options, drawing.abilities)
     for other in own:
-        if not drawing.surely_beyond(other, CONNECTED_CM + ROUNDING_CM):
+        if not drawing.surely_beyond(other, within_cm + ROUNDING_CM):
             apart = gap(drawing.outline, ground(other.outline) if other.territory else other.outline)
-            if apart.cm - apart.margin_cm <= CONNECTED_CM + ROUNDING_CM:
+            if apart.cm - apart.margin_cm <= within_cm + ROUNDING_CM:
                 return
     nearest_cm, nearest = min((gap(drawing.outline, other.outline).cm, index) for index, other in enumerate(own))
-    facts = f"{the(state, drawing)} is {cm(nearest_cm, CONNECTED_CM)} from {the(state, own[nearest])}"
-    rule = f"A new object must come within {cm(CONNECTED_CM)} of your territory or one of your objects"
+    facts = f"{the(state, drawing)} is {cm(nearest_cm, within_cm)} from {the(state, own[nearest])}"
+    rule = f"A new object must come within {cm(within_cm)} of your territory or one of your objects"
     draft.protest("D5", sentence(f"{facts}. {rule}"), drawing.id, own[nearest].id)
 
 

@@ -1,23 +1,26 @@
-"""A turn's second step: playing an object or a modifier, moving instead, or discarding (D2-D6, D12)."""
+"""A turn's second step: playing an object or a modifier, moving instead, or discarding (D2-D6, D12, D14, D15)."""
 
 from dataclasses import replace
 from itertools import count
 
-from engine.draw.cards import Card, Kind, Label
+from engine.draw.cards import Card, Kind, Label, Wild
 from engine.draw.events import Changed, DrawDraft, Drawn, Modified
 from engine.draw.hands import discard, look_up, playable, spend
+from engine.draw.modifiers import can_pay
+from engine.draw.modifiers import modified as modified
 from engine.draw.moves import AddInk, Discard, MoveObject, PlayModifier, PlayObject
 from engine.draw.placement import check_clear, check_connected, check_ink, check_move, check_size
 from engine.draw.state import Drawing, State
 from engine.draw.turns import update
-from engine.draw.words import owned, sentence
+from engine.draw.wild import chosen
+from engine.draw.words import cm, owned, sentence, the
 from engine.errors import Refusal
 from engine.reach import Outline
 from engine.step import changed
 
 
 def play_object(draft: DrawDraft, move: PlayObject) -> None:
-    drawing = new_object(draft.state, move.seat, move.card, check_ink(move.outline), move.id)
+    drawing = new_object(draft.state, move.seat, move.card, check_ink(move.outline), move.id, move.wild)
     _check_unplayed(draft)
     spend(draft, move.seat, move.card)
     _check_new_ink(draft, drawing)
@@ -38,7 +41,11 @@ def add_ink(draft: DrawDraft, move: AddInk) -> None:
 def play_modifier(draft: DrawDraft, move: PlayModifier) -> None:
     state = draft.state
     card = look_up(state, move.card, Kind.MODIFIER) if isinstance(move.card, str) else _check_label(move.card)
-    drawing = modified(_own_object(state, move.seat, move.target, "D6", "A modifier goes on"), card)
+    before = _own_object(state, move.seat, move.target, "D6", "A modifier goes on")
+    if not can_pay(before, card):
+        facts = f"{the(state, before)} has power {before.power} and range {cm(before.range_cm)}"
+        draft.protest("D15", sentence(f"{facts}, too little to pay for that card. Choose another object"), before.id)
+    drawing = modified(before, card)
     if state.turn.modifiers < state.setup.options.modifiers_per_turn:
         turn = changed(state.turn, modifiers=state.turn.modifiers + 1, eventful=True)
     else:
@@ -76,7 +83,9 @@ def discard_card(draft: DrawDraft, move: Discard) -> None:
     discard(draft, move.seat, move.card)
 
 
-def new_object(state: State, owner: int, card: str | Label, outline: Outline, id: str | None) -> Drawing:
+def new_object(
+    state: State, owner: int, card: str | Label, outline: Outline, id: str | None, wild: Wild | None = None
+) -> Drawing:
     taken = {drawing.id for drawing in state.drawings}.union(state.erased)
     if id is None:
         id = next(
@@ -85,32 +94,17 @@ def new_object(state: State, owner: int, card: str | Label, outline: Outline, id
     elif id in taken:
         raise Refusal("D3", f"There has already been a drawing called {id!r}. Give this one another id.")
     if isinstance(card, str):
-        return from_card(id, owner, outline, look_up(state, card, Kind.OBJECT))
+        numbers = chosen(look_up(state, card, Kind.OBJECT), wild, state.setup.options.scale)
+        return from_card(id, owner, outline, numbers, wild)
     label = _check_label(card)
     hit_points = label.hit_points or max(label.power, 1)
     return Drawing(id, owner, outline, label.power, hit_points, label.range_cm, label.range_margin_cm)
 
 
-def from_card(id: str, owner: int, outline: Outline, card: Card) -> Drawing:
-    return Drawing(
-        id, owner, outline, card.power, card.hit_points, card.range_cm, 0.0, card.size_cm, card.move_cm, card.name
-    )
-
-
-def modified(drawing: Drawing, card: Card | Label) -> Drawing:
-    if isinstance(card, Card):
-        name, move_cm, margin_cm = card.name, card.move_cm, 0.0
-    else:
-        name, move_cm, margin_cm = None, 0.0, card.range_margin_cm
-    return replace(
-        drawing,
-        power=drawing.power + card.power,
-        range_cm=round(drawing.range_cm + card.range_cm, 6),  # 4.1 + 0.1 must still reach 4.2
-        range_margin_cm=drawing.range_margin_cm + margin_cm,
-        hit_points=drawing.hit_points + (card.hit_points or 0),
-        move_cm=None if drawing.move_cm is None else drawing.move_cm + move_cm,
-        modifiers=(*drawing.modifiers, name),
-    )
+def from_card(id: str, owner: int, outline: Outline, card: Card, wild: Wild | None = None) -> Drawing:
+    """For a wild card, `card` is what `wild.chosen` made of it."""
+    numbers = card.power, card.hit_points, card.range_cm, 0.0, card.size_cm, card.move_cm
+    return Drawing(id, owner, outline, *numbers, card.name, abilities=card.abilities, wild=wild)
 
 
 def _check_new_ink(draft: DrawDraft, drawing: Drawing) -> None:
@@ -120,7 +114,9 @@ def _check_new_ink(draft: DrawDraft, drawing: Drawing) -> None:
 
 
 def _check_unplayed(draft: DrawDraft) -> None:
-    if draft.state.turn.played:
+    if draft.state.turn.attacks:
+        draft.protest("D2", "Cards are played before attacks. Attack again, or end your turn.")
+    elif draft.state.turn.played:
         extra = draft.state.setup.options.modifiers_per_turn
         besides = f" and {extra} modifier{'s' if extra > 1 else ''}" if extra else ""
         draft.protest("D2", f"You play one card{besides} a turn. Attack, or end your turn.")
@@ -135,5 +131,7 @@ def _check_label(label: Label) -> Label:
 def _own_object(state: State, seat: int, id: str, rule: str, lead: str) -> Drawing:
     drawing = state.drawing(id)
     if drawing.owner != seat or drawing.territory:
-        raise Refusal(rule, f"{lead} one of your own objects, and that is {owned(state, drawing)}.", about=(id,))
+        raise Refusal(
+            rule, sentence(f"{lead} one of your own objects, and that is {owned(state, drawing)}"), about=(id,)
+        )
     return drawing

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from engine.draw.cards import Card, in_play
+from engine.draw.abilities import Ability
+from engine.draw.cards import Card, Wild, in_play
 from engine.draw.ink import Ink
 from engine.draw.options import Options
 from engine.errors import Refusal
 from engine.events import Cards
 from engine.step import RULES_VERSION
-
-HAND_SIZE = 5
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,8 @@ class Drawing:
     card: str | None = None
     modifiers: Cards = ()
     territory: bool = False
+    abilities: tuple[Ability, ...] = ()  # its card's, then its modifiers'
+    wild: Wild | None = None  # as it was drawn, before any modifier
 
     @cached_property
     def box_cm(self) -> tuple[float, float, float, float]:
@@ -72,7 +73,7 @@ class Fight:
     attackers: tuple[str, ...]
     target: str
     defender: int
-    power: int  # with the attacker's instants
+    power: int  # with abilities and the attacker's instants
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class Turn:
     modifiers: int = 0  # played on top of that, under `modifiers_per_turn`
     drawn: str | None = None  # the id of the object drawn this turn
     eventful: bool = False  # a card was played or something was erased (D12)
+    attacks: int = 0  # made so far, under `attacks_per_turn`
 
 
 class Ending(StrEnum):

@@ -184,3 +184,15 @@ def test_regrow_each_fighter_at_once_plays_on_their_new_creature():
     state = play(state, legal_moves(state)[0]).state
     assert [sum(map(bool, creature)) for creature in state.creatures] == [1, 1, 0]
     assert (state.to_move, state.regrowing) == (1, ())
+
+
+def test_the_victories_to_win_and_the_hand_are_house_rules():
+    assert list(map(len, start(Setup(NAMES[:2], Options(hand_size=5), seed=1)).state.hands)) == [5, 5]
+    assert play(dealt(STRONG, WEAK, victories=1), Battle(0, 1)).state.winner == 0
+    assert play(dealt(victories=4), CorrectVictories(0, 3)).state.winner is None
+
+
+def test_a_long_game_takes_a_second_deck_or_is_refused():
+    assert Setup(NAMES[:4], Options(victories=5)).decks == 2
+    with pytest.raises(Refusal, match="could need 72 cards, and there are 52"):
+        start(Setup(NAMES[:4], Options(decks=1, victories=5)))

@@ -5,8 +5,9 @@ import pytest
 
 from engine.draw.game import start
 from engine.draw.moves import Attack, Correct, Defend, Erase, MoveObject, PlayModifier, PlayObject, Resign
-from engine.draw.options import PRESETS, Options, Placement, Victory
-from engine.draw.ring import propose_ring
+from engine.draw.narrate import narrate
+from engine.draw.options import PRESETS, Options, Placement, Side, Victory
+from engine.draw.ring import propose_ring, suit_board
 from engine.draw.state import Ending, Outcome, Setup
 from engine.errors import RulesError
 from tests.engine.draw_table import DECK, Table, setup, square
@@ -36,7 +37,7 @@ def test_grid_counts_cells_and_a_diagonal_is_one_step():
         return Table(grid=True, grid_cell_cm=5).put("gun", 0, "Cannon", 31, 11).put("foe", 1, "Archer", left, top)
 
     assert "foe" not in table(44, 24).play(Attack(0, "foe")).objects  # 15.6 cm away, but two cells
-    assert "reaches 2 cells and the archer is 3 cells away" in str(table(45.5, 11).refuses("D7", Attack(0, "foe")))
+    assert "a range of 2 cells and the archer is 3 cells away" in str(table(45.5, 11).refuses("D7", Attack(0, "foe")))
 
 
 @pytest.mark.parametrize(("spread", "sizes_cm"), [(1, [6, 10, 4]), (0.5, [6.5, 8.5, 5.5]), (0, [7, 7, 7])])
@@ -163,3 +164,65 @@ def test_a_mix_that_makes_no_sense_is_refused_with_the_reason(how, reason):
 
 def test_territory_gap_cm_may_fill_the_board_exactly():
     assert propose_ring((90, 60), 4, Options(territory_gap_cm=36)).gap_cm == 36
+
+
+def test_hand_size_sets_the_deal_and_the_refill():
+    table = Table(seed=1, hand_size=3, refill=True)
+    assert list(map(len, table.state.hands)) == [3, 3]
+    with pytest.raises(RulesError, match="at least 20 cards"):
+        start(setup(deck=DECK[:1], hand_size=10))
+
+
+def test_a_second_attack_may_follow_the_first_but_a_card_may_not():
+    table = Table(attacks_per_turn=2, modifiers_per_turn=1).put("gun", 0, "Cannon", 30)
+    table.put("a", 1, "Archer", 35).put("b", 1, "Archer", 40).put("c", 1, "Archer", 60)
+    table.play(PlayModifier(0, "Spikes", "gun"), Erase(0, "a"))
+    assert "before attacks" in str(table.refuses("D2", PlayObject(0, "Cannon", square(16, 29))))
+    assert (table.play(Erase(0, "b")).objects, table.state.to_move) == (["gun", "c"], 1)
+
+
+@pytest.mark.parametrize(("ties", "left"), [(Side.DEFENDER, ["gun", "foe"]), (Side.ATTACKER, ["gun"])])
+def test_a_tie_goes_to_the_side_that_the_rules_name(ties, left):
+    assert (
+        Table(ties=ties).put("gun", 0, "Cannon", 30).put("foe", 1, "Cannon", 35).play(Attack(0, "foe")).objects == left
+    )
+
+
+def test_scale_multiplies_the_cards_the_link_and_the_ring():
+    cannon = setup(scale=1.5).cards["Cannon"]
+    assert (cannon.power, cannon.range_cm, cannon.size_cm, cannon.move_cm) == (3, 18, 9, 6)
+    Table(scale=1.5).play(PlayObject(0, "Cannon", square(17.9, 29)))
+    Table(scale=0.5).refuses("D5", PlayObject(0, "Cannon", square(16.2, 29)))
+    ring = propose_ring((300, 120), 2, Options(scale=2))
+    assert (ring.across_cm, ring.gap_cm) == (20, 66)
+
+
+@pytest.mark.parametrize(
+    ("board_cm", "players", "scale"),
+    [
+        ((60, 45), 2, 1),
+        ((60, 45), 4, 0.7),
+        ((90, 60), 4, 1),
+        ((120, 90), 3, 1),
+        ((180, 120), 4, 1.5),
+        ((400, 120), 2, 2),
+    ],
+)
+def test_the_proposed_lengths_suit_the_board(board_cm, players, scale):
+    proposal = suit_board(board_cm, players, PRESETS["revised"])
+    assert proposal.options.scale == scale and "close" not in proposal.text
+    start(Setup(tuple("ABCD")[:players], board_cm, proposal.ring.outlines, DECK, proposal.options))
+
+
+def test_printed_cards_keep_their_lengths_and_a_tight_board_is_pointed_out():
+    proposal = suit_board((60, 45), 4, PRESETS["revised"], printed=True)
+    assert proposal.options == PRESETS["revised"] and "21 cm apart. That is close" in proposal.text
+
+
+def test_a_name_that_ends_a_sentence_keeps_its_own_mark():
+    deck = (*DECK, replace(DECK[-1], name="Duck!"))
+    table = Table(instants=True, deck=deck).put("gun", 0, "Cannon", 30).put("foe", 1, "Archer", 35)
+    table.play(Attack(0, "foe", ruler_cm=(("gun", 11.8),)))
+    assert narrate(table.state, table.events[-1]).endswith("with power 3. The ruler says 11.8 cm.")
+    table.play(Defend(1, ("Duck!",)))
+    assert narrate(table.state, table.events[0]) == "Blue's archer holds, 3 against 4, using Duck!"

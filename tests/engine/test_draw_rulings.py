@@ -145,7 +145,7 @@ def test_d6_modifiers_add_up_on_your_own_object_and_leave_its_border():
 def test_d7_equal_range_reaches_and_more_is_refused_in_a_players_words():
     assert "foe" not in Table().put("gun", 0, "Cannon", 30).put("foe", 1, "Archer", 44).play(Attack(0, "foe")).objects
     refusal = Table().put("gun", 0, "Cannon", 30).put("keep", 1, "Castle", 46.3).refuses("D7", Attack(0, "keep"))
-    assert str(refusal) == "The cannon reaches 12 cm and the castle is 14.3 cm away."
+    assert str(refusal) == "The cannon has a range of 12 cm and the castle is 14.3 cm away."
     assert refusal.about == ("gun", "keep")
 
 

@@ -92,7 +92,7 @@ def test_bots_games_end_and_replay_from_json_to_the_same_state(name, seed):
     assert replay(rules, through_json(type(last.setup), last.setup), log) == last == through_json(type(last), last)
     for event in {type(event): event for _, step in history for event in step.events}.values():
         assert through_json(its_events.Event, event) == event
-        assert words.narrate(last, event).endswith(".")
+        assert words.narrate(last, event).endswith((".", "!"))
 
 
 @each_seed
