@@ -16,6 +16,7 @@ from cards.draw.lettering import BOLD, Lettering
 from cards.draw.tags import BITS, tag_bits
 from cards.errors import CardsError
 from engine.draw.cards import Card, Kind
+from engine.draw.words import card_line
 
 WIDTH, HEIGHT = 88.9, 63.5
 MARGIN = 4.45
@@ -23,9 +24,12 @@ POWER_ROOM = 15.0  # beside the range ruler
 RULER_THICKNESS = 2.6
 RANGE_RULER_Y, SIZE_RULER_Y = 56.2, 4.6  # their lower edges
 TAG_SIDE, TAG_FROM_RIGHT, TAG_Y = 22.0, 27.4, 16.5  # tags.CARD_CORNERS follows these
+PICTURE_TOP = (19.0, 42.0)
+SMALLER_PICTURE = 0.9  # leaves room for an ability's line below it
 
 INK = HexColor("#1b1f2a")
 _ACCENTS = {Kind.OBJECT: "#1d4fb8", Kind.MODIFIER: "#12753c", Kind.ATTACK: "#c22a1e", Kind.DEFENCE: "#6b35a8"}
+_WILD_ACCENT = "#b4530a"
 _SPLASHES = ("#ffe58a", "#c4e8ff", "#ffd0c4", "#cdf0c2", "#e6d6ff", "#ffdcab")
 _CAPTIONS = {
     Kind.MODIFIER: "MODIFIER: add to one of your objects",
@@ -62,6 +66,7 @@ class Painter:
     size: CardSize
     colour: bool
     tagged: bool = True
+    scale: float = 1.0  # the house rule, which sets what a wild card's points buy
 
     @property
     def ink(self) -> Color:
@@ -82,28 +87,35 @@ class Painter:
 
     def _face(self, card: Card) -> None:
         accent, right = self.accent(card.kind), self.width - MARGIN
+        accent = HexColor(_WILD_ACCENT) if card.budget and self.colour else accent
         self._begin(accent)
-        adds = "" if card.kind is Kind.OBJECT else "+"
+        limit, special = "up to " if card.budget else "", card_line(card, self.scale)
+
+        def number(value: float) -> str:
+            return f"{value:g}" if card.kind is Kind.OBJECT else f"{value:+g}".replace("-", "\u2212")
+
         if card.range_cm:
-            self._ruler(RANGE_RULER_Y, card.range_cm, accent)
+            self._ruler(RANGE_RULER_Y, abs(card.range_cm), accent)
         if card.range_cm or card.kind is Kind.OBJECT:
-            self._write(f"RANGE {adds}{card.range_cm:g} cm", MARGIN, 52.9, 2.5, accent)
+            self._write(f"RANGE {limit}{number(card.range_cm)} cm", MARGIN, 52.9, 2.5, accent)
         if card.power or card.kind is Kind.OBJECT:
-            self._power(f"{adds}{card.power}", card.kind, right - 6.3, 52.6, accent)
+            self._power(f"1-{card.power}" if card.budget else number(card.power), card.kind, right - 6.3, 52.6, accent)
         size = self.lettering.fitted(card.name, 5.8, self.width - 2 * MARGIN - POWER_ROOM)
         self._write(card.name, MARGIN, 44.6, size, self.ink)
-        self._picture(card)
+        self._picture(card, SMALLER_PICTURE if special else 1.0)
+        if special:
+            self._write(special, MARGIN, 11.9, self.lettering.fitted(special, 2.5, right - MARGIN), accent)
         self._text(card.text)
         self._tag(card)
-        extras = [f"hit points {adds}{card.hit_points}"] if card.hit_points else []
-        extras += [f"move {adds}{card.move_cm:g} cm"] if card.move_cm else []
+        extras = [f"{number(card.hit_points)} hit point{'s' * (card.hit_points != 1)}"] if card.hit_points else []
+        extras += [f"move {number(card.move_cm)} cm"] if card.move_cm else []
         small_print = " · ".join(extras)
         self.lettering.write(
             self.canvas, small_print, right - self.lettering.width(small_print, 2.1), 9.2, 2.1, self.ink
         )
         if card.kind is Kind.OBJECT:
             self._ruler(SIZE_RULER_Y, card.size_cm, self.ink)
-            self._write(f"SIZE {card.size_cm:g} cm", MARGIN, 8.6, 2.5, self.ink)
+            self._write(f"SIZE {limit}{card.size_cm:g} cm", MARGIN, 8.6, 2.5, self.ink)
         else:
             self.canvas.setFillColor(accent)
             self.canvas.roundRect(MARGIN, 3.6, right - MARGIN, 4.4, 1.2, stroke=0, fill=1)
@@ -114,7 +126,8 @@ class Painter:
         """The same on every card, and busy enough to hide the face when light comes through the paper."""
         accent = self.accent(Kind.OBJECT)
         self._begin(white)  # no border, since two sides of a sheet never quite line up
-        names, faint = list(doodles()), HexColor("#8fa9de" if self.colour else "#999999")
+        names = [name for name in dict.fromkeys([*self.deck.doodles.values(), *doodles()]) if name in doodles()]
+        faint = HexColor("#8fa9de" if self.colour else "#999999")
         for index in range(24):
             row, column = divmod(index, 6)
             if not (row in (1, 2) and 0 < column < 5):
@@ -160,10 +173,12 @@ class Painter:
         self._write(number, x, y + 1 - size * 0.36, size, white, centred=True)
         self._write("DEFENCE" if kind is Kind.DEFENCE else "POWER", x, y - 4.1, 1.7, white, centred=True)
 
-    def _picture(self, card: Card) -> None:
+    def _picture(self, card: Card, shrink: float) -> None:
         name, dice = self.deck.doodles[card.name], zlib.crc32(card.name.encode())
         if name not in doodles() and name != plain(card.name):
-            raise CardsError(f"There is no doodle called {name!r}. Name a card of the standard deck, or leave it out.")
+            raise CardsError(f"There is no doodle called {name!r}. Name a card of one of our decks, or leave it out.")
+        self.canvas.saveState()
+        self.canvas.transform(shrink, 0, 0, shrink, *((1 - shrink) * along for along in PICTURE_TOP))
         if self.colour:
             angles = np.linspace(0, 2 * math.pi, 90)
             radii = 13.2 + 0.9 * np.sin(3 * angles + dice) + 0.6 * np.sin(5 * angles + dice // 7)
@@ -178,6 +193,7 @@ class Painter:
             self.canvas.roundRect(6, 14.3, 26, 26, 3)
             self.canvas.setDash()
             self._write("your doodle here", 19, 15.8, 1.9, self.ink, centred=True)
+        self.canvas.restoreState()
 
     def _text(self, text: str) -> None:
         room = self.width - TAG_FROM_RIGHT - 2.5 - 35.5  # the tag needs white round it

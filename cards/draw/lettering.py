@@ -5,6 +5,7 @@ font on this computer, because reportlab can neither open most CJK fonts nor joi
 """
 
 import os
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -26,6 +27,15 @@ BOLD_PX = 2  # a font that is found has one weight, so its strokes are thickened
 # By the first word of a letter's Unicode name. For other scripts, Noto's font is named after that word.
 _NOTO = dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH"), "Noto Sans CJK")
 _NOTO |= dict.fromkeys(("LATIN", "GREEK", "CYRILLIC"), "Noto Sans")
+_FRIBIDI = {
+    "darwin": "Install it with `brew install fribidi`.",
+    "win32": "Windows has no installer for it. Put fribidi-0.dll, from MSYS2 or conda-forge, in a folder on the PATH, "
+    "or make the PDF on another system.",
+}
+# These scripts' marks are stored in the order in which they are drawn, and a font lays them over the letter before.
+_PLAIN_MARKS = ("COMBINING", "THAI", "LAO")
+# They only choose between two looks of a symbol, as after a heart. Few fonts have a glyph for them.
+_SELECTORS = dict.fromkeys(range(0xFE00, 0xFE10))
 
 
 class Lettering:
@@ -38,11 +48,11 @@ class Lettering:
         self._vera = _register()
 
     def width(self, text: str, size: float, font: str = PLAIN) -> float:
-        other = self._font_for(text)
+        other = self._font_for(text := text.translate(_SELECTORS))
         return pdfmetrics.stringWidth(text, font, size) if other is None else other.getlength(text) * size / EM_PX
 
     def write(self, canvas: Canvas, text: str, x: float, y: float, size: float, ink: Color, font: str = PLAIN) -> None:
-        other = self._font_for(text)
+        other = self._font_for(text := text.translate(_SELECTORS))
         if other is None:
             canvas.setFillColor(ink)
             canvas.setFont(font, size)
@@ -83,7 +93,8 @@ class Lettering:
     def _search(self, text: str) -> ImageFont.FreeTypeFont:
         letters = [letter for letter in dict.fromkeys(text) if unicodedata.category(letter) not in ("Zs", "Cf")]
         if not features.check("raqm") and any(map(_needs_shaping, letters)):
-            raise CardsError(f"{text!r} needs the FriBiDi library to order and join its letters. Install fribidi.")
+            cure = _FRIBIDI.get(sys.platform, "Install the package fribidi or libfribidi0.")
+            raise CardsError(f"{text!r} needs the FriBiDi library to order and join its letters. {cure}")
         lacking = [letter for letter in letters if ord(letter) not in self._vera]
         for path in [*self._first, *(_system_fonts() if self._fonts is None else self._fonts)]:
             if (font := _open(path)) and all(_has(path, letter) for letter in lacking + letters):
@@ -143,4 +154,5 @@ def _has(path: Path, letter: str) -> bool:
 
 
 def _needs_shaping(letter: str) -> bool:
-    return unicodedata.bidirectional(letter) in ("R", "AL") or unicodedata.category(letter)[0] == "M"
+    mark = unicodedata.category(letter)[0] == "M" and not unicodedata.name(letter, "").startswith(_PLAIN_MARKS)
+    return mark or unicodedata.bidirectional(letter) in ("R", "AL")

@@ -31,6 +31,7 @@ class Printed:
     cards: int
     pages: int
     card_size: CardSize
+    oversize: tuple[str, ...] = ()  # the cards whose rulers would not fit on the next size down
 
 
 def print_deck(
@@ -44,13 +45,14 @@ def print_deck(
     """Instants are printed whatever the rules, and last, so that one printing serves every game."""
     check_tags(deck)
     cards = [card for card in in_play(deck.cards, replace(options, instants=True)) for _ in range(card.copies)]
-    size, page, file = _card_size(cards), A4 if paper == Paper.A4 else LETTER, io.BytesIO()
+    size, oversize = _card_size(cards)
+    page, file = A4 if paper == Paper.A4 else LETTER, io.BytesIO()
     canvas = Canvas(file, pagesize=page, invariant=True, pageCompression=True)
     canvas.setTitle(f"Draw! {deck.name}")
     canvas.setCreator("inkref")
     canvas.setAuthor("")
     canvas.setViewerPreference("PrintScaling", "None")
-    painter = Painter(canvas, lettering or Lettering(), deck, size, colour)
+    painter = Painter(canvas, lettering or Lettering(), deck, size, colour, scale=options.scale)
     sheet = _Sheet(painter, page)
     faces = [cards[first : first + sheet.holds] for first in range(0, len(cards), sheet.holds)]
     draw_rules_sheet(painter, cards[0], options, page)
@@ -66,19 +68,22 @@ def print_deck(
             sheet.backs(len(some))
     pages = canvas.getPageNumber() - 1
     canvas.save()
-    return Printed(file.getvalue(), len(cards), pages, size)
+    return Printed(file.getvalue(), len(cards), pages, size, oversize)
 
 
-def _card_size(cards: list[Card]) -> CardSize:
-    """The smallest on which every ruler fits. All cards are one size, or their backs would tell."""
+def _card_size(cards: list[Card]) -> tuple[CardSize, tuple[str, ...]]:
+    """The smallest on which every ruler fits, and the cards that need it. Backs of mixed sizes would tell."""
+    too_long: tuple[str, ...] = ()
     for size in CARD_SIZES:
-        too_long = [
-            card for card in cards if card.range_cm > size.longest_range_cm or card.size_cm > size.longest_size_cm
-        ]
-        if not too_long:
-            return size
+        fits = {
+            card.name: abs(card.range_cm) <= size.longest_range_cm and card.size_cm <= size.longest_size_cm
+            for card in cards
+        }
+        if all(fits.values()):
+            return size, too_long
+        too_long = tuple(name for name in fits if not fits[name])
     raise CardsError(
-        f"The rulers of {too_long[0].name!r} do not fit on a card at true scale. The biggest card holds a range of "
+        f"The rulers of {too_long[0]!r} do not fit on a card at true scale. The biggest card holds a range of "
         f"{size.longest_range_cm:g} cm and a size of {size.longest_size_cm:g} cm. Shorten them."
     )
 

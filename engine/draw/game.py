@@ -108,7 +108,11 @@ def _check_limits(deck: tuple[Card, ...]) -> None:
     for card in deck:
         costs = card.kind is Kind.MODIFIER
         power, range_cm = (abs(card.power), abs(card.range_cm)) if costs else (card.power, card.range_cm)
-        bounded = [(power, MOST_POINTS), (card.hit_points, MOST_POINTS), (card.budget or 0, MOST_BUDGET)]
+        bounded: list[tuple[float, float]] = [
+            (power, MOST_POINTS),
+            (card.hit_points, MOST_POINTS),
+            (card.budget or 0, MOST_BUDGET),
+        ]
         bounded += [(cm, LONGEST_CM) for cm in (range_cm, card.size_cm, card.move_cm)]
         bounded += [(each.amount, LONGEST_CM if each.unit is Unit.CM else MOST_POINTS) for each in card.abilities]
         if not all(0 <= number <= most for number, most in bounded):

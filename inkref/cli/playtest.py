@@ -10,6 +10,7 @@ import typer
 
 from calibration.size import parse_size
 from calibration.writing import write_whole
+from cards.draw.forms import as_choice, as_whole
 from cards.draw.house_rules import CREATURES_PRESET, load_creature_rules, load_rules
 from engine.draw.options import DEFAULT_PRESET
 from inkref.cli.output import JsonOption, answer
@@ -18,7 +19,7 @@ from inkref.lab.creature_games import CreatureTable
 from inkref.lab.lab import MOST_GAMES, playing
 from inkref.lab.report import summarise
 from inkref.lab.result import Bot, Result
-from inkref.lab.settings import options_for, settings, typed
+from inkref.lab.settings import options_for, settings
 from inkref.lab.text import Finding, as_comparison, as_record, as_text
 
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ def _tables(
 ) -> "list[CreatureTable | DrawTable]":
     tables: list[CreatureTable | DrawTable] = []
     for setting in map(dict, tried):
-        seats = _seats(bots, typed("players", setting.pop("players", str(players))).whole(2, MOST_PLAYERS))
+        seats = _seats(bots, as_whole(setting.pop("players", players), 2, MOST_PLAYERS))
         if game == Game.DRAW:
             tables.append(_draw_table(seats, setting, rules or DEFAULT_PRESET, deck, size, len(tried) > 1))
         else:
@@ -122,7 +123,7 @@ def _draw_table(
     from inkref.lab.draw_games import Boost, DrawTable
 
     board = parse_size(setting.pop("size", size))
-    boost = typed("boost", setting.pop("boost", "none")).choice(["none", *Boost])
+    boost = as_choice(setting.pop("boost", "none"), ["none", *Boost])
     options, board_cm = options_for(load_rules(rules), setting, idle_ok), (board.width_cm, board.height_cm)
     return DrawTable(seats, options, load_deck(deck).cards, board_cm, None if boost == "none" else Boost(boost))
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import product
 
-from cards.draw.forms import Field, plain
+from cards.draw.forms import plain
 from cards.draw.house_rules import AnyOptions, with_rules
 from inkref.errors import RequestError
 
@@ -31,8 +31,4 @@ def settings(fixed: Sequence[str], varied: Sequence[str]) -> list[dict[str, str]
 
 
 def options_for(base: AnyOptions, setting: dict[str, str], idle_ok: bool) -> AnyOptions:
-    return with_rules(base, {name: typed(name, value) for name, value in setting.items()}, idle_ok)
-
-
-def typed(name: str, value: str) -> Field:
-    return Field.typed(value, "The command line", name)
+    return with_rules(base, setting, idle_ok, "The command line")

@@ -168,7 +168,7 @@ def test_d20_siege_counts_only_against_a_territory():
 def test_d21_a_pack_animal_is_stronger_in_company():
     game = table().put("wolf", 0, "Wolf", 30).put("foe", 1, "Castle", 36)
     assert prospect(game.state, 0, game.state.drawing("foe")).power == 1
-    assert game.put("bow", 0, "Archer", 40).play(Attack(0, "foe")).events[0].power == 6
+    assert game.put("bow", 0, "Archer", 40).play(Attack(0, "foe")).events[1].power == 6
 
 
 def test_d22_a_leaper_may_be_drawn_farther_out():

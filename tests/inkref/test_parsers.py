@@ -212,7 +212,9 @@ def test_a_deck_reads_back_from_yaml_and_from_a_record(saved, cards, braces, esc
     st.builds(
         Options,
         **dict.fromkeys(["grid", "refill", "hit_points"], st.just(True)),
-        **{name: st.integers(*limits).map(float if name.endswith("_cm") else int) for name, limits in LIMITS.items()},
+        **{
+            name: st.sampled_from(limits).map(float if name.endswith("_cm") else abs) for name, limits in LIMITS.items()
+        },
         instants=st.booleans(),
         victory=st.sampled_from([Victory.FIRST_TERRITORY, Victory.LAST_TERRITORY]),
     )
@@ -262,7 +264,7 @@ def test_a_blank_version_or_preset_is_one_not_given(saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("range: 3", "range: 1,000 mm", "decimals or thousands"),
+        ("range: 3", "range: 1,200 mm", "120 cm is out of range"),
         ("range: 3", "copies: 1.000", "decimals or thousands"),
         ("range: 3", "range: 100.1", "out of range"),
         ("range: 3", "power: 100", "out of range"),

@@ -28,3 +28,13 @@ def test_a_failure_leaves_the_users_files_as_they_were(tmp_path):
     done = inkref("print", "deck", "--deck", deck, "-o", pdf)
     assert done.returncode == 1 and "'Ant' do not fit" in done.stderr
     assert pdf.read_text() == "old" and deck.read_text().startswith("objects")
+
+
+def test_only_inkrefs_own_pdf_is_replaced_and_an_oversize_card_is_named(tmp_path):
+    deck, pdf = tmp_path / "d.yaml", tmp_path / "d.pdf"
+    deck.write_text(DECK.replace("20 mm", "7"))
+    pdf.write_text("mine")
+    assert "--force" in inkref("print", "deck", "--deck", deck, "-o", pdf).stderr and pdf.read_text() == "mine"
+    done = inkref("print", "deck", "--deck", deck, "-o", pdf, "--force")
+    assert "larger than poker size because of Ant. The next size down holds a range of 6.5 cm" in done.stdout
+    assert inkref("print", "deck", "--deck", deck, "-o", pdf, "--backs").returncode == 0

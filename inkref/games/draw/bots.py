@@ -133,7 +133,7 @@ def _plans(field: Battlefield, plays: Sequence[Play], shrink: float, spin: float
     new = np.flatnonzero(table[:, 3] < 0)
     places_cm, ways = field.places(table[new, 0] + table[new, 2], spin)
     plays_of = np.concatenate([np.array(which, dtype=np.int64), new.repeat(len(ways))])
-    arms_cm = np.concatenate([np.zeros(len(which)), (1j * table[new, 1, None] * ways).ravel()])
+    arms_cm = np.concatenate([np.zeros(len(which), complex), (1j * table[new, 1, None] * ways).ravel()])
     table, centres = table[plays_of], np.concatenate([centres_cm, places_cm.ravel()])
     return Plans(centres, table[:, 0], arms_cm, table[:, 4:], table[:, 3].astype(int)), plays_of
 

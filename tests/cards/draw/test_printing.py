@@ -12,9 +12,9 @@ from calibration.markers import find_markers
 from cards.draw.deck import Deck, load_deck
 from cards.draw.face import MARGIN, RANGE_RULER_Y, SIZE_RULER_Y
 from cards.draw.forms import plain
-from cards.draw.lettering import Lettering
+from cards.draw.lettering import Lettering, features
 from cards.draw.printing import CHECK_BAR_FROM_BLOCK_MM, print_deck
-from cards.draw.tags import TagReader, tag_bits
+from cards.draw.tags import TagReader, check_tags, tag_bits
 from cards.errors import CardsError
 from engine.draw.cards import Card, Kind
 from engine.draw.options import PRESETS, Options, Victory
@@ -71,7 +71,8 @@ def test_rulers_and_the_check_bar_are_true_to_scale_on_the_page(paper):
 
 @pytest.mark.parametrize(("range_cm", "size_cm", "grid", "turns"), [(9, 11, (2, 2), -1), (12, 15.5, (1, 2), 0)])
 def test_longer_rulers_get_bigger_cards_at_the_same_scale(range_cm, size_cm, grid, turns):
-    printed = print_deck(deck_of(thing("Giant", range_cm, size_cm)), Options())
+    printed = print_deck(deck_of(thing("Giant", range_cm, size_cm), thing("Ant")), Options())
+    assert printed.oversize == ("Giant",)
     face = np.rot90(faces(printed.pdf, 1, PX_PER_MM, *grid)[0], turns)
     assert rulers_mm(face, printed.card_size.zoom) == pytest.approx([10 * range_cm, 10 * size_cm], abs=0.25)
 
@@ -148,6 +149,33 @@ def test_printed_cards_stay_themselves_when_the_deck_is_edited(tmp_path):
     reader = TagReader(load_deck(path))
     assert [[seen.name for seen in reader.find(face)] for face in standard_faces()[:3]] == [["Big gun"], [], ["DRAGON"]]
     assert np.packbits(tag_bits("cannon")).tobytes().hex() == "e25578e8f0"
+
+
+def test_the_second_deck_prints_at_poker_size_with_tags_of_its_own():
+    second = load_deck("kitchen-sink")
+    assert not set(second.tags) & set(DECK.tags)
+    check_tags(replace(DECK, tags=DECK.tags | second.tags))
+    some = [replace(card, copies=1) for card in second.cards if card.name in ("Popcorn", "Leftovers", "Muscles")]
+    assert print_deck(second, Options()).oversize == ()
+    pdf, dice = print_deck(replace(second, cards=tuple(some)), Options()).pdf, np.random.default_rng(0)
+    text = pypdfium2.PdfDocument(pdf)[1].get_textpage().get_text_range()
+    assert all(words in text for words in ("no nearer than 3 cm", "Wild: share", "SIZE up to", "RANGE \u2212"))
+    for card, face in zip(some, faces(pdf, 1), strict=False):
+        picture = photographed(face, 24, dice, 0.8)[0]
+        assert [seen.name for seen in TagReader(second).find(picture)] == [card.name]
+        assert TagReader(DECK).find(picture) == []
+
+
+def test_only_scripts_that_are_reordered_or_joined_need_fribidi(monkeypatch):
+    monkeypatch.setattr(features, "check", lambda _: False)
+    for text, message in (
+        ("ปืนใหญ่", "No font here"),
+        ("\u2764\ufe0f", "No font here"),
+        ("مدفع", "FriBiDi"),
+        ("किला", "FriBiDi"),
+    ):
+        with pytest.raises(CardsError, match=message):
+            Lettering(fonts=[]).width(text, 10)
 
 
 def test_two_cards_with_one_tag_are_refused():
