@@ -43,7 +43,7 @@ def run(
         if source is not None:
             table.setup.choose_camera(source)
         if resume is not None:
-            table.resume(locate(Path(resume), table.shelf.home, samples=False), table.setup.try_last_camera())
+            table.resume(locate(Path(resume), table.shelf.home, samples=False), source)
         listen_at = share(table, address, renew_keys=resume is None) if shared else LOOPBACK
         serve(table, port, not no_browser, listen_at)
 

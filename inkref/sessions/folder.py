@@ -3,7 +3,13 @@
 import json
 import os
 import re
+import shutil
 import tempfile
+import time
+import weakref
+import zipfile
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -16,13 +22,15 @@ import sample_frames
 from calibration.arrays import Picture
 from calibration.file import load, save
 from calibration.model import Calibration
+from calibration.writing import rename, write_whole
 from engine.errors import RulesError
 from engine.records import from_record, to_record
 from inkref.errors import RequestError
+from inkref.games import spec_for
+from inkref.games.spec import GameSpec
 from inkref.referee.course import Course, Entry
 from inkref.sessions.errors import SessionError
-from inkref.sessions.games import referee_for
-from inkref.sessions.log import read_log
+from inkref.sessions.log import MOST_LOG_BYTES, read_log
 from vision.errors import VisionError
 from vision.photo import open_photo
 
@@ -30,7 +38,9 @@ FORMAT = "inkref-session"
 VERSION = 1
 HEADER, LOG, CALIBRATION, FRAMES = "session.json", "log.jsonl", "calibration.yaml", "frames"
 MOST_HEADER_BYTES = 2**20  # the standard deck takes 15 kB
+MOST_UNPACKED_BYTES = 8 * MOST_LOG_BYTES  # a long game's frames take about 100 MB
 FRAME_NAME = re.compile(r"\d{1,9}\.jpg")
+OWNER_ONLY = 0o700  # the plan's seed gives away the deal
 LAST = "last"  # names the game last played
 NAMES_OFFERED = 3
 
@@ -45,7 +55,7 @@ class _Header:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stored:
     folder: Path
     game: str
@@ -54,6 +64,10 @@ class Stored:
     note: str  # for whoever opens it, such as that its frames are rendered
     entries: tuple[Entry, ...]
     log_bytes: int  # up to the end of the last whole entry
+
+    @property
+    def spec(self) -> GameSpec:
+        return spec_for(self.game)
 
     def calibration(self) -> Calibration | None:
         path = self.folder / CALIBRATION
@@ -73,7 +87,7 @@ class Stored:
     def course(self, entries: int | None = None) -> Course:
         """The game after that many entries, or all of them."""
         try:
-            course = Course(referee_for(self.game), self.plan)
+            course = Course(self.spec.referee, self.plan)
         except (RulesError, RequestError) as error:
             raise SessionError(f"{self.folder / HEADER} describes a game that cannot be played: {error}") from None
         for entry in self.entries[:entries]:
@@ -94,7 +108,13 @@ def sessions_home() -> Path:
 def find_sessions(home: Path) -> list[Path]:
     """The session folders directly under `home`, the last played first."""
     logs = [header.with_name(LOG) for header in home.glob(f"[!.]*/{HEADER}")]
-    return [log.parent for log in sorted(filter(Path.is_file, logs), key=lambda log: -log.stat().st_mtime)]
+    return [log.parent for log in sorted(filter(Path.is_file, logs), key=lambda log: -log.stat().st_mtime_ns)]
+
+
+def mark_played(folder: Path) -> None:
+    """Makes it the `last`, even if no move follows."""
+    with suppress(OSError):
+        os.utime(folder / LOG, ns=(time.time_ns(),) * 2)
 
 
 def sample_sessions() -> list[Path]:
@@ -124,59 +144,97 @@ def unused_folder(home: Path, game: str) -> Path:
 
 
 def create(folder: Path, game: str, plan: Any, calibration: Calibration | None = None, note: str = "") -> None:
-    """The folder appears whole or not at all."""
-    referee_for(game).open(plan)
+    """The folder appears whole or not at all, and only its owner can open it."""
+    spec_for(game).referee.open(plan)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise SessionError(f"{folder} already exists, so it was left alone. Resume it, or choose another name.")
     header = _Header(FORMAT, VERSION, game, datetime.now().astimezone().isoformat("T", "seconds"), {}, note)
+    content = json.dumps(to_record(header) | {"plan": to_record(plan)}, indent=1).encode()
+    if len(content) > MOST_HEADER_BYTES:
+        raise SessionError(
+            f"The rules and deck are over the limit of {MOST_HEADER_BYTES // 2**20} MB. Use fewer cards."
+        )
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".inkref-", dir=folder.parent) as scratch:
             draft = Path(scratch) / "session"
-            (draft / FRAMES).mkdir(parents=True)
-            write_durably(draft / HEADER, json.dumps(to_record(header) | {"plan": to_record(plan)}, indent=1).encode())
-            write_durably(draft / LOG, b"")
+            draft.mkdir(OWNER_ONLY)
+            (draft / FRAMES).mkdir(OWNER_ONLY)
+            write_private(draft / HEADER, content)
+            write_private(draft / LOG, b"")
             if calibration is not None:
                 save(calibration, draft / CALIBRATION)
             if folder.exists():
                 folder.rmdir()
-            draft.rename(folder)
-        _sync_folder(folder.parent)
+            rename(draft, folder)
     except OSError as error:
         raise SessionError(f"Cannot start a session in {folder}: {error.strerror}. Choose another folder.") from None
 
 
 def read(folder: Path) -> Stored:
-    """`folder` may also be the session's header or log, as when one is dragged onto a terminal."""
+    """`folder` may also be the session's header or log, as when one is dragged onto a terminal, or an export."""
+    if is_export(folder):
+        return _read_export(folder)
     if folder.name in (HEADER, LOG) and folder.is_file():
         folder = folder.parent
     fields = _read_header(folder)
     try:
         header: _Header = from_record(_Header, fields)
-        referee = referee_for(header.game)
+        referee = spec_for(header.game).referee
         plan = from_record(referee.plan_type, header.plan)
     except RulesError as error:
         raise SessionError(f"{folder / HEADER} is damaged. {str(error).rstrip('.')}. Restore it from a copy.") from None
+    except RequestError as error:
+        raise SessionError(str(error)) from None
     entries, log_bytes = read_log(folder / LOG, referee.call_type)
     return Stored(folder, header.game, plan, header.started, header.note, tuple(entries), log_bytes)
 
 
-def write_durably(path: Path, content: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    _sync_folder(path.parent)
+def write_private(path: Path, content: bytes) -> None:
+    write_whole(path, content, private=True)
 
 
-def _sync_folder(folder: Path) -> None:
-    """Makes a new name survive a power cut. Windows cannot open a folder, and has no need to."""
-    if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+def is_export(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def is_exported(name: str) -> bool:
+    """Whether a file, named from its session's folder, is part of the game itself. Keys and cameras are not."""
+    folder, _, frame = name.partition("/")
+    return name in (HEADER, LOG, CALIBRATION) or (folder == FRAMES and FRAME_NAME.fullmatch(frame) is not None)
+
+
+def _read_export(path: Path) -> Stored:
+    """It is unpacked into a temporary folder, which lasts as long as what is returned."""
+    scratch = Path(tempfile.mkdtemp(prefix="inkref-"))
+    try:
+        _unpack(path, scratch / path.name)
+        stored = read(scratch / path.name)
+    except BaseException as error:
+        shutil.rmtree(scratch, ignore_errors=True)
+        if isinstance(error, SessionError):
+            raise SessionError(str(error).replace(str(scratch / path.name), str(path))) from None
+        raise
+    weakref.finalize(stored, shutil.rmtree, scratch, ignore_errors=True)
+    return stored
+
+
+def _unpack(path: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            tops = [name.removesuffix(HEADER) for name in archive.namelist() if name.rpartition("/")[2] == HEADER]
+            if len(tops) != 1:
+                raise SessionError(f"{path} holds {len(tops)} sessions. Give one that the table page exported.")
+            inside = {it.filename.removeprefix(tops[0]): it for it in archive.infolist()}
+            wanted = {name: it for name, it in inside.items() if it.filename.startswith(tops[0]) and is_exported(name)}
+            if sum(it.file_size for it in wanted.values()) > MOST_UNPACKED_BYTES:
+                raise SessionError(f"{path} unpacks to over the limit of {MOST_UNPACKED_BYTES // 2**30} GB.")
+            (folder / FRAMES).mkdir(parents=True)
+            for name, member in wanted.items():
+                with archive.open(member) as packed, (folder / name).open("wb") as file:
+                    shutil.copyfileobj(packed, file)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):  # the last is a password, or a rare compression
+        raise SessionError(f"{path} is not a zip file that inkref can open. Export the game again.") from None
 
 
 def _read_header(folder: Path) -> dict[str, Any]:
@@ -185,8 +243,10 @@ def _read_header(folder: Path) -> dict[str, Any]:
         raise SessionError(f"There is no session {folder}. Check the name.")
     if not path.is_file():
         raise SessionError(f"{folder} is not a session. Name a folder that has a {HEADER} in it.")
+    if path.stat().st_size > MOST_HEADER_BYTES:
+        raise SessionError(f"{path} is over the limit of {MOST_HEADER_BYTES // 2**20} MB, so it was not read.")
     try:
-        fields = json.loads(path.read_bytes()) if path.stat().st_size <= MOST_HEADER_BYTES else None
+        fields = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:

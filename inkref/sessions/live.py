@@ -18,9 +18,9 @@ from calibration.file import save
 from calibration.model import Calibration
 from inkref.errors import USER_ERRORS
 from inkref.referee.calls import Eye
+from inkref.sessions.bots import Bots
 from inkref.sessions.errors import SessionError
 from inkref.sessions.folder import CALIBRATION
-from inkref.sessions.games import eye_for
 from inkref.sessions.session import FAULT, Session
 from inkref.sessions.snapshot import Snapshot
 from inkref.sessions.video import VideoRecorder
@@ -41,10 +41,16 @@ class LiveGame:
         self._writer = ThreadPoolExecutor(1, "referee")
         self._listeners: list[Callable[[Snapshot], None]] = []
         self._camera: tuple[Source, threading.Thread] | None = None
-        self._camera_trouble: str | None = None
+        self._eye: Eye | None = None
+        self._eye_trouble: str | None = None
+        self._source_trouble: str | None = None
+        self.video_fault: str | None = None  # why a video that was asked for stopped
         self._closed = threading.Event()
         self._retrier = threading.Thread(target=self._retry_disk, name="disk", daemon=True)
         self._retrier.start()
+        self._bot_fault: tuple[int, str] | None = None  # with the version at which it holds
+        self._bots = Bots(lambda *move: self.tap(*move).result(), self._tell_of_bot)
+        self._bots.hear(self.snapshot)
 
     def listen(self, listener: Callable[[Snapshot], None]) -> None:
         self._listeners.append(listener)
@@ -56,10 +62,16 @@ class LiveGame:
     def watch(self, source: Source, calibration: Calibration | None = None, video: bool = False) -> None:
         """Takes over `source`, in place of any other. `calibration` is for a camera that is not the stored one."""
         stored = self.stored
-        eye = eye_for(stored.game, stored.plan, calibration or stored.calibration())
-        if calibration is not None and not (stored.folder / CALIBRATION).exists():
-            save(calibration, stored.folder / CALIBRATION)
+        try:
+            eye = stored.spec.open_eye(stored.plan, calibration or stored.calibration())
+            if calibration is not None and not (stored.folder / CALIBRATION).exists():
+                save(calibration, stored.folder / CALIBRATION)
+        except BaseException:
+            source.close()
+            raise
         self.stop_watching()
+        self._eye = eye
+        self._queue(lambda: None).result()  # so that the eye hears how the game stands
         recorder = VideoRecorder(stored.folder) if video else None
         thread = threading.Thread(target=self._run_camera, args=(source, eye, recorder), name="camera", daemon=True)
         self._camera = source, thread
@@ -67,10 +79,7 @@ class LiveGame:
 
     def stop_watching(self) -> None:
         if self._camera:
-            (source, thread), self._camera = self._camera, None
-            source.close()
-            thread.join()
-            self._camera_trouble = None
+            self._stop_camera()
             self._queue(lambda: self._session.see(None)).result()
 
     def wait_for_source(self) -> None:
@@ -80,7 +89,8 @@ class LiveGame:
 
     def close(self) -> None:
         if not self._closed.is_set():
-            self.stop_watching()
+            self._bots.close()
+            self._stop_camera()  # and nothing is judged without it, so its questions stay open for a resume
             self._closed.set()
             self._retrier.join()
             self._writer.shutdown()
@@ -91,6 +101,13 @@ class LiveGame:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _stop_camera(self) -> None:
+        if self._camera:
+            (source, thread), self._camera = self._camera, None
+            source.close()
+            thread.join()
+            self._eye = self._eye_trouble = self._source_trouble = None
 
     def _queue(self, job: Callable[[], None]) -> Future[Snapshot]:
         def run() -> Snapshot:
@@ -107,8 +124,12 @@ class LiveGame:
 
     def _announce(self) -> None:
         now = self._session.snapshot
-        self.snapshot = replace(now, trouble=now.trouble or self._camera_trouble)
-        for listener in self._listeners:
+        if heard := getattr(self._eye, "heard", None):  # an eye that learns from corrections must know of their undoing
+            heard(now.record)
+        of_bot = self._bot_fault[1] if self._bot_fault and self._bot_fault[0] == now.version else None
+        troubles = dict.fromkeys(filter(None, [now.trouble, self._eye_trouble, of_bot, self.video_fault]))
+        self.snapshot = replace(now, trouble=" ".join(troubles) or None, source_trouble=self._source_trouble)
+        for listener in (*self._listeners, self._bots.hear):
             try:
                 listener(self.snapshot)
             except Exception:  # one broken page must not stop the game, or the other pages
@@ -117,21 +138,34 @@ class LiveGame:
     def _run_camera(self, source: Source, eye: Eye, recorder: VideoRecorder | None) -> None:
         try:
             for item in source:
-                self._tell(self._take(item, eye, recorder) if isinstance(item, Frame) else item.message)
+                if isinstance(item, Frame):
+                    if recorder and not self._record(recorder, item):
+                        recorder = None
+                    self._tell(self._take(item, eye), None)
+                else:
+                    self._tell(None, item.message)
         except (*USER_ERRORS, OSError) as error:
-            self._tell(str(error))
+            self._tell(None, str(error))
         finally:
             if recorder:
-                recorder.close()
+                self._record(recorder, None)
 
-    def _take(self, frame: Frame, eye: Eye, recorder: VideoRecorder | None) -> str | None:
+    def _record(self, recorder: VideoRecorder, frame: Frame | None) -> bool:
+        """None ends the video. Returns whether it is whole so far; the judging goes on either way."""
+        try:
+            recorder.add(frame.picture, frame.t) if frame else recorder.close()
+        except SessionError as error:
+            self.video_fault = str(error)
+            self._queue(lambda: None).result()
+            return False
+        return True
+
+    def _take(self, frame: Frame, eye: Eye) -> str | None:
         """Returns the trouble, if there is any. The camera waits for the verdict, so that sights cannot pile up."""
         try:
-            if recorder:
-                recorder.add(frame.picture, frame.t)
             if look := eye.watch(frame.picture, frame.t, frame.still, self.snapshot.record):
                 self._queue(lambda: self._session.see(look)).result()
-            elif self._camera_trouble == FAULT:
+            elif self._eye_trouble == FAULT:
                 return FAULT
         except USER_ERRORS as error:
             return str(error)
@@ -140,10 +174,14 @@ class LiveGame:
             return FAULT
         return eye.trouble
 
-    def _tell(self, trouble: str | None) -> None:
-        if trouble != self._camera_trouble:
-            self._camera_trouble = trouble
+    def _tell(self, of_eye: str | None, of_source: str | None) -> None:
+        if (of_eye, of_source) != (self._eye_trouble, self._source_trouble):
+            self._eye_trouble, self._source_trouble = of_eye, of_source
             self._queue(lambda: None).result()
+
+    def _tell_of_bot(self, fault: str) -> None:
+        self._bot_fault = self.snapshot.version, fault
+        self._queue(lambda: None).result()
 
     def _retry_disk(self) -> None:
         while not self._closed.wait(RETRY_DISK_S):

@@ -5,12 +5,12 @@ reader passes over it and the next writer cuts it off.
 """
 
 import json
-import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from calibration.writing import sync
 from engine.errors import RulesError
 from engine.records import from_record, to_record
 from inkref.referee.course import Entry
@@ -68,7 +68,7 @@ class LogWriter:
             rest = memoryview(line)
             while rest:
                 rest = rest[self._file.write(rest) :]
-            os.fsync(self._file.fileno())
+            sync(self._file.fileno())
         except OSError:
             with suppress(OSError):
                 self._file.truncate(self._whole_bytes)

@@ -10,7 +10,6 @@ from inkref.errors import USER_ERRORS
 from inkref.referee.calls import Eye, Look
 from inkref.referee.course import Course, Entry, Finding
 from inkref.sessions.folder import Stored
-from inkref.sessions.games import eye_for
 from inkref.sessions.snapshot import Snapshot
 
 
@@ -59,7 +58,7 @@ class _Frames:
     def read(self, entry: Entry, name: str, course: Course) -> Look:
         stored = self._stored
         if self._eye is None or entry.first:
-            self._eye = eye_for(stored.game, stored.plan, stored.calibration())
+            self._eye = stored.spec.open_eye(stored.plan, stored.calibration())
         if self.look is None or name != self._name:
             self.look = self._eye.reread(stored.frame(name), entry.t, entry.busy, course.record, entry.aside)
             self._name = name

@@ -6,6 +6,7 @@ It is not for two threads at once: `LiveGame` gives it a queue.
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,12 +14,15 @@ from typing import Any, Self
 import cv2
 from filelock import FileLock, Timeout
 
+from calibration.writing import WriteError
 from engine.records import from_record
-from inkref.referee.calls import JPEG_QUALITY, Look, Question
+from inkref.errors import USER_ERRORS
+from inkref.referee.calls import JPEG_QUALITY, Look
 from inkref.referee.course import Answer, Entry, Origin, StaleTap, Undo
 from inkref.sessions.errors import SessionError
-from inkref.sessions.folder import LOG, read, write_durably
+from inkref.sessions.folder import LOG, OWNER_ONLY, is_export, read, write_private
 from inkref.sessions.log import LogWriter
+from inkref.sessions.questions import Questions, keep_questions, kept_questions
 from inkref.sessions.snapshot import Snapshot
 
 LOCK = ".lock"
@@ -30,7 +34,11 @@ _log = logging.getLogger(__name__)
 class Session:
     def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
         """Opens a folder that `folder.create` made, and goes on from its last whole entry."""
+        if is_export(folder):
+            raise SessionError(f"{folder} can be replayed, but not played on. Unpack it, and name the folder.")
         self.folder = read(folder).folder
+        with suppress(OSError):  # it may have been unpacked or copied here
+            self.folder.chmod(OWNER_ONLY)
         self._lock = FileLock(self.folder / LOCK, timeout=0, thread_local=False)
         try:
             self._lock.acquire()
@@ -38,7 +46,12 @@ class Session:
             raise SessionError(f"{self.folder} is being played in another inkref. Close that one first.") from None
         try:
             self.stored = read(folder)  # again, since the last writer may have added to it before letting go
-            self.course = self.stored.course()
+            self.course = self.stored.course(0)
+            self._seated: tuple[str, ...] = ()
+            self._follow_seats()
+            for entry in self.stored.entries:
+                self.stored.enter(self.course, entry)
+                self._follow_seats()
             self._log = LogWriter(self.folder / LOG, self.stored.log_bytes)
         except BaseException:
             self._lock.release()
@@ -48,7 +61,9 @@ class Session:
         self._look: Look | None = None
         self._frame: str | None = None  # the name under which the look's picture is stored, once it is
         self._first = False  # the log has yet to show that a camera began to watch
-        self._questions: tuple[Question[Any], ...] = ()
+        self._questions = kept_questions(self.folder, len(self.course.entries), self.course.referee.call_type)
+        self._unlooked = self._questions  # those from before the resume, which stay open until a camera has looked
+        self._kept: tuple[int, Questions] = len(self.course.entries), self._questions
         self._hints: tuple[str, ...] = ()
         self._fault: str | None = None
         self.disk_trouble: str | None = None
@@ -57,12 +72,12 @@ class Session:
     @property
     def snapshot(self) -> Snapshot:
         open_now = {"questions": self._questions, "hints": self._hints, "trouble": self.disk_trouble or self._fault}
-        return Snapshot.of(self.stored.game, self.course, look=self._look, **open_now)
+        return Snapshot.of(self.stored.game, self.course, look=self._look, seated=self._seated, **open_now)
 
     def see(self, look: Look | None) -> None:
         """None says that there is no camera any more."""
         self._first = self._first or self._look is None
-        self._look, self._frame, self._fault = look, None, None
+        self._look, self._frame, self._fault, self._unlooked = look, None, None, ()
         self.judge()
 
     def tap(self, tap: Any, seat: int | None = None, version: int | None = None) -> None:
@@ -74,6 +89,7 @@ class Session:
         entry = self.course.tapped(tap, seat, self._look and self._look.sight, self._questions)
         if not self._write(entry):
             raise SessionError(self.disk_trouble)
+        self._unlooked = self._left_open(tap)
         self.judge()
 
     def judge(self) -> None:
@@ -94,7 +110,10 @@ class Session:
                 self._questions = self._hints = ()
                 return
             self._first = False
-        self._questions, self._hints, self.disk_trouble = found.questions, found.hints, None
+        raised = {question.id for question in found.questions}
+        self._questions = (*found.questions, *(each for each in self._unlooked if each.id not in raised))
+        self._hints, self.disk_trouble = found.hints, None
+        self._keep_questions()
 
     def close(self) -> None:
         self._log.close()
@@ -114,20 +133,43 @@ class Session:
                 entry = replace(entry, frame=frame, busy=self._look.busy, aside=self._look.aside)
             entry = replace(entry, t=round(self._clock() - self._began, 2))
             self._log.append(entry)
-        except OSError as error:
-            self.disk_trouble = (
-                f"Cannot save the game in {self.folder}: {error.strerror}. "
-                "Nothing is lost, and play goes on as soon as there is room."
-            )
+        except (OSError, WriteError) as error:
+            why = getattr(error.__context__ if isinstance(error, WriteError) else error, "strerror", "the disk failed")
+            self.disk_trouble = f"Cannot save the game: {why}. Nothing is lost, and play goes on as soon as it can."
             return False
         self.course.enter(entry)
+        self._follow_seats()
         return True
+
+    def _follow_seats(self) -> None:
+        spec, record = self.stored.spec, self.course.record
+        self._seated = (self._seated or spec.names(record)) if spec.has_begun(record) else ()
+
+    def _left_open(self, tap: Any) -> Questions:
+        """An answer settles only its own question. After any other tap, only the camera can tell what is open."""
+        if not isinstance(tap, Answer):
+            return ()
+        left = []
+        for question in self._unlooked:
+            with suppress(*USER_ERRORS):
+                for choice in question.choices:
+                    self.course.would_say(choice.calls)
+                left += [question] if question.id != tap.question else []
+        return tuple(left)
+
+    def _keep_questions(self) -> None:
+        entries, questions = self._kept
+        same = [each.text for each in questions] == [each.text for each in self._questions]
+        if not same or (questions and entries != len(self.course.entries)):
+            with suppress(WriteError):  # the camera's next look asks them again
+                keep_questions(self.folder, len(self.course.entries), self._questions)
+                self._kept = len(self.course.entries), self._questions
 
     def _keep_frame(self, number: int) -> str | None:
         if self._frame is None and self._look and self._look.pictured and self._look.picture is not None:
             name = f"{number:05d}.jpg"
             jpeg = cv2.imencode(".jpg", self._look.picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
-            self.stored.frame_path(name).parent.mkdir(exist_ok=True)
-            write_durably(self.stored.frame_path(name), jpeg.tobytes())
+            self.stored.frame_path(name).parent.mkdir(OWNER_ONLY, exist_ok=True)
+            write_private(self.stored.frame_path(name), jpeg.tobytes())
             self._frame = name
         return self._frame

@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, RootModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
@@ -22,16 +23,26 @@ from inkref.table.table import Table
 
 PAGE = Path(__file__).with_name("page")
 
+Doodles = RootModel[dict[str, str]]  # each one's SVG path, by name
+
+
+class Refused(BaseModel):
+    error: str
+    rule: str | None = None  # the ruling behind it
+    can_allow: bool = False  # the table may overrule it
+    about: tuple[str, ...] = ()
+
 
 def build_app(table: Table) -> ASGIApp:
-    # Windows takes these from its registry, where other programs may have made them text/plain.
+    # Windows takes these from its registry, where other programs may have made them text/plain or image/svg.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
+    mimetypes.add_type("image/svg+xml", ".svg")
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
     app.state.table = table
     for router in (news.router, play.players, play.host, phones.router, preparing.router, past.router):
         app.include_router(router)
-    app.get("/api/doodles")(lambda: doodles())
+    app.get("/api/doodles", response_model=Doodles)(lambda: doodles())
     app.mount("/", StaticFiles(directory=PAGE, html=True))
     for kind in (*USER_ERRORS, OSError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
@@ -39,17 +50,21 @@ def build_app(table: Table) -> ASGIApp:
 
 
 async def _refuse(request: Request, error: Exception) -> JSONResponse:
+    status, refused = 400, Refused(error=str(error))
     match error:
         case HTTPException():
-            return JSONResponse({"error": error.detail}, error.status_code)
+            status, refused.error = error.status_code, error.detail
         case RequestValidationError():
             first = error.errors()[0]
             where = ".".join(str(part) for part in first["loc"][1:]) or "the request"
-            return JSONResponse({"error": f"Cannot read {ascii(where)[:80]}: {first['msg']}."}, 422)
+            status, refused.error = 422, f"Cannot read {ascii(where)[:80]}: {first['msg']}."
         case Refusal():
-            details = {"rule": error.rule, "can_allow": error.can_allow, "about": error.about}
-            return JSONResponse({"error": error.message} | details, 400)
+            refused = Refused(error=error.message, rule=error.rule, can_allow=error.can_allow, about=error.about)
         case OSError():
-            return JSONResponse({"error": f"Cannot use {error.filename or 'a file'}: {error.strerror}."}, 500)
-    status = 409 if isinstance(error, StaleTap) else 404 if isinstance(error, Missing) else 400
-    return JSONResponse({"error": str(error)}, status)
+            named = error.filename if request.scope["visitor"].role == "table" else None
+            status, refused.error = 500, f"Cannot use {named or 'a file'}: {error.strerror}."
+        case StaleTap():
+            status = 409
+        case Missing():
+            status = 404
+    return JSONResponse(refused.model_dump(mode="json"), status)

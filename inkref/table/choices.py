@@ -18,7 +18,7 @@ from inkref.games.creatures.areas import Area
 from inkref.games.creatures.plan import Plan as CreaturesPlan
 from inkref.games.draw.plan import Plan
 from inkref.referee.calls import BoxCm
-from inkref.sessions.snapshot import Snapshot
+from inkref.table.hosting import Hands
 
 MOST_SEATS = 8  # in either game
 
@@ -26,7 +26,6 @@ Players = Annotated[int, Field(ge=2, le=MOST_SEATS)]
 Word = Annotated[str, Field(max_length=60)]
 Rules = Annotated[dict[Word, Word], Field(max_length=40)]  # as they are typed in a rules file
 Share = Annotated[float, Field(ge=-0.1, le=1.1)]  # of the picture's width or height
-Hands = Literal["phones", "open", "pass"]
 
 
 class Choices(BaseModel):
@@ -62,16 +61,6 @@ def plan_for(choices: Choices, deck: Deck, calibration: Calibration | None) -> A
         propose_ring(board_cm, choices.players, options)  # says so now if the board is too small
     spot_cm = choices.spot_cm if calibration and not choices.dealt else None
     return Plan(board_cm, deck.cards, options, tuple(deck.tags.items()), seed, choices.players, spot_cm)
-
-
-def rematch_plan(plan: Any, snapshot: Snapshot) -> Any:
-    """The same plan with a new deal, and with the names and areas as the last game left them."""
-    plan = replace(plan, seed=None if plan.seed is None else _new_seed())
-    if snapshot.game == "draw":
-        pens = [(pen, seat.name) for seat in snapshot.record.seats for pen in seat.pens]
-        own = [(pen, name) for pen, name in pens if [other for other, _ in pens].count(pen) == 1]
-        return replace(plan, pen_names=tuple(own))
-    return replace(plan, names=snapshot.record.names, areas=snapshot.record.areas, spot=snapshot.record.spot)
 
 
 def _creatures_plan(choices: Choices, seed: int | None) -> CreaturesPlan:

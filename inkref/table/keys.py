@@ -26,16 +26,13 @@ class Keys:
 
     @classmethod
     def kept_in(cls, path: Path, renew: bool) -> "Keys":
-        """A resumed game keeps the last secret, so that the phones carry on. Any other start ends the old links."""
+        """A resume keeps the last secret, so that other screens carry on. Any other start ends their links."""
         secret = path.read_bytes() if not renew and path.is_file() else b""
         if len(secret) != SECRET_BYTES:
             secret = secrets.token_bytes(SECRET_BYTES)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, secret, private=True)
         return cls(secret)
-
-    def seat(self, session: str, seat: int) -> str:
-        return self._key(f"seat/{seat}/{session}")
 
     def _key(self, opens: str) -> str:
         digest = hmac.digest(self._secret, opens.encode(errors="replace"), "sha256")

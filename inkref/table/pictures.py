@@ -1,5 +1,6 @@
 """Pictures as the page gets them."""
 
+from contextlib import suppress
 from typing import Any
 
 import cv2
@@ -8,6 +9,8 @@ import numpy as np
 from calibration.arrays import Picture
 from calibration.model import Calibration
 from calibration.pictures import shrunk
+from calibration.reuse import reuse
+from inkref.errors import USER_ERRORS
 
 PREVIEW_PX = 960
 LONGEST_BOARD_PX = 2400  # a dispute magnifies this picture, so it keeps the camera's detail up to here
@@ -20,6 +23,13 @@ def jpeg(picture: Any, quality: int) -> bytes:
 
 def preview(picture: Picture) -> bytes:
     return jpeg(shrunk(picture, PREVIEW_PX), 75)
+
+
+def refound(calibration: Calibration, picture: Picture) -> Calibration:
+    """For showing a stored frame. The camera may have been moved since it was calibrated."""
+    with suppress(*USER_ERRORS):
+        return reuse(calibration, picture)
+    return calibration
 
 
 def straightened(picture: Picture, calibration: Calibration) -> bytes:

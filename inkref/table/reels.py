@@ -2,32 +2,33 @@
 
 import io
 import logging
+import shutil
 import threading
 import zipfile
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
 
 from calibration.model import Calibration
-from calibration.reuse import reuse
 from inkref.errors import USER_ERRORS, RequestError
 from inkref.sessions.folder import (
     CALIBRATION,
-    FRAME_NAME,
     FRAMES,
     HEADER,
     LOG,
     Stored,
     find_sessions,
+    is_exported,
     read,
     sample_sessions,
 )
 from inkref.sessions.replay import Replayed, replay
+from inkref.sessions.session import LOCK
 from inkref.sessions.snapshot import Snapshot
-from inkref.table.pictures import straightened
-from inkref.table.players import player_names
+from inkref.table.pictures import refound, straightened
 
 SAMPLE_PREFIX = "sample:"  # no folder on Windows or macOS can be named so
 MOST_LISTED = 200
@@ -38,6 +39,21 @@ _log = logging.getLogger(__name__)
 
 class Missing(RequestError):
     """There is no such game, step or picture."""
+
+
+class Listed(BaseModel):
+    """A stored game, or why it cannot be read."""
+
+    name: str
+    sample: bool = False
+    error: str | None = None
+    game: str | None = None
+    started: str | None = None
+    moves: int = 0
+    players: tuple[str, ...] = ()
+    winners: tuple[str, ...] | None = None
+    pictured: bool = False  # it has pictures of a board
+    secret: bool = False  # it is unfinished, and its files give away the deal
 
 
 @dataclass(frozen=True)
@@ -52,7 +68,8 @@ class Reel:
     """Each announced step of a game. The log gives them at once, and `reread` then puts the frames through vision."""
 
     def __init__(self, stored: Stored) -> None:
-        self.stored, self.calibration = stored, stored.calibration()
+        self.stored = stored
+        self.calibration = stored.calibration() if stored.spec.board_cm(stored.plan) else None  # only a board is shown
         self.moments = [Moment(Snapshot.of(stored.game, stored.course(0)), None)]
         self.moments += [_moment(step) for step in replay(stored, frames=False) if _is_shown(step)]
         self.reread_to: int | None = None  # how many moments vision has been through, once it has been asked to
@@ -66,14 +83,12 @@ class Reel:
 
     def board(self, step: int) -> bytes:
         moment = self.moment(step)
-        if self.stored.game != "draw" or moment.frame is None or self.calibration is None:
+        if moment.frame is None or self.calibration is None:
             raise Missing("There is no picture of the board at that step.")
-        picture, calibration = self.stored.frame(moment.frame), moment.calibration
-        if calibration is None:
-            calibration = self.calibration
-            with suppress(*USER_ERRORS):  # the camera may have been knocked since the start
-                calibration = reuse(calibration, picture)
-        return straightened(picture, calibration)
+        if moment.calibration:
+            return straightened(self.stored.frame(moment.frame), moment.calibration)
+        picture = self.stored.frame(moment.frame)
+        return straightened(picture, refound(self.calibration, picture))
 
     def reread(self) -> None:
         if self.reread_to is None:
@@ -99,11 +114,12 @@ class Reel:
 class Shelf:
     def __init__(self, home: Path) -> None:
         self.home = home
-        self._reels: dict[tuple[Path, int], Reel] = {}
+        self._reels: dict[tuple[Path, int, int], Reel] = {}
         self._lock = threading.Lock()
 
     def folders(self) -> dict[str, Path]:
-        samples = sorted(sample_sessions(), key=lambda folder: ("draw" not in folder.name, folder.name))
+        # A sample with a board to look at comes first.
+        samples = sorted(sample_sessions(), key=lambda folder: (not (folder / CALIBRATION).exists(), folder.name))
         own = {folder.name: folder for folder in find_sessions(self.home) if not folder.is_symlink()}
         return own | {SAMPLE_PREFIX + folder.name: folder for folder in samples}
 
@@ -115,15 +131,42 @@ class Shelf:
             raise RequestError(f"{folder} has links to files elsewhere, which the page does not follow. Copy them in.")
         return folder
 
-    def listing(self) -> list[dict[str, Any]]:
+    def listing(self) -> list[Listed]:
+        """The last played first. A start that was abandoned before any move is left out."""
         names = list(self.folders())
         samples = [name for name in names if name.startswith(SAMPLE_PREFIX)]
-        return [self._row(name) for name in dict.fromkeys([*names[:MOST_LISTED], *samples])]
+        rows = map(self.listed, dict.fromkeys([*names[:MOST_LISTED], *samples]))
+        return [row for row in rows if row.moves or row.error]
+
+    def last(self) -> Listed | None:
+        return next((self.listed(name) for name in self.folders() if not name.startswith(SAMPLE_PREFIX)), None)
+
+    def listed(self, name: str) -> Listed:
+        try:
+            folder = self.folder(name)
+            row = _summary(folder, (folder / LOG).stat().st_size, (folder / HEADER).stat().st_mtime_ns)
+        except (*USER_ERRORS, OSError) as error:
+            row = Listed(name=name, error=str(error))
+        return row.model_copy(update={"name": name, "sample": name.startswith(SAMPLE_PREFIX)})
+
+    def own_folder(self, name: str) -> Path:
+        if name.startswith(SAMPLE_PREFIX):
+            raise RequestError("A sample can only be watched.")
+        return self.folder(name)
+
+    def delete(self, name: str) -> None:
+        folder = self.own_folder(name)
+        try:
+            with FileLock(folder / LOCK, timeout=0):
+                (folder / HEADER).unlink()  # from here on it is no session, even if the rest cannot be removed
+        except Timeout:
+            raise RequestError("That game is being played in another inkref. Close that one first.") from None
+        shutil.rmtree(folder)
 
     def reel(self, name: str) -> Reel:
         folder = self.folder(name)
         with self._lock:
-            key = folder, (folder / LOG).stat().st_size
+            key = folder, (folder / LOG).stat().st_size, (folder / HEADER).stat().st_mtime_ns
             self._reels[key] = reel = self._reels.pop(key, None) or Reel(read(folder))
             if len(self._reels) > REELS_KEPT:
                 self._reels.pop(next(iter(self._reels))).close()
@@ -133,9 +176,9 @@ class Shelf:
 
     def zipped(self, name: str) -> bytes:
         folder, file = self.folder(name), io.BytesIO()
-        frames = sorted(path for path in folder.glob(f"{FRAMES}/*") if FRAME_NAME.fullmatch(path.name))
+        paths = sorted([*folder.iterdir(), *folder.glob(f"{FRAMES}/*")])
         with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
-            for path in filter(Path.is_file, [folder / HEADER, folder / LOG, folder / CALIBRATION, *frames]):
+            for path in (it for it in paths if it.is_file() and is_exported(it.relative_to(folder).as_posix())):
                 archive.write(path, path.relative_to(folder.parent))
         return file.getvalue()
 
@@ -143,22 +186,22 @@ class Shelf:
         for reel in self._reels.values():
             reel.close()
 
-    def _row(self, name: str) -> dict[str, Any]:
-        row = {"name": name, "sample": name.startswith(SAMPLE_PREFIX)}
-        try:
-            folder = self.folder(name)
-            return row | _summary(folder, (folder / LOG).stat().st_size)
-        except (*USER_ERRORS, OSError) as error:
-            return row | {"error": str(error)}
-
 
 @lru_cache(maxsize=2 * MOST_LISTED)
-def _summary(folder: Path, log_bytes: int) -> dict[str, Any]:
+def _summary(folder: Path, log_bytes: int, made_ns: int) -> Listed:
     stored = read(folder)
     course = stored.course()
     last = Snapshot.of(stored.game, course)
-    facts = {"game": stored.game, "started": stored.started, "moves": len(course.moves)}
-    return facts | {"players": player_names(last), "winners": last.winners}
+    return Listed(
+        name=folder.name,
+        game=stored.game,
+        started=stored.started,
+        moves=course.move_count,
+        players=last.names,
+        winners=last.winners,
+        pictured=bool(stored.spec.board_cm(stored.plan)) and any(entry.frame for entry in stored.entries),
+        secret=stored.plan.seed is not None and last.winners is None,
+    )
 
 
 def _is_shown(step: Replayed) -> bool:

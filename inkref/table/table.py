@@ -3,43 +3,28 @@
 import secrets
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from calibration.model import Calibration
 from inkref.errors import USER_ERRORS, RequestError
-from inkref.referee.calls import Look
 from inkref.referee.course import StaleTap
-from inkref.sessions.folder import Stored, create, unused_folder
+from inkref.sessions.folder import create, mark_played, read, unused_folder
 from inkref.sessions.live import LiveGame
-from inkref.sessions.snapshot import Snapshot
 from inkref.table.cameras import PHOTOS, Borrowed
-from inkref.table.choices import MOST_SEATS, Choices, Hands, plan_for, rematch_plan
+from inkref.table.choices import Choices, plan_for
+from inkref.table.hosting import Hands, Hosting, Player
 from inkref.table.keys import Keys, Visitor, same_key
-from inkref.table.pictures import straightened
-from inkref.table.players import has_begun, player_names
+from inkref.table.news import News
+from inkref.table.playing import Playing, calibration_of, hosting_of
 from inkref.table.reels import Missing, Shelf
 from inkref.table.setup import Setup
+from vision.sources.frames import Source
 
-ENTRIES_SHOWN = 40  # older calls are under Past games
-
-
-@dataclass
-class Playing:
-    live: LiveGame
-    watched: bool = False
-    camera_fault: str | None = None  # why it is not watched, though a camera was wanted
-    carried: dict[str, str] = field(default_factory=dict)  # after a rematch: the last game's keys, and whose they were
-    known_names: list[str] = field(default_factory=list)  # and its players, to seat by hand
-    first_names: list[str] = field(default_factory=list)  # so that renaming gives no phone another's cards
-    look: Look | None = None
-    look_name: str = ""  # new with each picture, so that pages know to fetch it
-    board: tuple[Look, bytes] | None = None
-
-    @property
-    def name(self) -> str:
-        return self.live.stored.folder.name
+SEED_BITS = 128
+NOT_BEGUN = "Waiting for your game to begin…"
+NO_SEAT = "This phone has no seat in the game that is on now. Scan your code on the table's screen."
 
 
 class Table:
@@ -48,11 +33,11 @@ class Table:
         self.keys: Keys | None = None  # when it is shared
         self.address = ""  # at which phones reach it
         self.playing: Playing | None = None
-        self.hands: Hands = self.setup.last.choices.hands if self.setup.last else "open"
         self.listeners: set[Callable[[], None]] = set()
+        self._left: Playing | None = None  # the game last taken off the table, whose phones may still be waiting
         self._video = video
+        self._video_faults: list[str] = []
         self._changing = threading.RLock()
-        self._straightening = threading.Lock()
 
     @property
     def game(self) -> Playing:
@@ -70,147 +55,148 @@ class Table:
             raise RequestError("Find the board first, or play without a camera.")
         calibration = setup.calibration if choices.game == "draw" else None
         plan = plan_for(choices, setup.deck(), calibration)
-        with self._changing:
-            self.hands = choices.hands
-            self._play(Playing(self._new(choices.game, plan, calibration)), calibration, just_set_up=True)
+        self.begin(choices.game, plan, calibration=calibration, camera=setup.cameras.chosen_as, hands=choices.hands)
         setup.cameras.choose(setup.cameras.chosen_as)  # any that were only previewed go off
         setup.remember(choices)
 
-    def resume(self, folder: Path, camera_fault: str | None = None) -> None:
+    def begin(self, game: str, plan: Any, *, calibration: Calibration | None, camera: str | None, hands: Hands) -> None:
+        """A game that has just been set up, so the camera's last photo is of its board."""
         with self._changing:
-            if self.playing is None or self.playing.live.stored.folder.resolve() != folder.resolve():
-                self._play(Playing(LiveGame(folder), camera_fault=camera_fault), None)
+            self._play(self._new(game, plan, calibration, Hosting(hands=hands, camera=camera)), with_last_photo=True)
+
+    def resume(self, folder: Path, camera: str | None = None) -> None:
+        """With the game's own camera, unless another is given."""
+        with self._changing:
+            if self.playing and self.playing.stored.folder.resolve() == folder.resolve():
+                return
+            hosting = hosting_of(read(folder))
+            playing = Playing(LiveGame(folder), hosting, self.changed)
+            if camera is not None:
+                playing.host(camera=camera, camera_unknown=False)
+            if playing.camera:
+                playing.show_last_frame()
+            self._play(playing, with_last_photo=False)
 
     def rematch(self, name: str) -> None:
+        """Of the game on the table, which the page knew by `name`."""
         with self._changing:
-            old = self.game
-            if old.name != name:
+            if self.game.name != name:
                 raise StaleTap("The rematch has already begun.")
-            stored, snapshot = old.live.stored, old.live.snapshot
-            plan = rematch_plan(stored.plan, snapshot)
-            calibration = (old.look and old.look.calibration) or stored.calibration()
-            names = player_names(snapshot)
-            carried = old.carried | {key: names[seat] for seat, key in enumerate(self.seat_keys(old)[: len(names)])}
-            live = self._new(stored.game, plan, calibration)
-            self._play(Playing(live, carried=carried, known_names=names), calibration)
+            self.play_again(self.game.stored.folder)
+
+    def play_again(self, folder: Path) -> None:
+        """A new deal of that game, hosted as it was. Phones keep their players only if it was just on this table."""
+        with self._changing:
+            old = self.playing or self._left
+            if old and old.stored.folder == folder:
+                stored, record = old.stored, old.live.snapshot.record
+                hosting = old.hosting.model_copy(update={"players": old.players_now()})
+                calibration = (old.look and old.look.calibration) or calibration_of(stored)
+            else:
+                stored = read(folder)
+                record, calibration = stored.course().record, calibration_of(stored)
+                bots = stored.spec.referee.bots(record)
+                players = {name: Player() for seat, name in enumerate(stored.spec.names(record)) if seat not in bots}
+                hosting = hosting_of(stored).model_copy(update={"players": players})
+            plan = stored.spec.rematch(stored.plan, record)
+            plan = plan if plan.seed is None else replace(plan, seed=secrets.randbits(SEED_BITS))
+            self._play(self._new(stored.game, plan, calibration, hosting), with_last_photo=False)
 
     def watch_again(self) -> None:
-        """With the camera and the board that set-up now has."""
+        self.watch_with(self.setup.cameras.chosen_as, self.setup.calibration)
+
+    def watch_with(self, camera: str | None, calibration: Calibration | None) -> None:
+        """Gives the game another camera, or none. A refusal changes nothing."""
         with self._changing:
-            playing, calibration = self.game, self.setup.calibration
-            if playing.live.stored.game == "draw" and calibration:
-                width_cm, height_cm = playing.live.stored.plan.board_cm
-                if abs(calibration.size.sides_cm - (width_cm, height_cm)).max() > calibration.size.tolerance_cm:
-                    raise RequestError(f"This game's board is {width_cm:g} x {height_cm:g} cm. Give that size.")
-            playing.camera_fault = None
-            self._watch(playing, calibration, just_set_up=True)
-        self.changed()
+            playing = self.game
+            calibration = calibration if playing.board_cm else None
+            if calibration:
+                playing.check_board(calibration)
+            self._watch(playing, camera, calibration, with_last_photo=True)
+            playing.host(camera=camera, camera_unknown=False)
 
     def leave(self) -> None:
         with self._changing:
             old, self.playing = self.playing, None
-            if old:
-                old.live.close()
+            self._put_away(old)
         self.changed()
 
+    def delete(self, name: str) -> None:
+        with self._changing:
+            if self.playing and self.playing.name == name:
+                raise RequestError("That game is being played. Leave it first: Menu, Save and leave.")
+            self.shelf.delete(name)
+
     def close(self) -> None:
+        """Raises if a video that was asked for could not be kept."""
         self.leave()
         self.setup.cameras.close()
         self.shelf.close()
-
-    def seat_keys(self, playing: Playing) -> list[str]:
-        stored = playing.live.stored
-        session = f"{stored.folder.name}/{stored.started}"
-        return [self.keys.seat(session, seat) for seat in range(MOST_SEATS)] if self.keys else []
+        if self._video_faults:
+            raise RequestError(self._video_faults[0])
 
     def identify(self, key: str) -> Visitor | None:
         if self.keys and same_key(key, self.keys.table):
             return Visitor("table")
         if self.keys and same_key(key, self.keys.photos):
             return Visitor("photos")
-        playing = self.playing
-        known = [*self.seat_keys(playing), *playing.carried] if playing else []
-        return Visitor("seat", key) if any(same_key(key, each) for each in known) else None
+        playing = self.playing or self._left
+        return Visitor("seat", key) if playing and playing.hosting.owner_of(key) else None
 
-    def seat_of(self, visitor: Visitor, playing: Playing) -> int | None:
-        """None for a phone whose player is not in this game, or not yet."""
-        keys = self.seat_keys(playing)
-        if visitor.key in keys:
-            return keys.index(visitor.key)
-        name = playing.carried.get(visitor.key)
-        return playing.first_names.index(name) if name in playing.first_names else None
-
-    def message(self, visitor: Visitor) -> dict[str, Any]:
-        """All that a page needs. Each message is whole, so a page that missed some has caught up with the next."""
-        photos = self.setup.cameras.chosen_as == PHOTOS
-        about = {"role": visitor.role, "shared": self.keys is not None, "hands": self.hands, "photos": photos}
+    def message(self, visitor: Visitor) -> News:
         playing = self.playing
-        seat = self.seat_of(visitor, playing) if playing and visitor.role == "seat" else None
-        if playing is None or visitor.role == "photos" or (visitor.role == "seat" and seat is None):
-            return about | {"game": None}
+        news = News(
+            role=visitor.role,
+            shared=self.keys is not None,
+            hands=playing.hosting.hands if playing else "pass",
+            photos=self.setup.cameras.chosen_as == PHOTOS,
+        )
+        if playing is None or visitor.role not in ("table", "seat"):
+            news.unseated = NOT_BEGUN
+            return news
         snapshot = playing.live.snapshot
-        view = snapshot.view(seat)
-        view = view | {
-            "name": playing.name,
-            "seat": seat,
-            "entries": view["entries"][-ENTRIES_SHOWN:],
-            "trouble": snapshot.trouble or playing.camera_fault,
-            "watched": playing.watched,
-            "picture": playing.look_name if playing.look else None,
-            "rematch": bool(playing.carried),
-            "known_names": playing.known_names,
-        }
-        return about | {"game": view}
+        seat = playing.seat_of(visitor.key, snapshot) if visitor.role == "seat" else None
+        if visitor.role == "table" or seat is not None:
+            news.game = playing.view(snapshot, seat)
+        else:
+            news.unseated = NOT_BEGUN if playing.hosting.owner_of(visitor.key) and not snapshot.seated else NO_SEAT
+        return news
 
-    def board(self) -> bytes:
-        """Made once for each steady picture, however many pages ask."""
-        playing = self.game
-        with self._straightening:
-            look = playing.look
-            if look is None or look.picture is None or look.calibration is None:
-                raise Missing("There is no picture of the board.")
-            if playing.board is None or playing.board[0] is not look:
-                playing.board = look, straightened(look.picture, look.calibration)
-            return playing.board[1]
-
-    def _new(self, game: str, plan: Any, calibration: Calibration | None) -> LiveGame:
+    def _new(self, game: str, plan: Any, calibration: Calibration | None, hosting: Hosting) -> Playing:
         folder = unused_folder(self.shelf.home, game)
         create(folder, game, plan, calibration)
-        return LiveGame(folder)
+        playing = Playing(LiveGame(folder), hosting, self.changed)
+        playing.host()
+        return playing
 
-    def _play(self, playing: Playing, calibration: Calibration | None, just_set_up: bool = False) -> None:
+    def _play(self, playing: Playing, with_last_photo: bool) -> None:
+        """The new game borrows its camera before the old one lets go, so that one they share stays on."""
         old, self.playing = self.playing, playing
+        try:
+            if playing.camera:
+                self._watch(playing, playing.camera, None, with_last_photo)
+        except USER_ERRORS as error:  # the game goes on by hand
+            playing.camera_fault = str(error)
+        finally:
+            self._put_away(old)
+            mark_played(playing.stored.folder)
+            self.changed()
+
+    def _put_away(self, old: Playing | None) -> None:
         if old:
             old.live.close()
-        playing.live.listen(lambda snapshot: self._heard(playing, snapshot))
-        self._heard(playing, playing.live.snapshot)
-        self._watch(playing, calibration, just_set_up)
-        self.changed()
+            self._left = old
+            self._video_faults += filter(None, [old.live.video_fault])
 
-    def _watch(self, playing: Playing, calibration: Calibration | None, just_set_up: bool) -> None:
-        """Unless it was `just_set_up`, the last photo that was sent is of another game."""
-        playing.live.stop_watching()
-        playing.watched, stored, camera = False, playing.live.stored, self.setup.cameras.chosen
-        try:
-            if not _can_be_watched(stored, calibration):
-                playing.camera_fault = None
-            elif camera:
-                playing.live.watch(Borrowed(camera, just_set_up), calibration, self._video)
-                playing.watched = True
-        except USER_ERRORS as error:
-            playing.camera_fault = str(error)
+    def _watch(self, playing: Playing, camera: str | None, board: Calibration | None, with_last_photo: bool) -> None:
+        stored = playing.stored
+        if camera is None or not stored.spec.can_be_watched(stored.plan):
+            playing.watch(None, None, self._video)
+        elif playing.board_cm and not (board or calibration_of(stored)):
+            raise RequestError("The camera has not been shown the board. Find it: Menu, Change the camera.")
+        else:
+            playing.watch(self._lend(camera, with_last_photo), board, self._video)
 
-    def _heard(self, playing: Playing, snapshot: Snapshot) -> None:
-        if not playing.first_names and has_begun(snapshot):
-            playing.first_names = player_names(snapshot)
-        # Only a board is ever shown. A table of cards has no calibration, and stays a diagram.
-        look = snapshot.look if snapshot.game == "draw" else None
-        if (look and id(look.picture)) != (playing.look and id(playing.look.picture)):
-            playing.look, playing.look_name = look, secrets.token_hex(6)
-        self.changed()
-
-
-def _can_be_watched(stored: Stored, calibration: Calibration | None) -> bool:
-    if stored.game == "draw":
-        return calibration is not None or stored.calibration() is not None
-    return stored.plan.seed is None and not stored.plan.follow_turns
+    def _lend(self, camera: str, with_last_photo: bool) -> Source:
+        self.setup.choose_camera(camera)
+        return Borrowed(self.setup.cameras.open[camera], with_last_photo)

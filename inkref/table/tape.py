@@ -1,7 +1,7 @@
 """A length between two points that someone has pointed at on the screen."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -21,13 +21,19 @@ class Tape(BaseModel):
     ruler: str = Field(default="", max_length=40)  # what a real ruler says, to check against
 
 
-def measure(tape: Tape, calibration: Calibration | None) -> dict[str, Any]:
+class Taped(BaseModel):
+    cm: float
+    margin_cm: float
+    ruler_cm: float | None = None
+    agrees: bool | None = None  # with the ruler
+
+
+def measure(tape: Tape, calibration: Calibration | None) -> Taped:
     """With no calibration the board is only a diagram, whose scale is exact."""
     cm = math.dist(tape.from_cm, tape.to_cm)
     scale_error = float(calibration.scale_error([tape.from_cm, tape.to_cm]).mean()) if calibration else 0.0
-    margin_cm = math.hypot(cm * scale_error, tape.pointer_cm, tape.pointer_cm)
-    answer: dict[str, Any] = {"cm": cm, "margin_cm": margin_cm}
+    taped = Taped(cm=cm, margin_cm=math.hypot(cm * scale_error, tape.pointer_cm, tape.pointer_cm))
     if tape.ruler.strip():
-        ruler_cm = parse_length_cm(tape.ruler)
-        answer |= {"ruler_cm": ruler_cm, "agrees": abs(cm - ruler_cm) <= margin_cm + RULER_READING_CM}
-    return answer
+        taped.ruler_cm = parse_length_cm(tape.ruler)
+        taped.agrees = abs(cm - taped.ruler_cm) <= taped.margin_cm + RULER_READING_CM
+    return taped

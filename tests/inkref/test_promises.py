@@ -25,8 +25,8 @@ from cards.playing.taught import load_lessons
 from engine.draw.cards import Card, Kind
 from engine.draw.options import Options, Victory
 from inkref.cli.main import COMMANDS, build
+from inkref.games import GAMES, spec_for
 from inkref.sessions import folder
-from inkref.sessions.games import GAMES, referee_for
 from inkref.table.setup import Setup
 
 PROMISED = Path(__file__).with_name("promised")
@@ -74,7 +74,7 @@ def json_fields():
 
 def records():
     for game in GAMES:
-        referee = referee_for(game)
+        referee = spec_for(game).referee
         yield from (f"record {game} plan {field.name}" for field in fields(referee.plan_type))
         for kind in get_args(referee.call_type):
             yield from (f"record {game} {kind.kind} {field.name}" for field in fields(kind))

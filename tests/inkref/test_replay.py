@@ -70,11 +70,13 @@ def test_a_session_is_found_by_its_name_even_beside_a_folder_of_that_name(openin
         folder.locate(Path("creatures"), home)
 
 
-def test_a_time_lapse_has_every_frame_and_replaces_nothing(opening, tmp_path):
+def test_a_time_lapse_has_every_frame_and_replaces_only_its_own_file(opening, tmp_path):
     stored = folder.read(opening)
     frames = time_lapse(stored, tmp_path / "game.gif")
     time_lapse(stored, tmp_path / "game.mp4")
     assert Image.open(tmp_path / "game.gif").n_frames == frames > 2
     assert cv2.VideoCapture(str(tmp_path / "game.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) >= frames
+    time_lapse(stored, tmp_path / "game.gif")
+    (tmp_path / "game.gif").write_bytes(b"GIF89a of my own")
     done = inkref(opening, "--log-only", "--time-lapse", tmp_path / "game.gif")
     assert (done.returncode, done.stderr.count("\n"), "left alone" in done.stderr) == (1, 1, True)

@@ -17,6 +17,7 @@ from cards.draw.deck import load_deck
 from engine.draw import moves
 from engine.draw.options import PRESETS
 from engine.reach import Outline
+from inkref.games import spec_for
 from inkref.games.draw.plan import Plan
 from inkref.games.draw.sight import rounded
 from inkref.games.draw.taps import Begin
@@ -96,7 +97,7 @@ def idle_share() -> float:
     plan = Plan(BOARD_CM, deck.cards, PRESETS["classic"], tuple(deck.tags.items()))
     inks = [draw(name, (15 + 9 * nth, 40), "red").body for nth, name in enumerate(sorted(PICTURES)[:10])]
     film = GameFilm(Board(BOARD_CM, stray_ink=inks), Camera(FULL_HD, 8), fps=IDLE_FPS)
-    eye, record = FilmedBoard(plan, film).eye, folder.referee_for("draw").open(plan)
+    eye, record = FilmedBoard(plan, film).eye, spec_for("draw").referee.open(plan)
     for frame in film.wait(3):
         eye.watch(frame.picture, frame.t, False, record)
     spent_ms = sum(cpu_ms(lambda it=it: eye.watch(it.picture, it.t, False, record)) for it in film.wait(IDLE_S))

@@ -2,18 +2,24 @@
 
 import { h } from "./dom.js";
 import { doodle } from "./draw/cards.js";
-import { brand, button, GAMES, plural, primary, remark } from "./parts.js";
+import { mindingTheGame } from "./game/playing.js";
+import { askFirst, brand, button, plural, primary, remark } from "./parts.js";
+import { gameOf } from "./registry.js";
 import { ask, download, request } from "./server.js";
-import { attempt, change, go, state } from "./state.js";
+import { attempt, change, go, slice, state } from "./state.js";
 
-const known = { setup: null, games: null, starting: false };
+const known = slice("past", { last: null, games: null, starting: false });
 
-const refresh = () =>
-  attempt(async () => {
-    known.games = null;
-    change(known, { setup: await ask("setup") });
-    known.games = await ask("past");
-  });
+const pathOf = (game) => `past/${encodeURIComponent(game.name)}`;
+const titleOf = (game) => gameOf(game.game)?.title ?? game.game;
+const withWhom = (game) => titleOf(game) + (game.players.length ? ` with ${game.players.join(", ")}` : "");
+
+const findLast = () => attempt(async () => (known.last = await ask("past/last")));
+
+function findGames() {
+  known.games = null;
+  attempt(async () => (known.games = await ask("past")));
+}
 
 async function enter(path) {
   change(known, { starting: true });
@@ -21,7 +27,10 @@ async function enter(path) {
   change(known, { starting: false });
 }
 
-const resume = (game) => enter(`past/${encodeURIComponent(game.name)}/resume`);
+function resume(game) {
+  if (state.table.game?.name === game.name) return go("");
+  return mindingTheGame("Open the other game", () => enter(`${pathOf(game)}/resume`));
+}
 
 const way = (picture, title, note, onclick, first) =>
   button([doodle(picture), h("span", h("b", title), h("small", note))], onclick, {
@@ -30,24 +39,21 @@ const way = (picture, title, note, onclick, first) =>
   });
 
 export function homeScreen() {
-  const { setup, games } = known;
-  const latest = games?.find((game) => !game.sample);
-  const unfinished = !state.table.game && latest && !latest.error && !latest.winners && latest.moves > 0 && latest;
-  const again = setup?.remembered && setup.choices;
+  const last = !known.last?.error && known.last;
+  const unfinished = !state.table.game && last && !last.winners && last.moves > 0;
   return h(
     "main.home",
-    { key: "home", mounted: refresh },
+    { key: "home", mounted: findLast },
     h(".parade", { "aria-hidden": true }, ["dragon", "cannon", "castle", "ufo", "octopus"].map(doodle)),
     h("h1", brand()),
     h("p.lead", "You draw on the whiteboard. The camera keeps score and settles the arguments."),
     h(
       ".ways",
-      state.table.game && way("flames", "Back to the game", GAMES[state.table.game.game], () => go(""), true),
-      unfinished &&
-        way("snowman", "Resume", `${GAMES[latest.game]} with ${latest.players.join(", ")}`, () => resume(latest)),
-      again &&
-        way("rocket", "Play again", `${GAMES[again.game]} for ${again.players}, set up as last time`, () =>
-          enter("setup/again"),
+      state.table.game && way("flames", "Back to the game", titleOf(state.table.game), () => go(""), true),
+      unfinished && way("snowman", "Resume", withWhom(last), () => resume(last)),
+      last &&
+        way("rocket", "Play again", `${withWhom(last)}, set up as last time`, () =>
+          mindingTheGame("Play again", () => enter(`${pathOf(last)}/again`)),
         ),
       way("knight", "New game", "Choose a game and a camera", () => go("setup"), !state.table.game),
       way("telescope", "Watch a sample", "No camera or board needed", () => go("demo")),
@@ -60,31 +66,48 @@ export function pastScreen() {
   const { games } = known;
   return h(
     ".sheet",
-    { key: "past", mounted: refresh },
+    { key: "past", mounted: findGames },
     h("header.bar", brand("#home")),
     h("main", h("h1", "Past games"), !games ? h("p.soft", "Reading the logs…") : h("ul.games", games.map(row))),
   );
 }
 
+function remove(game) {
+  const run = async () => (await attempt(() => request(pathOf(game), undefined, "DELETE"))) && findGames();
+  askFirst("Delete this game?", "Its moves, pictures and any video go for good.", "Delete it", run);
+}
+
+const save = (game, file, ending) =>
+  attempt(() => download(`${pathOf(game)}/${file}`, game.name.replace(":", "-") + ending));
+
+function exportGame(game) {
+  if (!game.secret) return save(game, "session.zip", ".zip");
+  const text = "Whoever has the export can work out every hand, and the cards still to come.";
+  return askFirst("This game is not over", text, "Export it anyway", () =>
+    save(game, "session.zip?with_deal=true", ".zip"),
+  );
+}
+
 function row(game) {
-  if (game.error) return h("li", h("div", h("b", game.name), remark("warn", game.error)));
-  const path = `past/${encodeURIComponent(game.name)}`;
+  const deleting = !game.sample && button("Delete", () => remove(game));
+  if (game.error) return h("li", h("div", h("b", game.name), remark("warn", game.error)), h(".row", deleting));
   const when = new Date(game.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const result = game.winners ? `${game.winners.join(" and ") || "Nobody"} won` : "Unfinished";
-  const save = (file, ending) => () => attempt(() => download(`${path}/${file}`, game.name.replace(":", "-") + ending));
+  const reopen = game.winners ? button : primary;
   return h(
     "li",
     h(
       "div",
-      h("b", GAMES[game.game], game.players.length > 0 && ` · ${game.players.join(", ")}`),
+      h("b", titleOf(game), game.players.length > 0 && ` · ${game.players.join(", ")}`),
       h("small", [game.sample ? "Rendered sample" : when, plural(game.moves, "move"), result].join(" · ")),
     ),
     h(
       ".row",
-      !game.sample && !game.winners && primary("Resume", () => resume(game), { disabled: known.starting }),
-      button("Review", () => go(path)),
-      button("Export", save("session.zip", ".zip")),
-      game.game === "draw" && button("Time-lapse", save("time-lapse.webm", ".webm")),
+      !game.sample && reopen(game.winners ? "Reopen" : "Resume", () => resume(game), { disabled: known.starting }),
+      button("Review", () => go(pathOf(game))),
+      button("Export", () => exportGame(game)),
+      game.pictured && button("Time-lapse", () => save(game, "time-lapse.webm", ".webm")),
+      deleting,
     ),
   );
 }

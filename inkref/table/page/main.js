@@ -1,22 +1,28 @@
 // Connects to the server and shows the screen that the address and the visitor's role call for.
 
+import { creatures } from "./creatures/spec.js";
 import { h, patch } from "./dom.js";
-import { heard, liveScreen } from "./game/live.js";
+import { draw } from "./draw/spec.js";
+import { heard, invite } from "./game/live.js";
 import { photoScreen } from "./game/phones.js";
+import { liveScreen } from "./game/playing.js";
 import { homeScreen, pastScreen } from "./home.js";
 import { brand, dialog, notice } from "./parts.js";
+import { register } from "./registry.js";
 import { demoScreen, reviewScreen } from "./review.js";
 import { listen, request } from "./server.js";
 import { setupScreen } from "./setup/steps.js";
-import { change, drawWith, redraw, state } from "./state.js";
+import { change, drawWith, notify, redraw, state } from "./state.js";
+
+[draw, creatures].forEach(register);
 
 const waiting = (text) => h("main.waiting", brand(), h("p", text));
 
 function screen() {
   const { table } = state;
-  if (!table) return waiting("Connecting…");
+  if (!table) return waiting(state.lost ? "" : "Connecting…");
   if (table.role === "photos") return photoScreen();
-  if (table.role === "seat") return table.game ? liveScreen() : waiting("Waiting for your game to begin…");
+  if (table.role === "seat") return table.game ? liveScreen() : waiting(table.unseated);
   const [place, name] = location.hash.slice(1).split("/");
   if (place === "setup" || (place === "camera" && table.game)) return setupScreen(place === "camera");
   if (place === "demo") return demoScreen();
@@ -43,7 +49,13 @@ listen(heard, async () => {
   change(state, { lost });
 });
 
-addEventListener("hashchange", redraw);
+addEventListener("hashchange", () => {
+  invite();
+  redraw();
+});
+
+// "Allow it" would send the form as it was refused, so once that is changed it must be sent again.
+addEventListener("input", () => state.notice?.action && notify());
 
 // The second half of a double click would land on the next player's button, which is by then in the same place.
 addEventListener(

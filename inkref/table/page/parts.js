@@ -1,7 +1,7 @@
 // Small pieces that every screen uses.
 
 import { h } from "./dom.js";
-import { closeDialog, notify, state } from "./state.js";
+import { closeDialog, notify, openDialog, state } from "./state.js";
 
 const ICONS = {
   back: "M15 5l-7 7 7 7",
@@ -118,6 +118,14 @@ export function dialog() {
     shown.body(),
     notice(),
   );
+}
+
+export function askFirst(title, text, label, run) {
+  const agree = () => {
+    closeDialog();
+    run();
+  };
+  openDialog(title, () => [h("p", text), h(".row", primary(label, agree), button("Cancel", closeDialog))]);
 }
 
 export const cm = (length, decimals = 1) => `${Number(length.toFixed(decimals))} cm`;

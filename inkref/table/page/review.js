@@ -4,15 +4,18 @@ import { h } from "./dom.js";
 import { fetchPicture } from "./draw/picture.js";
 import { gameScreen } from "./game/screen.js";
 import { speak, voiceButton } from "./game/voice.js";
-import { brand, button, GAMES, iconButton, primary, remark } from "./parts.js";
+import { brand, button, iconButton, primary, remark } from "./parts.js";
+import { gameOf } from "./registry.js";
 import { ask } from "./server.js";
-import { attempt, change, go } from "./state.js";
+import { attempt, change, go, slice } from "./state.js";
 
 const LEAST_STEP_MS = 900;
 const READING_MS = 22; // a letter
 
-const reel = { name: null, view: null, wanted: 0, playing: false, samples: null, sample: 0 };
+const reel = slice("reel", { name: null, view: null, failed: false, wanted: 0, playing: false, samples: null, sample: 0 });
 let timer;
+
+const headlineOf = (entry) => entry.headline;
 
 const picturePath = (name, view) => (view.picture === null ? null : `past/${name}/${view.picture}/board.jpg`);
 
@@ -24,13 +27,15 @@ async function show(step) {
     const view = await ask(`past/${name}/${step}`);
     if (view.picture !== null && reel.playing) await fetchPicture(picturePath(name, view));
     if (reel.name !== name || reel.wanted !== step) return;
-    if (reel.playing && step !== reel.view?.step) speak(view.entries.at(-1)?.said ?? [], view.game);
+    if (reel.playing && step !== reel.view?.step) speak(view.entries.slice(-1).map(headlineOf), view);
     reel.view = view;
     reel.playing &&= step < view.last_step;
-    const letters = view.entries.at(-1)?.said.join("").length ?? 0;
+    const letters = view.entries.at(-1)?.headline.length ?? 0;
     if (reel.playing) timer = setTimeout(advance, LEAST_STEP_MS + READING_MS * letters);
   });
-  if (!shown) pause();
+  if (shown || reel.name !== name) return;
+  reel.failed = !reel.view;
+  pause();
 }
 
 /** A sample plays no faster than the referee reads its frames. */
@@ -91,7 +96,7 @@ function provenance(view) {
 /** `name` is as it stands in an address. */
 export function reviewScreen(name, tools = button("Past games", () => go("past")), autoplay = false) {
   const open = () => {
-    change(reel, { name, view: null, playing: autoplay });
+    change(reel, { name, view: null, failed: false, playing: autoplay });
     show(0);
   };
   const view = reel.name === name && reel.view;
@@ -107,10 +112,18 @@ export function reviewScreen(name, tools = button("Past games", () => go("past")
   const extras = view && { tools: [voiceButton(), tools], below: transport(view), aside: provenance(view) };
   return h(
     ".whole",
-    { key: name, mounted: open },
-    game ? gameScreen(game, extras) : h("main.waiting", brand("#home"), h("p", "Opening the game…")),
+    { key: `review ${name}`, mounted: open },
+    game ? gameScreen(game, extras) : opening(),
   );
 }
+
+const opening = () =>
+  h(
+    "main.waiting",
+    brand("#home"),
+    h("p", reel.failed ? "That game cannot be opened. It may have been moved or deleted." : "Opening the game…"),
+    reel.failed && primary("Past games", () => go("past")),
+  );
 
 export function demoScreen() {
   const find = () => attempt(async () => (reel.samples = (await ask("past")).filter((game) => game.sample)));
@@ -121,7 +134,7 @@ export function demoScreen() {
   }
   const other = (reel.sample + 1) % samples.length;
   const tools = [
-    samples.length > 1 && button(`Watch ${GAMES[samples[other].game]}`, () => change(reel, { sample: other })),
+    samples.length > 1 && button(`Watch ${gameOf(samples[other].game).title}`, () => change(reel, { sample: other })),
     primary("Play your own", () => go("setup")),
   ];
   return reviewScreen(encodeURIComponent(samples[reel.sample].name), tools, true);

@@ -11,6 +11,9 @@ export const state = {
   dialog: null, // {title, body()}
 };
 
+/** A named part of the one store, for what a screen must remember between draws. */
+export const slice = (name, initial) => (state[name] = initial);
+
 let draw = () => {};
 let due = false;
 let noticeTimer;

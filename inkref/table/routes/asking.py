@@ -7,8 +7,10 @@ from fastapi.requests import HTTPConnection
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict
 
+from inkref.sessions.snapshot import Snapshot
 from inkref.table.keys import Visitor
-from inkref.table.table import Table
+from inkref.table.playing import Playing
+from inkref.table.table import NO_SEAT, Table
 
 
 class Body(BaseModel):
@@ -35,8 +37,17 @@ async def only_table(visitor: Who) -> None:
 
 
 async def only_players(visitor: Who, table: TheTable) -> None:
-    if visitor.role != "table" and (visitor.role != "seat" or table.seat_of(visitor, table.game) is None):
-        raise HTTPException(403, "This phone has no seat in the game. Scan your code on the table's screen.")
+    if visitor.role != "table":
+        seat_in(table.game.live.snapshot, visitor, table.game)
+
+
+def seat_in(snapshot: Snapshot, visitor: Visitor, playing: Playing) -> int | None:
+    """None is the table's screen, which acts for everyone, so no other visitor is ever given it."""
+    if visitor.role == "table":
+        return None
+    if visitor.role != "seat" or (seat := playing.seat_of(visitor.key, snapshot)) is None:
+        raise HTTPException(403, NO_SEAT)
+    return seat
 
 
 def as_jpeg(content: bytes) -> Response:

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
-from pydantic_core import to_json  # six times as quick as json on outlines
+from fastapi.concurrency import run_in_threadpool
 
 from inkref.table.keys import Visitor
 from inkref.table.routes.asking import TheTable, Who
@@ -29,6 +29,8 @@ async def news(socket: WebSocket, table: TheTable, visitor: Who) -> None:
         with suppress(RuntimeError):  # the server has stopped
             loop.call_soon_threadsafe(changed.set)
 
+    if visitor.role == "seat" and (playing := table.playing):
+        await run_in_threadpool(playing.note_joined, visitor.key)
     table.listeners.add(wake)
     tasks = [asyncio.create_task(_tell(socket, table, visitor, changed)), asyncio.create_task(socket.receive())]
     try:
@@ -46,7 +48,7 @@ async def _tell(socket: WebSocket, table: Table, visitor: Visitor, changed: asyn
     told = None
     while True:
         changed.clear()
-        if (text := to_json(table.message(visitor)).decode()) != told:
+        if (text := table.message(visitor).model_dump_json()) != told:
             await socket.send_text(told := text)
         while not changed.is_set():
             try:

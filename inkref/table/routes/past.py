@@ -1,66 +1,81 @@
-"""Past games and the samples: list, resume, scrub, export."""
+"""Past games and the samples: list, resume, play again, scrub, export, delete."""
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from fastapi import APIRouter, Depends
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from inkref.errors import RequestError
 from inkref.sessions.folder import read
 from inkref.sessions.video import time_lapse
-from inkref.table.reels import SAMPLE_PREFIX
+from inkref.table.news import PastView
+from inkref.table.reels import Listed
 from inkref.table.routes.asking import TheTable, as_download, as_jpeg, only_table
-from inkref.table.routes.play import settle
-from inkref.table.tape import Tape, measure
+from inkref.table.routes.play import Dispute, settle
+from inkref.table.tape import Tape, Taped, measure
 
 router = APIRouter(prefix="/api/past", dependencies=[Depends(only_table)])
 
 
 @router.get("")
-def listing(table: TheTable) -> list[dict[str, Any]]:
+def listing(table: TheTable) -> list[Listed]:
     return table.shelf.listing()
 
 
+@router.get("/last")
+def last(table: TheTable) -> Listed | None:
+    return table.shelf.last()
+
+
 @router.post("/{name}/resume")
-async def resume(name: str, table: TheTable) -> None:
-    if name.startswith(SAMPLE_PREFIX):
-        raise RequestError("A sample can be watched, but not played on.")
-    await run_in_threadpool(table.resume, table.shelf.folder(name), table.setup.try_last_camera())
+def resume(name: str, table: TheTable) -> None:
+    table.resume(table.shelf.own_folder(name))
+
+
+@router.post("/{name}/again")
+def play_again(name: str, table: TheTable) -> None:
+    table.play_again(table.shelf.own_folder(name))
+
+
+@router.delete("/{name}")
+def delete(name: str, table: TheTable) -> None:
+    table.delete(name)
 
 
 @router.get("/{name}/session.zip")
-def export(name: str, table: TheTable) -> Response:
+def export(name: str, table: TheTable, with_deal: bool = False) -> Response:
+    listed = table.shelf.listed(name)
+    if listed.secret and not with_deal:
+        raise RequestError("This game is not over, and its export gives away every hand. Export it after the game.")
     return as_download(table.shelf.zipped(name), f"{name}.zip", "application/zip")
 
 
 @router.get("/{name}/time-lapse.webm")
 def lapse(name: str, table: TheTable) -> Response:
     stored = read(table.shelf.folder(name))
-    if stored.game != "draw":
-        raise RequestError("Creature Battles is shown only as a diagram, so it has no time-lapse here.")
+    if not stored.spec.board_cm(stored.plan):
+        raise RequestError(f"{stored.spec.title} is shown only as a diagram, so it has no time-lapse here.")
     with tempfile.TemporaryDirectory() as scratch:
         time_lapse(stored, path := Path(scratch) / "lapse.webm")
         return as_download(path.read_bytes(), f"{name}.webm", "video/webm")
 
 
 @router.get("/{name}/{step}")
-def at(name: str, step: int, table: TheTable) -> dict[str, Any]:
+def at(name: str, step: int, table: TheTable) -> PastView:
     reel = table.shelf.reel(name)
     moment = reel.moment(step)
-    pictured = reel.stored.game == "draw" and reel.calibration is not None
-    return moment.snapshot.view(None) | {
-        "name": name,
-        "note": reel.stored.note,
-        "step": step,
-        "last_step": len(reel.moments) - 1,
-        "reread_to": reel.reread_to,
-        "differs": moment.differs,
-        # The first step that shows this frame, so that a page loads each picture once.
-        "picture": [each.frame for each in reel.moments].index(moment.frame) if pictured and moment.frame else None,
-    }
+    frames = [each.frame for each in reel.moments]
+    return PastView(
+        **moment.snapshot.view(None),
+        name=name,
+        note=reel.stored.note,
+        step=step,
+        last_step=len(reel.moments) - 1,
+        reread_to=reel.reread_to,
+        differs=moment.differs,
+        picture=frames.index(moment.frame) if reel.calibration and moment.frame else None,
+    )
 
 
 @router.get("/{name}/{step}/board.jpg")
@@ -69,11 +84,11 @@ def board(name: str, step: int, table: TheTable) -> Response:
 
 
 @router.get("/{name}/{step}/dispute")
-def past_dispute(name: str, step: int, attacker: str, target: str, table: TheTable) -> dict[str, Any]:
+def past_dispute(name: str, step: int, attacker: str, target: str, table: TheTable) -> Dispute:
     return settle(table.shelf.reel(name).moment(step).snapshot, attacker, target)
 
 
 @router.post("/{name}/{step}/tape")
-def past_tape(name: str, step: int, tape: Tape, table: TheTable) -> dict[str, Any]:
+def past_tape(name: str, step: int, tape: Tape, table: TheTable) -> Taped:
     reel = table.shelf.reel(name)
     return measure(tape, reel.moment(step).calibration or reel.calibration)

@@ -1,19 +1,18 @@
 """The game being played: taps, disputes and the board's picture."""
 
 import asyncio
-from typing import Any
 
 from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import Response
+from pydantic import BaseModel, RootModel
 
-from inkref.games.draw.view import dispute
 from inkref.referee.course import StaleTap
 from inkref.sessions.snapshot import Snapshot
-from inkref.table.choices import Hands
-from inkref.table.players import player_names
+from inkref.table.hosting import Hands
+from inkref.table.news import GameOwn, News
 from inkref.table.reels import Missing
-from inkref.table.routes.asking import Body, TheTable, Who, as_jpeg, only_players, only_table
-from inkref.table.tape import Tape, measure
+from inkref.table.routes.asking import Body, TheTable, Who, as_jpeg, only_players, only_table, seat_in
+from inkref.table.tape import Tape, Taped, measure
 
 players = APIRouter(prefix="/api/game", dependencies=[Depends(only_players)])
 host = APIRouter(prefix="/api/game", dependencies=[Depends(only_table)])
@@ -25,68 +24,89 @@ class Named(Body):
 
 class Tapped(Named):
     version: int
-    tap: dict[str, Any]
+    tap: GameOwn
 
 
 class Showing(Body):
     hands: Hands
 
 
-def settle(snapshot: Snapshot, attacker: str, target: str) -> dict[str, Any]:
-    if snapshot.game != "draw":
-        raise Missing("Only Draw! has ranges to dispute.")
-    return dispute(snapshot.record, attacker, target)
+class Placing(Body):
+    card: str
+    wild: GameOwn | None = None
+
+
+class Counted(BaseModel):
+    version: int
+
+
+Dispute = RootModel[GameOwn]
+Room = RootModel[GameOwn]
+SeatView = RootModel[GameOwn]
+
+
+def settle(snapshot: Snapshot, attacker: str, target: str) -> Dispute:
+    if snapshot.spec.dispute is None:
+        raise Missing(f"{snapshot.spec.title} has no ranges to dispute.")
+    return Dispute(snapshot.spec.dispute(snapshot.record, attacker, target))
 
 
 @players.get("")
-def look(table: TheTable, visitor: Who) -> dict[str, Any]:
+def look(table: TheTable, visitor: Who) -> News:
     return table.message(visitor)
 
 
 @players.post("/tap")
-async def tap(tapped: Tapped, table: TheTable, visitor: Who) -> dict[str, int]:
+async def tap(tapped: Tapped, table: TheTable, visitor: Who) -> Counted:
     playing = table.game
-    seat = table.seat_of(visitor, playing) if visitor.role == "seat" else None
-    if tapped.name != playing.name or (visitor.role == "seat" and seat is None):
+    snapshot = playing.live.snapshot
+    if tapped.name != playing.name:
         raise StaleTap("Another game has begun since then.")
-    snapshot = await asyncio.wrap_future(playing.live.tap(tapped.tap, seat, tapped.version))
-    return {"version": snapshot.version}
+    if tapped.version > snapshot.version:  # the seat is only known for this version
+        raise StaleTap("The game has not come that far. Look again.")
+    counted = playing.live.tap(tapped.tap, seat_in(snapshot, visitor, playing), tapped.version)
+    return Counted(version=(await asyncio.wrap_future(counted)).version)
 
 
 @players.get("/dispute")
-def live_dispute(attacker: str, target: str, table: TheTable) -> dict[str, Any]:
+def live_dispute(attacker: str, target: str, table: TheTable) -> Dispute:
     return settle(table.game.live.snapshot, attacker, target)
 
 
+@players.post("/room")
+def room(placing: Placing, table: TheTable) -> Room:
+    snapshot = table.game.live.snapshot
+    if snapshot.spec.room is None:
+        raise Missing(f"Nothing is drawn in {snapshot.spec.title}.")
+    return Room(snapshot.spec.room(snapshot.record, placing.card, placing.wild))
+
+
 @players.post("/tape")
-def live_tape(tape: Tape, table: TheTable) -> dict[str, Any]:
+def live_tape(tape: Tape, table: TheTable) -> Taped:
     seen = table.game.look
     return measure(tape, seen.calibration if seen else None)
 
 
 @players.get("/board.jpg")
 def board(table: TheTable) -> Response:
-    return as_jpeg(table.board())
+    return as_jpeg(table.game.board())
 
 
 @host.get("/seats/{seat}")
-def hand(seat: int, table: TheTable) -> dict[str, Any]:
+def hand(seat: int, table: TheTable) -> SeatView:
     """For open hands and pass-and-play."""
-    snapshot = table.game.live.snapshot
-    if table.hands == "phones":
+    playing = table.game
+    snapshot = playing.live.snapshot
+    if playing.hosting.hands == "phones":
         raise HTTPException(403, "Hands are on the players' phones.")
-    if not 0 <= seat < len(player_names(snapshot)):
+    if seat not in playing.keys(snapshot):
         raise Missing("There is no such seat.")
-    seen = snapshot.referee.view(snapshot.record, seat)
-    return {name: seen.get(name) for name in ("hands" if snapshot.game == "draw" else "seats", "legal")}
+    return SeatView(snapshot.spec.referee.view(snapshot.record, seat) | {"actions": snapshot.actions(seat)})
 
 
 @host.post("/hands")
 def show_hands(showing: Showing, table: TheTable) -> None:
-    table.hands = showing.hands
-    if last := table.setup.last:
-        table.setup.remember(last.choices.model_copy(update={"hands": showing.hands}))
-    table.changed()
+    table.game.host(hands=showing.hands)
 
 
 @host.post("/rematch")

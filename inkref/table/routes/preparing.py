@@ -23,7 +23,7 @@ from inkref.table.choices import MOST_SEATS, Choices, Players, Share, Word
 from inkref.table.pictures import preview, straightened
 from inkref.table.routes.asking import Body, TheTable, as_download, as_jpeg, only_table
 from inkref.table.table import Table
-from inkref.table.tape import Tape, measure
+from inkref.table.tape import Tape, Taped, measure
 
 NEXT_FRAME_S = 1.0  # a preview is answered by then, with no picture if there is no new one
 HOST_AND_PORT = re.compile(r"[\w.-]+:\d+(/|$)")  # as some camera apps show their address
@@ -118,7 +118,7 @@ def board(table: TheTable) -> Response:
 
 
 @router.post("/tape")
-def check_ruler(tape: Tape, table: TheTable) -> dict[str, Any]:
+def check_ruler(tape: Tape, table: TheTable) -> Taped:
     return measure(tape, table.setup.board())
 
 

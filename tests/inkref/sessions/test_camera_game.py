@@ -81,7 +81,7 @@ def test_a_live_game_ignores_a_hand_of_cards_and_a_marker_and_reads_a_card_held_
         yield from film.wait(1)
 
     with LiveGame(tmp_path / "game") as game:
-        game.listen(lambda snapshot: troubles.append(snapshot.trouble))
+        game.listen(lambda snapshot: troubles.append(snapshot.source_trouble))
         game.watch(Reel(frames()), video=True)
         game.wait_for_source()
         snapshot = game.snapshot

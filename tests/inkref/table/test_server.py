@@ -195,13 +195,18 @@ def test_no_route_reads_outside_the_sessions_folder(url, home):
         assert table.post("setup/camera", json={"stream": (home / "private.jpg").as_uri()}).status_code == 400
         for path in ("past/%2e%2e/session.zip", f"past/..%2fsessions%2f{name}/0", "%2e%2e/%2e%2e/keys.py"):
             assert table.get(path).status_code == 404
-        assert (
-            f"{name}/log.jsonl" in zipfile.ZipFile(io.BytesIO(table.get(f"past/{name}/session.zip").content)).namelist()
-        )
         if sys.platform == "win32":  # where making a link needs a privilege
             return
         (home / "sessions" / name / "frames" / "00001.jpg").symlink_to(home / "private.jpg")
-        assert "links to files elsewhere" in table.get(f"past/{name}/session.zip").json()["error"]
+        assert "links to files elsewhere" in table.get(f"past/{name}/session.zip?with_deal=true").json()["error"]
+
+
+def test_an_export_in_mid_game_is_asked_about_and_never_holds_a_key(url):
+    name = view(url)["name"]
+    with client(url) as table:
+        assert "gives away every hand" in table.get(f"past/{name}/session.zip").json()["error"]
+        export = zipfile.ZipFile(io.BytesIO(table.get(f"past/{name}/session.zip?with_deal=true").content))
+    assert export.namelist() == [f"{name}/log.jsonl", f"{name}/session.json"]
 
 
 def test_a_damaged_session_is_listed_with_its_fault(url, home):

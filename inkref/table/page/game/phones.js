@@ -3,17 +3,17 @@
 import { h } from "../dom.js";
 import { brand, button, filePicker, icon, oneOf, remark } from "../parts.js";
 import { ask, request } from "../server.js";
-import { attempt, change, notify, openDialog, state } from "../state.js";
+import { attempt, change, notify, openDialog, slice, state } from "../state.js";
 import { named, playersOf } from "./seats.js";
 
 const MOST_PHOTO_BYTES = 32 * 2 ** 20;
 const QUIET_ZONE = 4;
 
-const phones = { links: null, shown: 0, sending: false, sent: 0 };
+const phones = slice("phones", { links: null, shown: 0, sending: false, sent: 0 });
 
 export const loadLinks = () => state.table.shared && attempt(async () => (phones.links = await ask("links")));
 
-function code(link, label) {
+export function code(link, label) {
   const side = link.qr.length + 2 * QUIET_ZONE;
   const d = link.qr.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
@@ -43,8 +43,8 @@ export function handsChoice(value, set) {
 function seatCodes({ game, photos }) {
   const players = playersOf(game.table);
   const links = phones.links.seats
-    .slice(0, players.length)
-    .map((link, seat) => [link, link.name, named(players[seat])]);
+    .filter(({ seat }) => players[seat])
+    .map((link) => [link, link.name, [named(players[link.seat]), !game.unjoined.includes(link.seat) && icon("tick")]]);
   if (photos) links.push([phones.links.photos, "photos", "Photos"]);
   const shown = links[phones.shown];
   const tab = (label, place) =>

@@ -1,23 +1,19 @@
 // What both games' screens share: the players, the questions, the calls and the result.
 
-import { withCards, written } from "../creatures/cards.js";
-import * as creatures from "../creatures/screen.js";
 import { h } from "../dom.js";
-import * as draw from "../draw/screen.js";
 import { brand, button, icon, remark } from "../parts.js";
+import { gameOf } from "../registry.js";
+import { openDialog } from "../state.js";
 import { named, playersOf, tinted, token } from "./seats.js";
 
-const SCREENS = { draw, creatures };
 const ORIGINS = {
   camera: ["camera", "Seen by the camera"],
   tap: ["hand", "Tapped"],
   correction: ["undo", "Corrected"],
 };
 const CALLS_SHOWN = 40;
-const LONG_CALL = 130; // letters: more than two lines of the caption hold
-const LONGEST_CALL = 220; // and what three smaller ones do
 
-const worded = (view, text) => (view.game === "creatures" ? withCards(text, written) : text);
+const worded = (view, text) => gameOf(view.game).written(text, view);
 
 const withPlayers = (game) => ({
   ...game,
@@ -25,12 +21,12 @@ const withPlayers = (game) => ({
   offered: (kind) => (game.legal ?? []).filter((move) => move.kind === kind),
 });
 
-export const menuFor = (game) => SCREENS[game.view.game].menu(withPlayers(game));
+export const menuFor = (game) => gameOf(game.view.game).menu(withPlayers(game));
 
 export function gameScreen(plain, { tools, below, aside, afterwards }) {
   const game = withPlayers(plain);
   const { view } = game;
-  const screen = SCREENS[view.game];
+  const screen = gameOf(view.game);
   const { stage, first, panel } = screen.parts(game);
   return h(
     ".game",
@@ -90,7 +86,7 @@ function scoreboard(game, screen) {
 }
 
 function question(game, screen, asked, place) {
-  const mayAnswer = game.live && (game.isTable || asked.seat === null || asked.seat === game.seat);
+  const mayAnswer = game.live && asked.may_answer;
   const answer = (choice, nth) => {
     const key = place === 0 && nth < 9 && String(nth + 1);
     const send = () => game.tap({ kind: "answer", question: asked.id, choice: choice.id });
@@ -107,16 +103,16 @@ function question(game, screen, asked, place) {
   );
 }
 
+/** The last call in one sentence. Its reasons are a tap away. */
 function caption(view) {
   const last = view.entries.at(-1);
-  const sentences = last ? (last.said.length ? last.said : last.asked) : ["The referee is ready."];
-  // Of more than fits, the end matters most. The list of calls has it all.
-  const from = sentences.findIndex((_, place) => sentences.slice(place).join(" ").length <= LONGEST_CALL);
-  const text = sentences.slice(from).join(" ");
+  const reasons = () =>
+    openDialog("The call in full", () => [...last.said, ...last.asked].map((text) => h("p", worded(view, text))));
+  const hasMore = last && [...last.said, ...last.asked].join(" ") !== last.headline;
   return h(
-    "p.caption",
-    { role: "status", class: text.length > LONG_CALL && "long" },
-    h("span", { key: last?.number }, worded(view, text)),
+    ".caption",
+    h("p", { role: "status" }, h("span", { key: last?.number }, worded(view, last?.headline ?? "The referee is ready."))),
+    hasMore && button("Why?", reasons),
   );
 }
 

@@ -1,7 +1,7 @@
 // Speaks the calls, so that nobody has to watch the screen.
 
-import { spoken, withCards } from "../creatures/cards.js";
 import { tool } from "../parts.js";
+import { gameOf } from "../registry.js";
 import { notify, redraw } from "../state.js";
 
 const KEY = "inkref-voice";
@@ -18,13 +18,12 @@ const localVoice = () => {
 };
 localVoice(); // the list is filled only once it has been asked for
 
-export function speak(sentences, game) {
+export function speak(sentences, view) {
   const voice = isOn() && localVoice();
   if (!voice || !sentences.length) return;
   if (speechSynthesis.pending) speechSynthesis.cancel(); // old calls are no use once play has moved on
   const text = sentences.join(" ");
-  const words =
-    game === "creatures" ? withCards(text, (code) => `${spoken(code)},`) : text.replace(/(\d) cm\b/g, "$1 centimetres");
+  const words = view ? gameOf(view.game).spoken(text, view) : text;
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang }));
 }
 

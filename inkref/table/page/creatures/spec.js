@@ -1,0 +1,19 @@
+// Creature Battles, as the rest of the page knows it.
+
+import { spoken, withCards, written } from "./cards.js";
+import * as screen from "./screen.js";
+
+/** A player may be called JD or AS, and is no card. */
+function worded(text, view, form) {
+  const words = view.table.seats.flatMap(({ name }) => name.split(/\W+/));
+  return withCards(text, (code) => (words.includes(code) ? code : form(code)));
+}
+
+export const creatures = {
+  ...screen,
+  name: "creatures",
+  title: "Creature Battles",
+  cameraLabel: "Change the camera or the areas",
+  written: (text, view) => worded(text, view, written),
+  spoken: (text, view) => worded(text, view, (code) => `${spoken(code)},`),
+};

@@ -1,0 +1,31 @@
+// Sending a tap, and overruling its refusal.
+
+import { Refused, request } from "../server.js";
+import { change, notify, slice, state } from "../state.js";
+
+const taps = slice("taps", { sending: false });
+
+/** Sends the version that was on the screen, so that a stale or doubled tap is refused. Resolves to whether it counted. */
+export async function send(view, move) {
+  if (taps.sending) return false;
+  taps.sending = true;
+  try {
+    const { dialog } = state;
+    await request("game/tap", { name: view.name, version: view.version, tap: move });
+    change(state, { dialog: state.dialog === dialog ? null : state.dialog, notice: null });
+    return true;
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    const waived = view.seat === null && overruled(move, error);
+    notify(error.message, waived && { label: "Allow it", run: () => send(view, waived) });
+    return false;
+  } finally {
+    taps.sending = false;
+  }
+}
+
+function overruled(move, { rule, canAllow }) {
+  if (move.kind === "begin") return rule === "territory_gap_cm" && !move.any_gap && { ...move, any_gap: true };
+  if (!canAllow || ["choose_card", "answer", "merge", "split"].includes(move.kind)) return null;
+  return { ...move, allow: [...(move.allow ?? []), rule] };
+}

@@ -1,0 +1,23 @@
+// The games that the page can show. Everything outside a game's own folder knows it only through its entry here.
+//
+// An entry has a `name` and a `title`, and:
+//   parts(game)                 {stage, first, panel}: the board or table, and the panels beside it
+//   standing(game, seat)        a few words for the scoreboard
+//   menu(game)                  its own items for the menu (optional, as are those below)
+//   cameraLabel                 the menu's item for choosing another camera
+//   moreAnswers(game, question) answers besides the referee's choices
+//   written(text, view)         a call as it is shown
+//   spoken(text, view)          and as it is spoken
+
+const games = new Map();
+
+const asItIs = (text) => text;
+const nothing = () => null;
+
+export function register(game) {
+  const usual = { menu: nothing, moreAnswers: nothing, written: asItIs, spoken: asItIs };
+  games.set(game.name, { ...usual, cameraLabel: "Change the camera", ...game });
+}
+
+export const gameOf = (name) => games.get(name);
+export const allGames = () => [...games.values()];
