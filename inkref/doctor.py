@@ -14,7 +14,7 @@ from calibration.markers import find_markers
 from calibration.model import Calibration
 from calibration.pictures import find_fault, size_px
 from calibration.surface import NO_BOARD, WORKING_PX, find_surfaces
-from cards.playing.reader import READABLE_CARD_PX, CardReader
+from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader, is_grey
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
 from inkref.measuring import BoardFinder
 from vision.drawings.sorting import Drawing
@@ -42,6 +42,7 @@ STRONG_GLARE = 1.2  # times the brightness of the board round it
 CLIPPED_LEVEL = 250  # of 255, in every colour
 OVEREXPOSED_SHARE = 0.3
 USUAL_RANGE_CM = 20
+FACTORY_SETTING_PX = 640
 SMALL_IN_PICTURE = 0.75  # of the picture's width or height, whichever the board fills better
 DRAW_SOMETHING = "Draw a circle with each pen, and run this again."
 
@@ -83,6 +84,8 @@ def examine(picture: Picture, ink: Ink, board: Calibration | None) -> list[Findi
 
 def diagnose_cards(picture: Picture) -> list[Finding]:
     """For Creature Battles, which needs no board: whether the playing cards in view can be read from here."""
+    if is_grey(picture):
+        return [Finding("reading", "poor", None, "No suit can be surely read.", GREY_ADVICE)]
     faces = [card for card in CardReader().read(picture) if card.face_up]
     closer = "Move the camera closer, or turn the cards over in a battle spot nearer to it."
     if not faces:
@@ -114,7 +117,9 @@ def _detail(picture: Picture, board: Calibration | None) -> Finding:
     if board is None:
         return Finding("detail", "unknown", None, f"The picture is {size}.", "Give the board's size with --size.")
     at_corners_mm = 10 * board.cm_per_px(board.to_cm(board.corners_px))
-    if (np.ptp(board.outline_px, axis=0) / size_px(picture)).max() < SMALL_IN_PICTURE:
+    if max(size_px(picture)) <= FACTORY_SETTING_PX:
+        advice = f"Camera apps begin at {size}. Choose 1920 x 1080 in the app's or the camera's own settings."
+    elif (np.ptp(board.outline_px, axis=0) / size_px(picture)).max() < SMALL_IN_PICTURE:
         advice = "Move the camera closer, until the board nearly fills the picture."
     elif at_corners_mm.max() > 1.5 * at_corners_mm.min():
         advice = "Point the camera more squarely at the board."

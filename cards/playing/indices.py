@@ -1,5 +1,6 @@
 """Centres guessed frames on corner indices, and reads them at the picture's full resolution."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ LEAST_CHANCES = (0.03, 0.2)
 LAST_LOOKS = np.array([[0, 0, 0, 0], [0.02, 0.015, 0.05, 0.07], [-0.02, -0.015, -0.05, -0.06]], np.float32)
 FRAME_UNIT = np.float32(0.2)  # in which the network gives shift, turn and log scale
 SAME_PLACE = 0.3  # index heights
+MIRROR_WITNESSES = 6
+MIRROR_LEAD = 0.7  # in legibility: an A or an 8 reads about as well either way
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,19 @@ def read_indices(pyramid: Pyramid, frames: list[Floats], reader: Network) -> lis
         for frame, row in zip(frames, means, strict=True)
     ]
     return [index for index in found if index.real > 0.5]
+
+
+def legibility(indices: Iterable[Index]) -> float:
+    """Grows with their number, and with each tenfold fall in doubt. A sign that is no known rank counts for nothing."""
+    return -sum(float(np.log10(1.001 - index.real * index.sign[:-1].max())) for index in indices)
+
+
+def read_better_backwards(pyramid: Pyramid, found: list[Index], guessed: list[Floats], reader: Network) -> bool:
+    """Whether the picture may be mirrored, as a front camera's is. A backward 6 passes for a sure 8, so always ask."""
+    witnesses = sorted(found, key=lambda index: legibility([index]))[:MIRROR_WITNESSES]
+    frames = [index.frame for index in witnesses] or guessed[:MIRROR_WITNESSES]
+    backwards = read_indices(pyramid, [frame * np.array([-1, 1, 1], np.float32) for frame in frames], reader)
+    return legibility(backwards) > legibility(witnesses) + MIRROR_LEAD
 
 
 def signs_of(crops: list[Picture], reader: Network) -> list[Floats]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from calibration.arrays import Picture
@@ -11,16 +12,20 @@ from cards.errors import CardsError
 from cards.playing.bodies import Body, area, distinct, fit_bodies, shared_area
 from cards.playing.crops import Floats, Pyramid, card_height_px
 from cards.playing.evidence import CLEAR, Evidence, one_of, weigh
-from cards.playing.finder import guess
-from cards.playing.indices import Index, read_indices, same_place
+from cards.playing.finder import Guesses, guess
+from cards.playing.indices import Index, legibility, read_better_backwards, read_indices, same_place
 from cards.playing.networks import MODELS, Network
 from cards.playing.pairing import Face, corner_frames, pair
 from cards.playing.plausible import cards_among, fronts
 from cards.playing.taught import MOST_INDICES, Lesson
-from cards.playing.teaching import Memory, face_picture
+from cards.playing.teaching import Memory, contradicts, face_picture
 from engine.creatures.cards import parse_card
 
 READABLE_CARD_PX = 120  # from this height up, nearly every card is surely read; see docs/playing-cards.md
+GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
+GREY_ADVICE = "The picture is grey, so red suits look black. Turn the camera's night mode off, and add light."
+BACKWARDS = [1, 0, 3, 2]  # a card's corners, as a mirror orders them
+LAST_ROW = np.array([0, 0, 1], np.float32)
 COVERED_SHARE = 0.06  # of a card under another or out of the picture: enough to hide a pip
 
 
@@ -29,6 +34,7 @@ class SeenCard:
     corners_px: Floats  # (4, 2), clockwise from the left end of a short side; hidden corners are estimated
     evidence: Evidence | None  # None for a card that is face down
     indices: tuple[Index, ...] = ()
+    mirrored: bool = False  # then the indices' frames are mirrored too, so that their crops read forwards
 
     @property
     def face_up(self) -> bool:
@@ -54,7 +60,13 @@ class SeenCard:
     def shifted(self, by_px: Floats) -> "SeenCard":
         shift = np.column_stack([np.zeros((2, 2), np.float32), by_px])
         indices = tuple(replace(index, frame=index.frame + shift) for index in self.indices)
-        return SeenCard(self.corners_px + by_px, self.evidence, indices)
+        return replace(self, corners_px=self.corners_px + by_px, indices=indices)
+
+    def flipped(self, width_px: int) -> "SeenCard":
+        """As it lies in the picture's mirror image."""
+        flip = np.array([[-1, 0, width_px - 1], [0, 1, 0]], np.float32)
+        indices = tuple(replace(index, frame=flip @ np.vstack([index.frame, LAST_ROW])) for index in self.indices)
+        return SeenCard(_flipped(self.corners_px, width_px), self.evidence, indices, not self.mirrored)
 
 
 class CardReader:
@@ -77,6 +89,21 @@ class CardReader:
             raise CardsError("Cards are read from an 8-bit picture with blue, green and red channels.")
         pyramid = Pyramid(np.ascontiguousarray(picture))
         guesses = guess(pyramid, self._finder)
+        cards = self._read(pyramid, guesses, odd_faces, expected_px)
+        indices = [index for card in cards for index in card.indices]
+        if read_better_backwards(pyramid, indices, guesses.index_frames, self._index):
+            mirror, width_px = Pyramid(np.asarray(cv2.flip(picture, 1), np.uint8)), picture.shape[1]
+            expected_px = [_flipped(corners, width_px) for corners in expected_px]
+            others = self._read(mirror, guess(mirror, self._finder), odd_faces, expected_px)
+            if legibility(index for card in others for index in card.indices) > legibility(indices):
+                cards = [card.flipped(width_px) for card in others]
+        if is_grey(picture):
+            cards = [replace(it, evidence=it.evidence and replace(it.evidence, sound=False)) for it in cards]
+        return in_reading_order(cards)
+
+    def _read(
+        self, pyramid: Pyramid, guesses: Guesses, odd_faces: bool, expected_px: Sequence[Floats]
+    ) -> list[SeenCard]:
         bodies = fit_bodies(pyramid, [*expected_px, *guesses.card_corners_px], self._body)
         indices = read_indices(pyramid, guesses.index_frames, self._index)
         bodies = self._with_bodies_around(pyramid, bodies, indices)
@@ -89,20 +116,22 @@ class CardReader:
         cards = [
             SeenCard(
                 outlines[number],
-                self._evidence(pyramid, face, _covered(number, outlines, picture)),
+                self._evidence(pyramid, face, _covered(number, outlines, pyramid.levels[0])),
                 tuple(face.indices),
             )
             for number, face in enumerate(faces)
         ]
-        return in_reading_order(cards + [SeenCard(corners, None) for corners in backs])
+        return cards + [SeenCard(corners, None) for corners in backs]
 
-    def teach(self, picture: Picture, card: SeenCard, code: str) -> None:
-        """Remembers that `card`, as read from `picture`, is `code`. `save_lessons(reader.lessons, path)` keeps it."""
+    def teach(self, picture: Picture, card: SeenCard, code: str, replacing: bool = False) -> None:
+        """Remembers that `card`, as read from `picture`, is `code`. `replacing` forgets what said otherwise."""
         if not card.face_up:
             raise CardsError("That card is face down. Turn it over to teach it.")
         pyramid = Pyramid(np.ascontiguousarray(picture))
         indices = tuple(pyramid.index(index.frame) for index in card.indices[:MOST_INDICES])
-        self.lessons.append(Lesson(parse_card(code), face_picture(pyramid, card.corners_px), indices))
+        face = face_picture(pyramid, card.corners_px[BACKWARDS] if card.mirrored else card.corners_px)
+        lesson = Lesson(parse_card(code), face, indices)
+        self.lessons = [old for old in self.lessons if not (replacing and contradicts(lesson, old))] + [lesson]
         self._memory = Memory(self.lessons, self._index)
 
     def _evidence(self, pyramid: Pyramid, face: Face, covered: bool) -> Evidence:
@@ -144,6 +173,16 @@ def in_reading_order(cards: list[SeenCard]) -> list[SeenCard]:
             rows.append([])
         rows[-1].append(card)
     return [card for row in rows for card in sorted(row, key=lambda card: float(card.centre_px[0]))]
+
+
+def is_grey(picture: Picture) -> bool:
+    step = max(picture.shape) // 400 + 1
+    blue, green, red = cv2.split(np.ascontiguousarray(picture[::step, ::step]))
+    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= GREY_LEVELS)
+
+
+def _flipped(corners_px: Floats, width_px: int) -> Floats:
+    return np.asarray(corners_px[BACKWARDS] * (-1, 1) + (width_px - 1, 0), np.float32)
 
 
 def _covered(number: int, outlines: list[Floats], picture: Picture) -> bool:

@@ -1,6 +1,7 @@
 """Reads a deck by what it was taught: a rank's sign in any suit, or a whole face where there is no index."""
 
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -18,6 +19,8 @@ CLEAR_LEAD = 0.03  # over the likest lesson that says something else
 SAME_IMPRESSION = 0.3  # Bhattacharyya overlap of the network's chances: a B is much like an 8, but not to it
 SIGN_PART = np.s_[3:28, 6:26]  # of an index crop
 FACE_PART = np.s_[5:-5, 5:-5]
+# Blurred signs all look alike, so they match nothing. Print in focus is about 2 by `_is_sharp`, and a smear near 1.
+LEAST_SHARPNESS = 1.45
 TAUGHT_CHANCE = 0.998
 
 
@@ -32,8 +35,8 @@ class Memory:
     """Lessons, made ready to be compared with what is seen."""
 
     def __init__(self, lessons: list[Lesson], index_reader: Network) -> None:
-        self._faces = [(lesson.code, _softened(lesson.face, 1.2)) for lesson in lessons]
-        examples = [(lesson.code[:-1], index) for lesson in lessons for index in lesson.indices]
+        self._faces = [(lesson.code, _softened(lesson.face, 1.2)) for lesson in lessons if _is_sharp(lesson.face)]
+        examples = [(lesson.code[:-1], index) for lesson in lessons for index in lesson.indices if _is_sharp(index)]
         impressions = signs_of([index for _, index in examples], index_reader)
         self._signs = [
             (rank, _ink(index), impression) for (rank, index), impression in zip(examples, impressions, strict=True)
@@ -46,9 +49,9 @@ class Memory:
             for rank, ink, impression in self._signs
             if np.sqrt(impression * index.sign).sum() > SAME_IMPRESSION
         ]
-        if not alike:
+        if not alike or not _is_sharp(crop := pyramid.index(index.frame)):
             return index
-        seen = _ink(pyramid.index(index.frame))
+        seen = _ink(crop)
         ranks = _likest([(rank, _likeness(seen, ink, SIGN_PART)) for rank, ink in alike], SAME_SIGN)
         if not ranks:
             return index
@@ -57,13 +60,33 @@ class Memory:
 
     def recognised(self, pyramid: Pyramid, corners_px: Floats) -> list[str]:
         """The taught cards that this whole face could be."""
-        if not self._faces:
+        if not self._faces or not _is_sharp(whole := face_picture(pyramid, corners_px)):
             return []
-        seen = _softened(face_picture(pyramid, corners_px), 1.2)
+        seen = _softened(whole, 1.2)
         ends = seen, np.ascontiguousarray(seen[::-1, ::-1])
         return _likest(
             [(code, _likeness(end, face, FACE_PART)) for code, face in self._faces for end in ends], SAME_FACE
         )
+
+
+def contradicts(new: Lesson, old: Lesson) -> bool:
+    """Whether the two give one sign different ranks or, with no sign to go by, one face different names."""
+    if new.indices and old.indices:
+        pairs = product(new.indices, old.indices)
+        alike = any(_likeness(_ink(seen), _ink(taught), SIGN_PART) > SAME_SIGN + CLEAR_LEAD for seen, taught in pairs)
+        return alike and new.code[:-1] != old.code[:-1]
+    seen, taught = _softened(new.face, 1.2), _softened(old.face, 1.2)
+    ends = seen, np.ascontiguousarray(seen[::-1, ::-1])
+    return new.code != old.code and any(_likeness(end, taught, FACE_PART) > 1 - CLEAR_LEAD for end in ends)
+
+
+def _is_sharp(crop: Picture) -> bool:
+    """By how much steeper its edges are than those of a blurred copy, which needs no scale of contrast."""
+    slopes = []
+    for blur_px in 0.7, 2.0:
+        soft = _softened(crop[4:-4, 4:-4], blur_px).mean(axis=2)
+        slopes.append(np.quantile(np.hypot(cv2.Sobel(soft, -1, 1, 0), cv2.Sobel(soft, -1, 0, 1)), 0.97))
+    return bool(slopes[0] > LEAST_SHARPNESS * slopes[1])
 
 
 def _softened(picture: Picture, blur_px: float) -> Floats:

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from calibration.arrays import Picture
 from cards.errors import CardsError
-from cards.playing.reader import READABLE_CARD_PX, CardReader, SeenCard
+from cards.playing.bodies import overlap
+from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader, SeenCard, is_grey
 from cards.playing.taught import load_lessons, save_lessons
 from engine.creatures.cards import parse_card
 from engine.errors import RulesError
@@ -28,12 +30,13 @@ def run(
             help="Name one photo's face-up cards, row by row, as in JS,QH,KD, to teach them to the --deck.",
         ),
     ] = None,
+    insist: Annotated[bool, typer.Option("--insist", help="Teach a card that is surely read as another.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Read the playing cards in photos, row by row from the top left."""
     if teach is None:
         reader = CardReader(lessons_of(deck))
-        for_each_photo(photos, lambda photo: _listing(photo, reader.read(open_photo(photo))), as_json)
+        for_each_photo(photos, lambda photo: _listing(photo, open_photo(photo), reader), as_json)
         return
     if deck is None or len(photos) != 1:
         raise typer.BadParameter("Teach from one photo at a time, and name the deck: PHOTO --teach JS,QH --deck dutch")
@@ -44,10 +47,10 @@ def run(
     if not codes:
         raise typer.BadParameter("Name the cards after --teach, as in JS,QH,KD.")
     path = lessons_file(deck)
-    for_each_photo(photos, lambda photo: _teach(photo, codes, path), as_json)
+    for_each_photo(photos, lambda photo: _teach(photo, codes, path, insist), as_json)
 
 
-def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:
+def _teach(photo: Path, codes: list[str], taught: Path, insist: bool) -> tuple[Record, str]:
     reader = CardReader(load_lessons(taught) if taught.exists() else ())
     picture = open_photo(photo)
     faces = [card for card in reader.read(picture) if card.face_up]
@@ -58,22 +61,26 @@ def _teach(photo: Path, codes: list[str], taught: Path) -> tuple[Record, str]:
             f"Cards named: {len(codes)}. Cards found face up: {len(faces)}. Lay them apart on a plain, dark "
             "surface, and name each one."
         )
+    untaught = CardReader().read(picture) if reader.lessons else []
     for place, (card, code) in enumerate(zip(faces, codes, strict=True), 1):
-        # A list in the wrong order would teach lasting mistakes.
-        if card.sure and card.code != code and card.code in codes:
+        # A slip in the list would teach a lasting mistake. One that mends an earlier slip needs no insisting on.
+        mends = any(it.sure and it.code == code and overlap(it.corners_px, card.corners_px) > 0.5 for it in untaught)
+        if card.sure and card.code != code and not (insist or mends):
             raise CardsError(
-                f"Card {place} reads as {card.code}, not {code}. Name the cards row by row from the top left."
+                f"Card {place} reads as {card.code}, not {code}, so nothing was taught. Name the cards row by row "
+                f"from the top left. If it really is {code}, add --insist."
             )
-        reader.teach(picture, card, code)
-    record, text = _listing(photo, reader.read(picture))
+        reader.teach(picture, card, code, replacing=True)
+    record, text = _listing(photo, picture, reader)
     save_lessons(reader.lessons, taught)
     return {**record, "taught": codes}, f"{text}\nTaught {' '.join(codes)}. The lessons are in {taught}"
 
 
-def _listing(photo: Path, cards: list[SeenCard]) -> tuple[Record, str]:
+def _listing(photo: Path, picture: Picture, reader: CardReader) -> tuple[Record, str]:
+    cards = reader.read(picture)
     faces = [(card, card.evidence) for card in cards if card.evidence]
     backs = [card for card in cards if not card.face_up]
-    record = {
+    record: Record = {
         "cards": [
             {
                 "code": evidence.code,
@@ -95,6 +102,8 @@ def _listing(photo: Path, cards: list[SeenCard]) -> tuple[Record, str]:
             advice = (
                 f"Move the camera closer: a card is {min(doubtful):.0f} px tall, and {READABLE_CARD_PX} px reads well."
             )
+        advice = GREY_ADVICE if is_grey(picture) else advice
+        record["advice"] = advice
         lines.append(f"  A card marked ? is only a guess. {advice}")
     return record, "\n".join(lines)
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "cards": "Read the playing cards in a photo.",
     "battle": "Settle one creature battle.",
     "playtest": "Let bots play, and report on length and balance.",
+    "deck": "Check a Draw! deck, or save a copy to edit in a spreadsheet.",
     "print deck": "Make a PDF of the Draw! cards.",
     "print markers": "Make a PDF of markers, for a board whose frame is out of view.",
 }

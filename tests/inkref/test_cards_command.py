@@ -48,10 +48,18 @@ def test_a_deck_is_taught_and_then_read(inkref, photo):
     assert "Taught decks: dutch" in inkref("battle", "b.jpg", "--deck", "duch").stderr
 
 
-@pytest.mark.parametrize(("codes", "message"), [("5H,KS", "Card 1 reads as KS"), ("KS", "found face up: 2")])
+@pytest.mark.parametrize(("codes", "message"), [("KS,8H", "Card 2 reads as 5H"), ("KS", "found face up: 2")])
 def test_a_wrong_list_teaches_nothing(inkref, photo, tmp_path, codes, message):
     done = inkref("cards", photo("a.jpg", "KS 5H"), "--teach", codes, "--deck", "deck.json")
     assert done.returncode == 1 and message in done.stderr and not (tmp_path / "deck.json").exists()
+
+
+@pytest.mark.slow
+def test_a_lesson_that_was_insisted_on_is_replaced_by_the_right_one(inkref, photo, tmp_path):
+    teach = ["cards", photo("a.jpg", "5H"), "--deck", "deck.json", "--teach"]
+    assert inkref(*teach, "8H", "--insist").returncode == 0
+    assert inkref(*teach, "5H").stdout.startswith("a.jpg: 5H\n")
+    assert [card["code"] for card in json.loads((tmp_path / "deck.json").read_text())["cards"]] == ["5H"]
 
 
 def test_teaching_never_overwrites_another_file(inkref, photo, tmp_path):

@@ -133,3 +133,21 @@ def test_a_grey_array_is_refused(reader):
 def test_missing_models_are_named(tmp_path):
     with pytest.raises(CardsError, match=r"finder\.onnx"):
         CardReader(models=tmp_path)
+
+
+def test_a_mirrored_picture_is_read_and_its_cards_lie_where_they_are_shown(reader):
+    codes = ["5C", "KH", "9S", "2D"]
+    picture = Table(3).photograph(grid(codes, turn=20), 170, (960, 260))
+    plain, mirrored = reader.read(picture), reader.read(np.ascontiguousarray(picture[:, ::-1]))
+    assert sure(mirrored) == codes[::-1]
+    assert all(
+        overlap(a.corners_px, b.flipped(960).corners_px) > 0.95 for a, b in zip(plain, mirrored[::-1], strict=True)
+    )
+
+
+def test_in_a_grey_picture_no_red_card_is_surely_black(reader):
+    codes = ["6D", "KD", "10H", "JD"]
+    grey = cv2.cvtColor(Table(3).photograph(grid(codes), 170, (960, 260)), cv2.COLOR_BGR2GRAY)
+    cards = reader.read(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+    assert len(cards) == 4
+    assert set(sure(cards)) <= set(codes)

@@ -1,5 +1,6 @@
 import json
 
+import cv2
 import pytest
 
 from cards.errors import CardsError
@@ -51,6 +52,21 @@ def test_a_card_with_no_index_is_taught_by_its_face():
     table, bare = Table(3), dict.fromkeys(["5", "6", "7"], "")
     reader = taught(table, ["5H", "6S"], bare)
     assert readings(reader, photo(table, ["6S", "7S", "5H"], bare, shot=1)) == ["6S", None, "5H"]
+
+
+def test_naming_a_blurred_card_does_not_change_how_another_blurred_one_is_read():
+    table, reader = Table(3), CardReader()
+    eight, seven = (cv2.GaussianBlur(photo(table, [code], {}), (0, 0), 5) for code in ("8S", "7S"))
+    [card] = reader.read(eight, odd_faces=True)
+    reader.teach(eight, card, "8S")
+    assert [card.code for card in reader.read(seven, odd_faces=True)] == ["7S"]
+
+
+def test_a_lesson_from_a_mirrored_picture_serves_a_plain_one():
+    table, reader = Table(3), CardReader()
+    picture = photo(table, ["KS", "5H", "2C"], DUTCH)[:, ::-1].copy()
+    reader.teach(picture, reader.read(picture)[-1], "KS")
+    assert readings(reader, photo(table, ["KD"], DUTCH, shot=1)) == ["KD"]
 
 
 def test_a_newer_file_is_refused_by_name(tmp_path):
