@@ -3,6 +3,7 @@
 
 python run.py COMMAND ...    any inkref command
 python run.py test ...       the tests, with any pytest options
+python run.py test --quick   only those that take no time
 """
 
 import hashlib
