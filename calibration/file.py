@@ -10,16 +10,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from calibration.arrays import is_quadrilateral
 from calibration.errors import CalibrationError
-from calibration.mapping import Mapping
+from calibration.landmarks import DESCRIPTOR_BYTES, MOST_LANDMARKS, Landmarks
+from calibration.mapping import UNIT_SQUARE, Mapping
 from calibration.margin import NODES
-from calibration.model import Calibration
+from calibration.model import Bounds, Calibration, FrameSeen, Method
 from calibration.size import BoardSize, PrintedSize
-from calibration.writing import write_whole
+from calibration.writing import check_output, write_whole
+from calibration.yaml_text import YamlError, load_yaml, read_limited
 
 FORMAT = "inkref-calibration"
-VERSION = 1
-MOST_BYTES = 32_000  # a real one takes about 2,000
-MOST_DEPTH = 8  # a real one is five deep
+VERSION = 2  # version 1 is the same, less the fields from `bounds` on
+MOST_BYTES = 32 * 1024  # a real one takes 2 to 14 KB
 CORNERS_AGREE_PX = 0.5
 SMALLEST_PX = 4  # across a board; any less, and the corners would agree whatever the lens
 AGAIN = "Run inkref calibrate again."
@@ -28,14 +29,15 @@ _Place = Annotated[float, Field(ge=-1_000_000, le=1_000_000)]
 _Point = tuple[_Place, _Place]
 _Pixels = Annotated[int, Field(ge=1, le=100_000)]
 _Share = Annotated[float, Field(ge=0, le=1000)]
+_Descriptor = Annotated[str, Field(pattern=f"^[0-9a-f]{{{2 * DESCRIPTOR_BYTES}}}$")]
 
 
 class _Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     format: str
-    version: Literal["1"]
-    method: Literal["edges", "corners", "markers"]
+    version: Literal["1", "2"]
+    method: Method
     size_cm: _Point
     size_tolerance_cm: float
     mirrored: bool
@@ -50,12 +52,32 @@ class _Stored(BaseModel):
     marker_side_cm: Annotated[float, Field(gt=1, lt=100)] | None = None
     marker_side_error: _Share = 0.0
     warnings: Annotated[list[str], Field(max_length=20)] = []
+    bounds: Bounds | None = None
+    source: Annotated[str, Field(max_length=300)] = ""
+    other_scale: Annotated[float, Field(gt=0.5, lt=1)] | None = None
+    frame_corners: tuple[_Point, _Point, _Point, _Point] | None = None
+    frame_width_cm: Annotated[float, Field(gt=0, lt=100)] | None = None
+    frame_tone: tuple[_Place, _Place, _Place] | None = None
+    landmarks: Annotated[list[tuple[_Place, _Place, _Descriptor]], Field(max_length=MOST_LANDMARKS)] = []
+
+    def frame(self) -> FrameSeen | None:
+        if self.frame_corners is None:
+            return FrameSeen(UNIT_SQUARE) if self.method == "edges" else None
+        tone = None if self.frame_tone is None else np.array(self.frame_tone)
+        return FrameSeen(np.array(self.frame_corners), self.frame_width_cm, tone)
 
 
-def save(calibration: Calibration, path: Path) -> None:
-    """Replaces an earlier calibration whole or not at all, and never any other kind of file."""
-    if path.exists() and not _may_replace(path):
-        raise CalibrationError(f"{path} exists and is not a calibration, so it was left alone. Choose another name.")
+def check_target(path: Path, force: bool = False) -> None:
+    """An earlier calibration may be replaced, and any other file only by `force`."""
+    check_output(path, force=force or _is_calibration(path))
+
+
+def save(calibration: Calibration, path: Path, force: bool = False) -> None:
+    check_target(path, force)
+    write_whole(path, as_bytes(calibration))
+
+
+def as_bytes(calibration: Calibration) -> bytes:
     stored: dict[str, object] = {
         "format": FORMAT,
         "version": VERSION,
@@ -69,14 +91,34 @@ def save(calibration: Calibration, path: Path) -> None:
         "scale_errors": calibration.scale_errors.round(5).tolist(),
         "covered_px": [polygon.round(1).tolist() for polygon in calibration.covered_px],
         "warnings": list(calibration.warnings),
+        "bounds": calibration.bounds,
+        "source": calibration.source,
     }
+    if calibration.other_scale:
+        stored["other_scale"] = round(calibration.other_scale, 5)
+    if frame := calibration.frame:
+        stored["frame_corners"] = frame.corners.round(6).tolist()
+        stored |= {"frame_width_cm": round(frame.width_cm, 3)} if frame.width_cm else {}
+        stored |= {} if frame.tone is None else {"frame_tone": frame.tone.round(3).tolist()}
+    if marks := calibration.landmarks:
+        rows = zip(marks.places.round(5).tolist(), marks.descriptors, strict=True)
+        stored["landmarks"] = [[*place, descriptor.tobytes().hex()] for place, descriptor in rows]
     if printed := calibration.printed:
         stored |= {"marker_side_cm": round(float(printed.side_cm), 5), "marker_side_error": round(printed.error, 5)}
-    write_whole(path, yaml.safe_dump(stored, sort_keys=False, default_flow_style=None, width=120).encode())
+    return yaml.safe_dump(stored, sort_keys=False, default_flow_style=None, width=120).encode()
 
 
 def load(path: Path) -> Calibration:
-    fields = _read(path)
+    if not path.is_file():
+        raise CalibrationError(
+            f"There is no calibration file {path}. Check the name, or make one with inkref calibrate."
+        )
+    return from_bytes(read_limited(path, "calibration", MOST_BYTES), str(path))
+
+
+def from_bytes(data: bytes, path: str) -> Calibration:
+    """`path` names it in messages."""
+    fields = _read(data, path)
     if re.fullmatch(r"[0-9]{1,9}", version := str(fields.get("version"))) and int(version) > VERSION:
         raise CalibrationError(
             f"{path} is a version {version} calibration, and this inkref reads {VERSION}. Update inkref."
@@ -99,6 +141,7 @@ def load(path: Path) -> Calibration:
         agree = False
     if not agree:
         raise CalibrationError(f"{path} is damaged (its lens does not fit its corners). {AGAIN}")
+    descriptors = np.array([list(bytes.fromhex(row[2])) for row in stored.landmarks], np.uint8)
     return Calibration(
         BoardSize(*stored.size_cm, stored.size_tolerance_cm),
         mapping,
@@ -108,44 +151,27 @@ def load(path: Path) -> Calibration:
         tuple(stored.warnings),
         tuple(np.array(polygon) for polygon in stored.covered_px),
         None if stored.marker_side_cm is None else PrintedSize(stored.marker_side_cm, stored.marker_side_error),
+        stored.bounds or ("chosen" if stored.method == "markers" else "frame"),
+        stored.source,
+        stored.other_scale,
+        stored.frame(),
+        Landmarks(np.array([row[:2] for row in stored.landmarks]), descriptors) if stored.landmarks else None,
     )
 
 
-def _read(path: Path) -> dict[str, object]:
-    if not path.is_file():
-        raise CalibrationError(
-            f"There is no calibration file {path}. Check the name, or make one with inkref calibrate."
-        )
-    with path.open("rb") as file:
-        text = file.read(MOST_BYTES + 1)
+def _read(data: bytes, path: str) -> dict[str, object]:
     try:
-        fields = _Loader(text).get_single_data() if len(text) <= MOST_BYTES else None
-    except (yaml.YAMLError, ValueError, OverflowError):  # the last two come from escapes past the end of Unicode
-        fields = None
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        value = load_yaml(data, path, "calibration")
+    except YamlError as error:
+        raise CalibrationError(f"{path} is not a calibration, or is damaged. {error} {AGAIN}") from None
+    fields: dict[str, object] = {str(key): it for key, it in value.items()} if isinstance(value, dict) else {}
+    if fields.get("format") != FORMAT:
         raise CalibrationError(f"{path} is not a calibration, or is damaged. Make one with inkref calibrate.")
     return fields
 
 
-class _Loader(yaml.BaseLoader):
-    """Leaves every value as text for `_Stored` to read. Aliases and nesting could make a small file slow."""
-
-    depth = 0
-
-    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
-        self.depth += 1
-        if self.depth > MOST_DEPTH or self.check_event(yaml.AliasEvent):
-            raise yaml.YAMLError("too deep, or an alias")
-        node = super().compose_node(parent, index)
-        if isinstance(node, yaml.MappingNode) and len({str(key.value) for key, _ in node.value}) < len(node.value):
-            raise yaml.YAMLError("a field is given twice")
-        self.depth -= 1
-        return node
-
-
-def _may_replace(path: Path) -> bool:
+def _is_calibration(path: Path) -> bool:
     """Looks only for the format's name, so that a damaged calibration can be made again under its own name."""
     if not path.is_file() or path.stat().st_size > MOST_BYTES:
         return False
-    text = path.read_bytes().replace(b"\0", b"")
-    return not text or f"format: {FORMAT}".encode() in text
+    return f"format: {FORMAT}".encode() in path.read_bytes().replace(b"\0", b"")

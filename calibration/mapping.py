@@ -16,12 +16,18 @@ import numpy as np
 from calibration.arrays import Floats, Points, lengths
 
 UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+# For top, right, bottom and left: the board coordinate that is constant along it, and its value there.
+ACROSS = np.array([1, 0, 1, 0])
+LEVEL = np.array([0.0, 1.0, 1.0, 0.0])
 TERMS = 12
 LENS_TERMS = slice(8, 12)
 # One standard deviation, over the cameras that people own, of the two radial terms and the lens's centre. The edges
 # overrule these wherever they say anything.
 LENS_SPREAD = np.array([0.2, 0.03, 0.02, 0.02])
 TERM_SPREAD = np.concatenate([np.full(8, np.inf), LENS_SPREAD])
+CROPPED_SPREAD = 0.25  # the same for the lens's centre, in a picture that was cut out of a larger one
+# Longer side over shorter, of the pictures that cameras, phones and their screens give.
+CAMERA_SHAPES = np.array([1, 11 / 9, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 30 / 17, 16 / 9, 2, 19.5 / 9, 20 / 9])
 _RADII = np.linspace(0, 1.6, 801)  # the picture's corner is at 1
 
 
@@ -130,6 +136,11 @@ class Mapping:
 
     def _centre_px(self) -> Floats:
         return np.asarray(np.subtract(self.picture_size_px, 1) / 2 + self.lens[2:] * self.half_diagonal_px)
+
+
+def is_cropped(picture_size_px: tuple[int, int]) -> bool:
+    """Whether its shape alone gives that away."""
+    return bool(np.abs(max(picture_size_px) / min(picture_size_px) / CAMERA_SHAPES - 1).min() > 0.005)
 
 
 def on_side(side: int, along: Floats) -> Points:

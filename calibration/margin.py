@@ -1,78 +1,55 @@
 """How wrong a length may be at each part of the board, cause by cause.
 
-Each cause is a way in which points could be misplaced, at the largest size believed. The fit would take up part of it
-and spread part of it over the board, so it is passed through the fit. What is left stretches test lengths laid in
-eight directions. The causes are independent and add in quadrature, and each spot keeps its worst direction. The
-typed size may well be off by its whole tolerance, so that adds in full.
+Each cause is a way in which the fit could be off, at the largest size believed. It stretches test lengths laid in
+eight directions. The causes are independent and add in quadrature, and each spot keeps its worst direction. A given
+size may well be off by its whole tolerance, so that adds in full.
 """
 
 import numpy as np
 
 from calibration.arrays import Floats, Points, lengths
-from calibration.edge_fit import ACROSS, LEVEL
-from calibration.mapping import TERMS
-from calibration.size import BoardSize
-from calibration.solve import Fit
+from calibration.joint_fit import PlaneFit
+from calibration.mapping import Mapping
 
-BOUND_SIGMAS = 3.0
-FRAME_DEPTH_CM = 0.8  # how far a frame's lip stands above the surface
-UNSEEN_WALL_SHARE = 0.2  # of a frame's inner wall, which may pass for surface where it is lit alike
 # How far the middle of a board stands out of true, as a share of its length: frame and all, and within a flat frame.
 BOW_SHARE = 0.002
 BULGE_SHARE = 0.0025
 PROBE_SHARE = 0.3  # of the board. Shorter lengths stretch a little more, but their ink's edges outweigh that
 NODES = 9  # each way across the board
+GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, NODES)] * 2), axis=-1).reshape(-1, 2)
 
 _DIRECTIONS = np.array([[np.cos(turn), np.sin(turn)] for turn in np.arange(8) * np.pi / 4])
 
 
-def edge_shifts_px(fit: Fit, size: BoardSize, camera_cm: Floats, doubts_px: Floats) -> Floats:
-    """(causes, points): the ways in which whole edges may lie off the surface's true boundary."""
-    units = fit.mapping.to_unit(fit.points_px)
-    sides = np.argmin(np.abs(units[:, ACROSS] - LEVEL), axis=1)
-    # A camera beyond a side looks over its lip, which hides a strip. From within, it sees the frame's inner wall.
-    beyond_cm = (camera_cm[ACROSS] - LEVEL * size.sides_cm[ACROSS]) * (2 * LEVEL - 1)
-    lips_cm = FRAME_DEPTH_CM * np.maximum(beyond_cm, -UNSEEN_WALL_SHARE * beyond_cm) / camera_cm[2]
-    lips_px = (lips_cm / size.sides_cm[ACROSS])[sides] * lengths(fit.px_per_unit)
-    along = 2 * units[np.arange(len(units)), 1 - ACROSS[sides]] - 1
-    offsets_px, tilts_px = np.hypot(lips_px, doubts_px[sides]), along * doubts_px[sides] / 2
-    return np.vstack([np.eye(4)[:, sides] * offsets_px, np.eye(4)[:, sides] * tilts_px])
-
-
-def scale_errors(
-    fit: Fit, size: BoardSize, camera_cm: Floats, shifts_px: Floats, size_error: float, taped: Points | None = None
-) -> Floats:
-    """(NODES, NODES) bounds, as shares. `taped` is two places on the unit square whose distance is known."""
-    steps = np.linspace(0, 1, NODES)
-    starts = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 1, 2)
-    ends = starts + PROBE_SHARE * _DIRECTIONS
+def scale_errors(fit: PlaneFit, area: Mapping, sides_cm: Floats, camera_cm: Floats) -> Floats:
+    """(NODES, NODES) bounds, as shares, over the play area, whose unit square is `area`'s."""
+    ends = GRID[:, None] + PROBE_SHARE * _DIRECTIONS
     back_on_board = np.clip(ends, 0, 1) - ends
-    probes = np.stack([starts + back_on_board, ends + back_on_board], axis=2).reshape(-1, 2, 2)
-    stretches = _stretches(fit, size, camera_cm, shifts_px, probes)
-    if taped is not None:
-        stretches -= _stretches(fit, size, camera_cm, shifts_px, taped[None])
-    worst = np.sqrt((stretches**2).sum(axis=1)).reshape(NODES, NODES, -1).max(axis=2)
-    return np.asarray(worst + size_error)
+    probes = np.stack([GRID[:, None] + back_on_board, ends + back_on_board], axis=2)
+    # Nothing is measured outside the picture, where the lens is anyone's guess.
+    probes_px = area.to_px(probes).reshape(-1, 2, 2)
+    in_view_px = np.clip(probes_px, 0, area.picture_size_px) - probes_px
+    probes_px += np.take_along_axis(in_view_px, np.abs(in_view_px).argmax(axis=1)[:, None], axis=1)
+    ends_px = probes_px.reshape(-1, 2)
+
+    # The plane's axes may be turned against the area's.
+    turn = fit.mapping.homography @ np.linalg.inv(area.homography)
+    turn = turn[:2, :2] / turn[2, 2] / sides_cm
+    bows_at_edges, bows_at_ends = (
+        turn @ _bows(area.to_unit(points_px), sides_cm, camera_cm) for points_px in (fit.points_px, ends_px)
+    )
+    by_bows = np.tensordot(fit.pull, bows_at_edges, 2)
+    moves = fit.mapping.slopes(ends_px) @ np.hstack([by_bows, fit.noise, fit.tolerances])
+    moves[..., :3] += bows_at_ends
+    spans = np.diff(fit.mapping.to_unit(probes_px), axis=1)[:, 0]
+    stretches = np.einsum("pac,pa->pc", moves[1::2] - moves[::2], spans / lengths(spans)[:, None] ** 2)
+    independent, given = np.split(stretches.reshape(NODES, NODES, len(_DIRECTIONS), -1), [3 + fit.noise.shape[1]], 3)
+    return np.asarray(np.sqrt((independent**2).sum(axis=3)).max(axis=2) + np.abs(given).sum(axis=3).max(axis=2))
 
 
-def _stretches(fit: Fit, size: BoardSize, camera_cm: Floats, shifts_px: Floats, probes: Floats) -> Floats:
-    """(probes, causes): the share by which each cause lengthens each probe, given as its two ends."""
-    ends = probes.reshape(-1, 2)
-    variances, axes = np.linalg.eigh(fit.solution.covariance[:TERMS, :TERMS])
-    noise = BOUND_SIGMAS * axes * np.sqrt(np.maximum(variances, 0))
-    bows_px = (_bows(fit.mapping.to_unit(fit.points_px), size, camera_cm) * fit.px_per_unit[:, :, None]).sum(axis=1)
-    term_errors = np.hstack([noise, fit.solution.pull[:TERMS] @ np.hstack([shifts_px.T, bows_px])])
-    moves = fit.mapping.slopes(fit.mapping.to_px(ends)) @ term_errors
-    moves[..., -3:] += _bows(ends, size, camera_cm)
-    spans_cm = (probes[:, 1] - probes[:, 0]) * size.sides_cm
-    along = spans_cm * size.sides_cm / lengths(spans_cm)[:, None] ** 2
-    return np.asarray(((moves[1::2] - moves[::2]) * along[:, :, None]).sum(axis=1))
-
-
-def _bows(units: Points, size: BoardSize, camera_cm: Floats) -> Floats:
-    """(points, 2, 3): how points seem to move on the unit square if the board bows across, bows down, or bulges."""
-    arches = 4 * units * (1 - units)
-    bulge_cm = BULGE_SHARE * size.sides_cm.mean() * arches.prod(axis=1)
-    heights_cm = np.column_stack([BOW_SHARE * size.sides_cm * arches, bulge_cm])
-    lean = (units * size.sides_cm - camera_cm[:2]) / camera_cm[2] / size.sides_cm
+def _bows(units: Points, sides_cm: Floats, camera_cm: Floats) -> Floats:
+    """(points, 2, 3): how far points seem to move, in cm, if the board bows across, bows down, or bulges."""
+    arches = 4 * np.clip(units, 0, 1) * (1 - np.clip(units, 0, 1))
+    heights_cm = np.column_stack([BOW_SHARE * sides_cm * arches, BULGE_SHARE * sides_cm.mean() * arches.prod(axis=1)])
+    lean = (units * sides_cm - camera_cm[:2]) / camera_cm[2]
     return np.asarray(lean[:, :, None] * heights_cm[:, None])

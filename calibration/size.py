@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -41,6 +41,7 @@ class BoardSize:
     width_cm: float
     height_cm: float
     tolerance_cm: float = SIZE_TOLERANCE_CM
+    unit_assumed: bool = field(default=False, compare=False)  # it was typed as two bare numbers
 
     def __post_init__(self) -> None:
         sides_cm = self.width_cm, self.height_cm
@@ -57,6 +58,14 @@ class BoardSize:
                 "Give how far off your tape may be, such as 5mm."
             )
 
+    @classmethod
+    def of(cls, sides_cm: Floats, tolerance_cm: float) -> "BoardSize":
+        return cls(
+            float(sides_cm[0]),
+            float(sides_cm[1]),
+            min(float(tolerance_cm), MOST_TOLERANCE_SHARE * float(sides_cm.min())),
+        )
+
     def __str__(self) -> str:
         return f"{round(self.width_cm, 1):g} x {round(self.height_cm, 1):g} cm"
 
@@ -65,7 +74,7 @@ class BoardSize:
         return np.array([self.width_cm, self.height_cm], np.float64)
 
     def swapped(self) -> "BoardSize":
-        return BoardSize(self.height_cm, self.width_cm, self.tolerance_cm)
+        return BoardSize(self.height_cm, self.width_cm, self.tolerance_cm, self.unit_assumed)
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,7 @@ class PrintedSize:
 
 
 def parse_size(text: str, tolerance_cm: float = SIZE_TOLERANCE_CM) -> BoardSize:
-    return BoardSize(*parse_sides_cm(text), tolerance_cm)
+    return BoardSize(*parse_sides_cm(text), tolerance_cm, unit_assumed=not re.search(_UNIT, _plain(text)))
 
 
 def parse_sides_cm(text: str) -> tuple[float, float]:

@@ -4,7 +4,17 @@ from typing import Any
 
 from typer.core import TyperArgument, TyperCommand
 
-LENGTH_OPTIONS = ("--size", "--size-tolerance", "--marker-bar", "--marker-distance", "--range", "--with")
+LENGTH_OPTIONS = (
+    "--size",
+    "--size-tolerance",
+    "--marker-bar",
+    "--marker-distance",
+    "--range",
+    "--with",
+    "--width",
+    "--height",
+    "--length",
+)
 
 
 class Command(TyperCommand):

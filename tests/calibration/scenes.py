@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 import pypdfium2
 
+from calibration.calibrating import calibrate
 from calibration.marker_sheet import CONTENT_HEIGHT_CM, TILE_HEIGHT_CM, TILE_WIDTH_CM, Paper, marker_sheets
+from calibration.references.given import References
 from calibration.size import BoardSize
 from tools.render.camera import Camera
 from tools.render.photo import photograph
@@ -16,6 +18,10 @@ SIZE = BoardSize(90, 60, 0)
 ANGLED = Camera(tilt_deg=18, from_deg=40, roll_deg=2, k1=-0.08)
 PDF_PX_PER_CM = 40
 MARKER_PLACES_CM = [(22, 20), (98, 70), (60, 19), (98, 21), (21, 45), (99, 45), (22, 70), (60, 71)]
+
+
+def calibrated(picture, size=None, **references):
+    return calibrate([picture], References(size, **references))
 
 
 @cache

@@ -6,9 +6,8 @@ import pytest
 
 from calibration.errors import CalibrationError
 from calibration.file import load, save
-from calibration.fit import calibrate
 from calibration.reuse import reuse
-from tests.calibration.scenes import ANGLED, SIZE, holds, marker_photo, plain_photo
+from tests.calibration.scenes import ANGLED, SIZE, calibrated, holds, marker_photo, plain_photo
 from tools.render.photo import photograph
 from tools.render.scene import Board, Person
 
@@ -17,12 +16,12 @@ POINTS_PX = [(300, 200), (900, 500)]
 
 @pytest.fixture(scope="module")
 def saved():
-    return calibrate(plain_photo().image, SIZE)
+    return calibrated(plain_photo().image, SIZE)
 
 
 @pytest.fixture(scope="module")
 def by_markers():
-    return calibrate(marker_photo(0.94).image, None, marker_bar_cm=14.1)
+    return calibrated(marker_photo(0.94).image, None, marker_bar_cm=14.1)
 
 
 @pytest.fixture
@@ -50,12 +49,12 @@ def test_a_file_saved_again_on_windows_loads(saved, path, encoding):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text.replace("version: 1", "version: 2"), "version 2"),
+        (lambda text: text.replace("version: 2", "version: 3"), "version 3"),
         (lambda text: text.replace("[90.0,", "[.nan,"), "size_cm"),
         (lambda text: text.replace("mirrored", "mirored"), "mirrored"),
         (lambda text: text[: text.index("lens")], "lens"),
-        (lambda text: text + "#" * 40_000, "not a calibration"),
-        (lambda text: text + "a: &a [1]\nb: *a\n", "not a calibration"),
+        (lambda text: text + "#" * 40_000, "over 32 KB"),
+        (lambda text: text + "a: &a [1]\nb: *a\n", "damaged"),
         (lambda text: "!!python/name:os.getcwd", "not a calibration"),
         (lambda text: "", "not a calibration"),
     ],

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from calibration.errors import CalibrationError
-from calibration.fit import calibrate
 from calibration.marker_sheet import Paper
-from calibration.markers import find_markers, marker_edges_px
+from calibration.references.markers import find_markers, marker_edges_px
 from calibration.size import BoardSize
 from tests.calibration.scenes import (
     ANGLED,
     MARKER_PLACES_CM,
     PDF_PX_PER_CM,
     SIZE,
+    calibrated,
     cut_out,
     holds,
     length_errors,
@@ -45,7 +45,7 @@ def test_the_pdf_has_eight_true_sized_markers_and_a_true_bar_inside_a_printers_m
 
 def test_an_unchecked_print_gives_a_wide_bound_that_holds():
     photo = marker_photo(0.94)
-    calibration = calibrate(photo.image, None)
+    calibration = calibrated(photo.image, None)
     assert "--marker-distance" in calibration.warnings[0]
     assert holds(calibration, photo, INSET)
 
@@ -55,21 +55,21 @@ def test_an_unchecked_print_gives_a_wide_bound_that_holds():
 )
 def test_a_measured_length_corrects_a_shrunken_print(check, within_cm):
     photo = marker_photo(0.94)
-    calibration = calibrate(photo.image, None, **check)
+    calibration = calibrated(photo.image, None, **check)
     assert length_errors(calibration, photo, INSET)[0].max() < within_cm
     assert holds(calibration, photo, INSET)
     assert calibration.scale_errors.max() < 0.02
 
 
 def test_markers_stand_in_when_the_frame_is_out_of_view():
-    calibration = calibrate(marker_photo(0.94).image, BoardSize(120, 90))
+    calibration = calibrated(marker_photo(0.94).image, BoardSize(120, 90))
     assert calibration.method == "markers"
-    assert "markers were used" in calibration.warnings[-1]
+    assert "the markers gave the scale, and not the size" in calibration.warnings[0]
 
 
 def test_markers_show_a_mirrored_steep_picture():
     photo = marker_photo(mirror=True, tilt_deg=35, k1=-0.2, field_deg=84)
-    calibration = calibrate(photo.image, None, marker_distance_cm=TAPED_CM)
+    calibration = calibrated(photo.image, None, marker_distance_cm=TAPED_CM)
     start, end = calibration.to_cm(photo.view.to_px([(40, 35), (70, 55)]))
     assert calibration.mirrored
     assert end - start == pytest.approx((30, 20), abs=0.8)
@@ -78,7 +78,7 @@ def test_markers_show_a_mirrored_steep_picture():
 
 def test_a_marker_on_a_framed_board_is_covered_and_overrules_a_wrong_mirror_flag():
     photo = photograph(Board(sheets=[Sheet(cut_out(3), (30, 30), 9.5)]), ANGLED)
-    calibration = calibrate(photo.image, SIZE, mirror=True)
+    calibration = calibrated(photo.image, SIZE, mirror=True)
     (paper_px,) = calibration.covered_px
     assert (calibration.method, calibration.mirrored) == ("edges", False)
     for corner_px in photo.view.to_px([(25.25, 24.75), (34.75, 35.25)]):
@@ -87,10 +87,10 @@ def test_a_marker_on_a_framed_board_is_covered_and_overrules_a_wrong_mirror_flag
 
 def test_too_few_markers_are_counted():
     with pytest.raises(CalibrationError, match="Only 3 of the markers"):
-        calibrate(marker_photo(count=3).image, None)
+        calibrated(marker_photo(count=3).image, None)
 
 
 @pytest.mark.parametrize("check", [{"marker_bar_cm": 150}, {"marker_distance_cm": 36}])
 def test_a_length_in_the_wrong_unit_is_refused(check):
     with pytest.raises(CalibrationError, match="heck the unit"):
-        calibrate(marker_photo(0.94).image, None, **check)
+        calibrated(marker_photo(0.94).image, None, **check)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.errors import CalibrationError
-from calibration.surface import find_surface, find_surfaces
+from calibration.frame.surface import find_surface, find_surfaces
 from tests.calibration.scenes import ANGLED, plain_photo
 from tools.render.camera import Camera
 from tools.render.drawings import draw

@@ -54,7 +54,9 @@ def test_options_are_checked_before_any_photo(options):
 
 def test_corners_can_be_pasted_from_json_and_the_tolerance_is_in_millimetres():
     photo = plain_photo()
-    calibration = BoardOptions("90x60", "2", json.dumps((photo.corners_px + 9).round(1).tolist())).finder()(photo.image)
+    calibration = BoardOptions(
+        "90x60", size_tolerance="2", corners=json.dumps((photo.corners_px + 9).round(1).tolist())
+    ).finder()(photo.image)
     assert calibration.size.tolerance_cm == 0.2
     assert np.abs(calibration.corners_px - photo.corners_px).max() < 1
 

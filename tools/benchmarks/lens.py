@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.edge_fit import fit_edges
+from calibration.frame.edge_fit import fit_edges
 from calibration.mapping import Mapping
 from calibration.pictures import size_px
 from vision.photo import open_photo

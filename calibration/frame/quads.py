@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Floats, Points, cross, lengths
-from calibration.lines import Lines
+from calibration.frame.lines import Lines
 from calibration.mapping import Mapping
 
 # Lengths here are in half diagonals of the picture.

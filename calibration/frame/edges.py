@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Floats, Picture
-from calibration.edge_fit import fit_edges
-from calibration.edge_traits import LEAST_SUPPORT, USUAL_FRAME_SHARE, Edge, describe_edge
+from calibration.frame.edge_fit import fit_edges
+from calibration.frame.edge_traits import LEAST_SUPPORT, USUAL_FRAME_SHARE, Edge, describe_edge
+from calibration.frame.strips import ALONG, STATIONS, Strip, blur_for, cut_strip
 from calibration.mapping import Mapping
-from calibration.strips import ALONG, STATIONS, Strip, blur_for, cut_strip
 
 # Shares of the board's diagonal.
 SEARCH_SHARE = 0.045  # wide enough to get from the underside of a pen tray to the surface
@@ -54,11 +54,12 @@ def find_inner_edges(picture: Picture, aligned: Mapping, *, strokes_too: bool = 
     return edges
 
 
-def sides_in_place(picture: Picture, mapping: Mapping) -> int:
-    """How many sides have an edge just where the mapping expects it, along half of their length."""
+def sides_in_place(picture: Picture, mapping: Mapping) -> list[bool | None]:
+    """Whether each side has an edge just where the mapping expects it, along half of it. None for one out of view."""
     blur_px = blur_for(mapping.diagonal_px)
     strips = (cut_strip(picture, mapping, side, 30 * blur_px, blur_px) for side in range(4))
-    return sum(len(strip.nearest(np.zeros(STATIONS), 1.25 * blur_px)) >= STATIONS / 2 for strip in strips)
+    counts = [(len(it.nearest(np.zeros(STATIONS), 1.25 * blur_px)), it.in_view[:, it.reach_px].sum()) for it in strips]
+    return [bool(seen >= in_view / 2) if in_view >= LEAST_SUPPORT * STATIONS else None for seen, in_view in counts]
 
 
 def _inner_edge(strip: Strip, board_px: float, strokes_too: bool) -> Edge | None:

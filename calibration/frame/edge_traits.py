@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Floats, Points, ranked
-from calibration.strips import STATIONS, Strip, blur_for
+from calibration.frame.strips import STATIONS, Strip, blur_for
 
 # Shares of the board's diagonal.
 WIDEST_STROKE_SHARE = 0.007  # most frames are wider than this, and pen strokes narrower
@@ -30,6 +30,7 @@ class Edge:
     doubt_px: float  # how far the whole edge may be from where the surface really ends
     frame_px: float  # the width of the frame beyond it, or 0 where none shows
     ramp_px: float  # the width that blur gives to the sharpest step in the frame
+    tone: Floats  # the logarithm of the frame's colour over the surface's
     open_share: float  # of the side, where plain surface runs across the line with nothing to hide an edge
     pale: bool  # the frame is nearly as light as the surface
     faint: bool  # just beyond it, the colour is still the surface's
@@ -72,6 +73,7 @@ def describe_edge(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: f
         max(doubt_px, RAMP_DOUBT * ramp_px, _overhang_px(strip, curve_px, board_px, uncovered)),
         frame_px,
         ramp_px,
+        tone=ranked(colours[widest_stroke // 2 : widest_stroke + 1]).astype(np.float64),
         open_share=float(still_surface.mean()),
         pale=bool(profile[:widest_stroke].max() < PALE_FRAME),
         faint=bool(np.median(profile[2 : widest_stroke // 2 + 2]) < SAME_COLOUR),
