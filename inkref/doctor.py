@@ -10,10 +10,10 @@ import shapely
 
 from calibration.arrays import Picture
 from calibration.errors import CalibrationError
-from calibration.markers import find_markers
+from calibration.frame.surface import NO_BOARD, WORKING_PX, find_surfaces
 from calibration.model import Calibration
 from calibration.pictures import find_fault, size_px
-from calibration.surface import NO_BOARD, WORKING_PX, find_surfaces
+from calibration.references.markers import find_markers
 from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader, is_grey
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
 from inkref.measuring import BoardFinder
