@@ -23,15 +23,16 @@ class Shot:
     distance: Gap
     range: Length
     power: int | None
+    if_outer: Length | None = None  # the distance if the typed size included the frame, where that would rule otherwise
 
     @property
     def call(self) -> Call:
-        return call(self.distance, self.range.cm, self.range.margin_cm)
+        return Call.TOO_CLOSE if self.if_outer else call(self.distance, self.range.cm, self.range.margin_cm)
 
     @property
     def joins(self) -> bool | None:
         """None when the call is too close and its margin too wide to give to the attacker."""
-        return reaches(self.distance, self.range.cm, self.range.margin_cm)
+        return None if self.if_outer else reaches(self.distance, self.range.cm, self.range.margin_cm)
 
     @property
     def figures(self) -> tuple[str, str]:
@@ -131,7 +132,10 @@ def rule(
             )
             raise RequestError(f"{attacker.id} {why}. Give it one, as in --range {attacker.id}=12.")
         power = given_powers.get(attacker.id, attacker.power)
-        shots.append(Shot(attacker, gap(attacker.outline, attacked.outline), reach, power))
+        distance = gap(attacker.outline, attacked.outline)
+        # A range that is drawn on the board grows and shrinks with the distance.
+        other_scale = measurement.calibration.other_scale if attacker.id in given_ranges else None
+        shots.append(Shot(attacker, distance, reach, power, _if_outer(distance, reach, other_scale)))
     return Ruling(tuple(shots), attacked, given_powers.get(attacked.id, attacked.power))
 
 
@@ -153,7 +157,18 @@ def _place_text(drawing: Sighting) -> str:
     )
 
 
+def _if_outer(distance: Length, reach: Length, other_scale: float | None) -> Length | None:
+    other = Length(distance.cm * (other_scale or 1), distance.margin_cm)
+    return other if reaches(other, reach.cm) != reaches(distance, reach.cm) else None
+
+
 def _shot_sentence(shot: Shot, target: str) -> str:
+    if shot.if_outer:
+        return (
+            f"{shot.attacker.id} to {target} is too close to call: {length_text(shot.distance)} if the size is that "
+            f"inside the frame, and {length_text(shot.if_outer)} if it includes the frame, range {shot.range.cm:g} cm. "
+            "Add --size-is inner or --size-is outer."
+        )
     figures = ", range ".join(shot.figures)
     name = shot.attacker.id
     if shot.call is Call.IN_RANGE:

@@ -10,7 +10,7 @@ import typer
 from calibration.size import parse_length_cm
 from calibration.writing import WriteError
 from inkref.cli.board_options import BoardOptions, takes_board
-from inkref.cli.measure import length_record
+from inkref.cli.measure import length_record, scale_record
 from inkref.cli.output import ForceOption, JsonOption, Record, complain, explain, for_each_photo
 from inkref.cli.pen_options import PenOption, pen_samples
 from inkref.cli.picture_files import PictureFiles
@@ -72,12 +72,14 @@ def run(
             "target_power": ruling.target_power,
             "ruling": str(ruling),
             "about": ruling.about,
+            **scale_record(measurement),
             "warnings": [*warnings, *unwritten],
             "picture": saved and str(saved),
         }
         lines = [
             str(ruling),
             ruling.about,
+            measurement.calibration.scale_sentence,
             *(f"Note: {warning}" for warning in warnings),
             *([f"Picture: {saved}"] * bool(saved)),
         ]
