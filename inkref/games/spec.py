@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from calibration.model import Calibration
+from inkref.lab.bench import Bench
 from inkref.referee.calls import Eye, Referee
 
 Plan = Any  # the referee's `plan_type`. Its `seed` is what the app deals from, or None with real cards
@@ -23,6 +24,9 @@ class GameSpec:
 
     rematch: Callable[[Plan, Record], Plan]
     """The same plan, with the players as this game left them. The caller gives it a new seed."""
+
+    playtest: Bench | None = None
+    """How bots play it in the lab."""
 
     has_begun: Callable[[Record], bool] = lambda record: True
     """Until it has, seats may be numbered afresh, so none has a phone."""

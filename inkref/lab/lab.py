@@ -6,18 +6,12 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, repeat
-from typing import Protocol
 
+from inkref.lab.bench import Table
 from inkref.lab.result import Result
 
 GAMES_PER_BATCH = 20  # enough to hide the cost of passing results back, and few enough for a smooth progress bar
 MOST_GAMES = 1_000_000
-
-
-class Table(Protocol):
-    """A game, its rules and who plays it."""
-
-    def result(self, seed: int) -> Result: ...
 
 
 def cores() -> int:

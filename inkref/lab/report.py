@@ -29,6 +29,8 @@ class CardRecord:
     dealt: int
     wins: Estimate
     verdict: str  # "strong" or "weak" only if that stands after allowing for how many cards were looked at; or "fair"
+    played: int = 0  # in how many of the seats' games
+    wins_when_played: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,11 @@ def rate(hits: NDArray[np.float64], tries: NDArray[np.float64]) -> Estimate:
 
 def _cards(finished: list[Result], wins: NDArray[np.float64]) -> list[CardRecord]:
     outcomes: dict[str, list[float]] = defaultdict(list)
+    played: dict[str, list[float]] = defaultdict(list)
     for result, row in zip(finished, wins.tolist(), strict=True):
+        for names, won in zip(result.played, row, strict=False):
+            for name in names:
+                played[name].append(won)
         for hand, won in zip(result.opening_hands, row, strict=True):
             for name in filter(None, set(hand)):
                 outcomes[name].append(won)
@@ -100,5 +106,6 @@ def _cards(finished: list[Result], wins: NDArray[np.float64]) -> list[CardRecord
     for name, won in outcomes.items():
         wary = share(sum(won), len(won), NormalDist().inv_cdf(1 - 0.025 / len(outcomes)))  # Bonferroni
         verdict = "strong" if wary.low > fair else "weak" if wary.high < fair else "fair"
-        records.append(CardRecord(name, len(won), share(sum(won), len(won)), verdict))
+        when_played = share(sum(played[name]), len(played[name])) if played[name] else None
+        records.append(CardRecord(name, len(won), share(sum(won), len(won)), verdict, len(played[name]), when_played))
     return sorted(records, key=lambda record: (-record.wins.value, record.name))

@@ -18,6 +18,8 @@ class Result:
     winners: tuple[int, ...]  # none if unfinished
     opening_hands: tuple[tuple[str | None, ...], ...]
     rates: Mapping[str, tuple[float, float]]  # by name: so many, out of so many
+    played: tuple[frozenset[str], ...] = ()  # by seat: the cards that it played, where a game tells them apart
+    boost_spread: float | None = None  # the deck's standard deviation in whatever one seat was given more of
 
 
 def seat_names(players: int) -> tuple[str, ...]:

@@ -1,19 +1,34 @@
-"""Turns `--set` and `--vary` into the settings to try."""
+"""Turns what is set and varied into the settings to try, each with its table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from typing import Any, NamedTuple
 
-from cards.draw.forms import plain
-from cards.draw.house_rules import AnyOptions, with_rules
+from cards.draw.forms import as_whole, plain
 from inkref.errors import RequestError
+from inkref.lab.bench import Bench, Request, Table
+from inkref.lab.result import Bot
 
 MOST_SETTINGS = 64
+MOST_PLAYERS = 8  # in any game
+
+Setting = dict[str, Any]
 
 
-def settings(fixed: Sequence[str], varied: Sequence[str]) -> list[dict[str, str]]:
-    """Every combination of the varied values, each with the fixed ones. Both are typed as NAME=VALUE."""
-    choices: dict[str, list[str]] = {}
+class Trial(NamedTuple):
+    setting: Setting  # what was set or varied, as it was given
+    bots: tuple[Bot, ...]
+    table: Table
+
+
+class UsageError(RequestError):
+    """On the command line, this is wrong usage."""
+
+
+def typed_choices(fixed: Sequence[str], varied: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """From `--set NAME=VALUE` and `--vary NAME=A,B`."""
+    choices = []
     for flag, texts in (("--set", fixed), ("--vary", varied)):
         for text in texts:
             name, _, values = text.partition("=")
@@ -21,14 +36,48 @@ def settings(fixed: Sequence[str], varied: Sequence[str]) -> list[dict[str, str]
             parts = [values] if flag == "--set" else values.split(";" if ";" in values else ",")
             if not name.strip() or not all(part.strip() for part in parts):
                 example = "refill=yes" if flag == "--set" else "territory_gap_cm=20,30,40"
-                raise RequestError(f"{flag} needs a name and a value, as in {flag} {example}, not {text!r}.")
-            if plain(name) in choices:
-                raise RequestError(f"{name} is given twice. Keep one.")
-            choices[plain(name)] = [part.strip() for part in parts]
-    if (count := math.prod(map(len, choices.values()))) > MOST_SETTINGS:
-        raise RequestError(f"That makes {count} settings, and the limit is {MOST_SETTINGS}. Vary fewer at once.")
-    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+                raise UsageError(f"{flag} needs a name and a value, as in {flag} {example}, not {text!r}.")
+            choices.append((name, [part.strip() for part in parts]))
+    return choices
 
 
-def options_for(base: AnyOptions, setting: dict[str, str], idle_ok: bool) -> AnyOptions:
-    return with_rules(base, setting, idle_ok, "The command line")
+def settings(choices: Iterable[tuple[str, Sequence[Any]]]) -> list[Setting]:
+    """Every combination of the values. A card's field, as in Fridge.power, keeps the spelling that it was given."""
+    named: dict[str, Sequence[Any]] = {}
+    for name, values in choices:
+        if plain(name) in map(plain, named):
+            raise UsageError(f"{name} is given twice. Keep one.")
+        named[name.strip() if "." in name else plain(name)] = values
+    if (count := math.prod(map(len, named.values()))) > MOST_SETTINGS:
+        raise UsageError(f"That makes {count} settings, and the limit is {MOST_SETTINGS}. Vary fewer at once.")
+    return [dict(zip(named, values, strict=True)) for values in product(*named.values())]
+
+
+def trials(
+    bench: Bench, tried: list[Setting], players: int, bots: str | Sequence[str], inputs: Mapping[str, Any]
+) -> list[Trial]:
+    """Every setting is checked here, before any is played. `inputs` that are None take the bench's defaults."""
+    given = {name: value for name, value in inputs.items() if value is not None}
+    if needless := sorted(given.keys() - bench.inputs.keys()):
+        raise UsageError(f"This game takes no {' or '.join(needless)}. Leave it out.")
+    found = []
+    for setting in tried:
+        changes = dict(setting)
+        if "preset" in changes and "rules" not in changes:
+            changes["rules"] = changes.pop("preset")
+        seats = _seats(bots, changes.pop("players", players))
+        chosen = {name: changes.pop(name, given.get(name, default)) for name, default in bench.inputs.items()}
+        found.append(Trial(setting, seats, bench.table(Request(seats, chosen, changes, len(tried) > 1))))
+    return found
+
+
+def _seats(bots: str | Sequence[str], players: object) -> tuple[Bot, ...]:
+    try:
+        count = as_whole(players, 2, MOST_PLAYERS)
+    except ValueError as error:
+        raise RequestError(f"players: {error}") from None
+    kinds = bots.split(",") if isinstance(bots, str) else bots if isinstance(bots, Sequence) else ()
+    names = [plain(str(kind)) for kind in kinds]
+    if len(names) not in (1, count) or not set(names) <= set(Bot):
+        raise UsageError(f"For the bots, give sensible or random, once or for each of {count} seats.")
+    return tuple(map(Bot, names * (count // len(names))))

@@ -26,8 +26,8 @@ from engine.errors import RulesError
 from engine.reach import Outline
 from engine.records import from_record, to_record
 from engine.shuffle import shuffled
-from inkref.lab.creature_games import CreatureTable
-from inkref.lab.draw_games import DrawTable
+from inkref.games.creatures.playtest import CreatureTable
+from inkref.games.draw.playtest import DrawTable
 from inkref.lab.result import Bot
 
 SEEDS = range(12)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from inspect import signature
 from random import Random
 from xml.etree import ElementTree
 
@@ -9,13 +10,16 @@ import pytest
 
 from cards.draw.deck import load_deck
 from engine.creatures.state import Options as CreatureOptions
+from engine.draw.abilities import Trait
 from engine.draw.cards import Card, Kind
-from engine.draw.events import Drawn
+from engine.draw.events import Drawn, Modified
 from engine.draw.options import PRESETS
-from inkref.lab.creature_games import CreatureTable
-from inkref.lab.draw_games import Boost, DrawTable
+from inkref import USER_ERRORS, Game
+from inkref.games.creatures.playtest import CreatureTable
+from inkref.games.draw.playtest import Boost, DrawTable
 from inkref.lab.report import median, rate, share, summarise
 from inkref.lab.result import Bot, Result
+from inkref.playtesting import playtest
 
 DECK = load_deck().cards
 
@@ -33,6 +37,76 @@ def test_vary_gives_a_line_for_each_setting_and_a_chart(tmp_path):
     assert "territory_gap_cm=400mm" in "".join(ElementTree.parse(chart).getroot().itertext())
 
 
+def test_a_chart_does_not_replace_a_users_file_and_says_so_before_playing(tmp_path):
+    (chart := tmp_path / "mine.svg").write_text("<svg/>")
+    done = inkref("playtest", "creatures", "--chart", chart)
+    assert (done.returncode, done.stdout, chart.read_text()) == (1, "", "<svg/>") and "--force" in done.stderr
+
+
+def test_a_cards_field_the_preset_and_the_deck_can_be_varied():
+    deck = {"objects": [{"name": "Mr. Ant", "power": 4, "range": 3, "size": 6, "copies": 30}]}
+    slow, quick = playtest("draw", games=2, players=2, deck=deck, size=(90, 60), vary={"mr. ant.Range": [3, "400 mm"]})
+    assert quick["setting"] == {"mr. ant.Range": "400 mm"} and quick["median_rounds"] == 2 < slow["median_rounds"]
+    classic, revised = playtest("draw", games=1, players=2, deck=deck, vary={"preset": ["classic", "revised"]})
+    assert classic["median_rounds"] > revised["median_rounds"]
+    reports = playtest("draw", games=1, vary={"deck": ["standard", "kitchen-sink"]})
+    assert [{card["name"] for card in each["cards"]} <= {card.name for card in DECK} for each in reports] == [
+        True,
+        False,
+    ]
+
+
+def test_python_and_the_command_give_the_same_report():
+    [report] = playtest("creatures", games=5, rules={"victories": 1}, seed=3)
+    done = inkref("playtest", "creatures", "--games", 5, "--set", "victories=1", "--seed", 3, "--json")
+    assert report | {"setting": {"victories": "1"}} == json.loads(done.stdout)
+
+
+@pytest.mark.parametrize(
+    "wrong", [None, -1, 2.5, True, "?", b"1", [], [None, 1], {"x": 1}, object(), float("nan")], ids=repr
+)
+def test_a_wrong_argument_is_an_error_for_users(wrong):
+    calls = [
+        (playtest, {"game": "draw", "games": 1}, "game games players rules deck size bots vary seed jobs"),
+        (Game.draw, {"names": ["A", "B"], "size": (90, 60)}, "names size seed rules deck"),
+        (Game.creatures(["A", "B"]).view, {}, "seat"),
+        (Game.creatures(["A", "B"]).play, {}, "move"),
+    ]
+    for call, good, names in calls:
+        for name in names.split():
+            optional = wrong is None and signature(call).parameters[name].default is None
+            if not optional and (call, name, wrong) != (Game.draw, "seed", -1):
+                with pytest.raises(USER_ERRORS):
+                    call(**good | {name: wrong})
+
+
+def test_bots_play_any_game_to_its_end_and_the_same_way_for_a_seed():
+    def finished(game):
+        said = []
+        while game.to_move is not None:
+            said += game.play(json.loads(json.dumps(game.bot_move())))
+        with pytest.raises(USER_ERRORS, match="is over"):
+            game.bot_move()
+        return said
+
+    rules = {"attacks_per_turn": 2, "ties": "attacker", "hand_size": 3, "instants": True, "scale": 1.5}
+    for begin in (
+        lambda: Game.draw(["A", "B"], (150, 90), seed=1, deck="kitchen-sink", rules=rules),
+        lambda: Game.creatures(["A", "B", "C"], seed=1, rules={"victories": 2, "hand_size": 4}),
+    ):
+        assert finished(begin()) == finished(begin())
+
+
+@pytest.mark.slow
+def test_the_bots_use_every_part_of_the_second_deck():
+    table = DrawTable((Bot.SENSIBLE,) * 3, PRESETS["revised"], load_deck("kitchen-sink").cards, (90, 60))
+    plays = [event for seed in range(12) for _, step in table.steps(seed) for event in step.events[:1]]
+    drawn = [event.drawing for event in plays if isinstance(event, Drawn)]
+    assert {ability.name for each in drawn for ability in each.abilities} == set(Trait)
+    assert len({each.wild.power for each in drawn if each.wild}) >= 3
+    assert {"Muscles", "Stilts"} <= {event.card for event in plays if isinstance(event, Modified)}
+
+
 def test_the_results_do_not_depend_on_the_number_of_processes():
     one, two = (inkref("playtest", "creatures", "--games", 41, "--jobs", jobs).stdout for jobs in (1, 2))
     assert one == two and "41 of 41" in one
@@ -44,6 +118,8 @@ def test_the_results_do_not_depend_on_the_number_of_processes():
         (["draw", "--vary", "territory_gap_cm=30,90"], 1, "cannot seat 3 players 90 cm apart"),
         (["draw", "--set", "refil=yes"], 1, "Did you mean refill?"),
         (["draw", "--vary", "refill"], 2, "needs a name and a value"),
+        (["draw", "--vary", "Fridge.power=4,5"], 1, "no card called 'Fridge'. It is in the deck kitchen-sink"),
+        (["creatures", "--deck", "standard"], 2, "takes no deck"),
         (["creatures", "--bots", "random,clever"], 2, "sensible or random"),
     ],
 )

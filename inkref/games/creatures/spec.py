@@ -5,6 +5,7 @@ from importlib import import_module
 
 from calibration.model import Calibration
 from inkref.games.creatures.plan import Plan
+from inkref.games.creatures.playtest import PLAYTEST
 from inkref.games.creatures.referee import REFEREE
 from inkref.games.spec import GameSpec
 from inkref.referee.calls import Eye
@@ -20,6 +21,7 @@ SPEC = GameSpec(
     name="creatures",
     title="Creature Battles",
     referee=REFEREE,
+    playtest=PLAYTEST,
     open_eye=_open_eye,
     names=lambda record: record.names,
     rematch=lambda plan, record: replace(plan, names=record.names, areas=record.areas, spot=record.spot),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from calibration.model import Calibration
 from inkref.games.draw.plan import Plan
+from inkref.games.draw.playtest import PLAYTEST
 from inkref.games.draw.record import Record
 from inkref.games.draw.referee import REFEREE
 from inkref.games.draw.view import dispute
@@ -29,6 +30,7 @@ SPEC = GameSpec(
     name="draw",
     title="Draw!",
     referee=REFEREE,
+    playtest=PLAYTEST,
     open_eye=_open_eye,
     names=lambda record: tuple(seat.name for seat in record.seats),
     rematch=_rematch,

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+from cards.draw.house_rules import CREATURES_PRESET, load_creature_rules, with_rules
 from engine.creatures.events import BattleFought, Event
 from engine.creatures.game import play, start
 from engine.creatures.moves import Move
 from engine.creatures.state import Options, Setup, State
 from engine.creatures.view import view
 from engine.step import Step
-from inkref.lab.creature_bots import random_bot, sensible_bot
+from inkref.games.creatures.bots import random_bot, sensible_bot
+from inkref.lab.bench import Bench, Rate, Request
 from inkref.lab.result import MOST_MOVES, Bot, Result, seat_names
 
 _BOTS = {Bot.SENSIBLE: sensible_bot, Bot.RANDOM: random_bot}
@@ -51,3 +53,20 @@ class CreatureTable:
                 lulls += 1
         rates = {"battles_per_game": (battles, 1), "lull_rounds": (lull_rounds, lulls)}
         return Result(state.round, () if state.winner is None else (state.winner,), hands, rates)
+
+
+def _table(request: Request) -> CreatureTable:
+    options = with_rules(load_creature_rules(request.inputs["rules"]), request.changes, source="The setting")
+    table = CreatureTable(request.bots, options)
+    start(table.setup(0))  # the deal refuses a mix that makes no sense
+    return table
+
+
+PLAYTEST = Bench(
+    _table,
+    {"rules": CREATURES_PRESET},
+    {
+        "battles_per_game": Rate("Battles per game", False),
+        "lull_rounds": Rate("Rounds to rebuild after a battle", False),
+    },
+)
