@@ -16,7 +16,7 @@ objects:
   - name: Frying pan
     text: A circle with a handle. Egg optional.
     power: 4
-    range: 3
+    range: 3.5
     size: 4.5
     hit_points: 6
     move: 5
@@ -24,7 +24,7 @@ objects:
   - name: Rolling pin
     text: A fat sausage with two handles.
     power: 4
-    range: 1.5
+    range: 2
     size: 6
     hit_points: 6
     move: 8
@@ -32,7 +32,7 @@ objects:
   - name: Garden gnome
     text: He has been watching the house for years.
     power: 4
-    range: 3.5
+    range: 4
     size: 4
     hit_points: 7
     move: 3
@@ -41,7 +41,7 @@ objects:
     text: A box of tiny teeth.
     power: 5
     range: 1
-    size: 4.5
+    size: 4
     hit_points: 6
     move: 3
   - name: Hair dryer
@@ -56,23 +56,23 @@ objects:
     text: A pot, a hose and an appetite.
     power: 3
     range: 5
-    size: 6.5
+    size: 6
     hit_points: 6
     move: 7
     copies: 2
   - name: Sock puppet
     text: It says what you are thinking.
     power: 3
-    range: 5.5
-    size: 6
+    range: 6
+    size: 5.5
     hit_points: 4
     move: 6
     copies: 2
   - name: Broom
     text: A stick with a bad haircut.
     power: 3
-    range: 4
-    size: 7.5
+    range: 4.5
+    size: 6.5
     hit_points: 5
     move: 9
   - name: Sofa
@@ -181,8 +181,8 @@ objects:
   - name: Paper plane
     text: Three folds and a dream.
     power: 3
-    range: 4
-    size: 4
+    range: 5
+    size: 3.5
     ability: leap 5 cm
     hit_points: 3
     move: 10
@@ -203,7 +203,7 @@ objects:
     budget: 20
     power: 5
     range: 6.5
-    size: 8
+    size: 6.5
     hit_points: 5
     move: 5
   - <<: *wild
@@ -243,7 +243,7 @@ modifiers:
   - name: Muscles
     text: Add two huge arms. They are rather short.
     power: 2
-    range: -2.5
+    range: -3.5
     copies: 2
   - name: Stilts
     text: Add stilts. Fine view, poor balance.
@@ -252,12 +252,12 @@ modifiers:
     copies: 2
   - name: Colander
     text: Add a helmet. It slips over the eyes.
-    range: -1
-    ability: armour 2
+    power: -1
+    ability: armour 3
     copies: 2
   - name: Rubber band
     text: Add a slingshot. Stand well back.
-    range: 3
+    range: 2.5
     ability: artillery 3 cm
   - name: Lampshade
     text: Add a lampshade. It is now a lamp.
@@ -271,15 +271,17 @@ modifiers:
     text: Add a scarf in your colours.
     ability: pack 1
   - name: Batteries
-    text: Add a battery. Not included.
+    text: Add a battery. It is heavy.
     power: 1
+    range: -1.5
     copies: 2
   - name: Googly eyes
     text: Add two. They see everything.
-    range: 2
+    range: 1.5
     copies: 2
   - name: Duct tape
-    text: Add a cross of tape. Good as new.
+    text: Add a cross of tape. It sticks a bit.
+    range: -0.5
     ability: armour 1
 
 # Instants are dealt only under the house rule instants.
