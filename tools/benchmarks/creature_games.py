@@ -22,7 +22,7 @@ from engine.creatures.state import Options
 from inkref.games.creatures.areas import ROUND_THE_TABLE, Area, propose_areas, propose_spot
 from inkref.games.creatures.eye import CreatureEye
 from inkref.games.creatures.plan import Plan
-from inkref.lab.creature_games import CreatureTable
+from inkref.games.creatures.playtest import CreatureTable
 from inkref.lab.result import Bot
 from inkref.sessions import folder
 from inkref.sessions.replay import replay

@@ -16,10 +16,10 @@ from engine.creatures.layout import Layout
 from engine.creatures.moves import Battle, PlayPart
 from engine.creatures.state import State
 from inkref.games.creatures.areas import Area
+from inkref.games.creatures.playtest import CreatureTable
 from inkref.games.creatures.record import Record
 from inkref.games.creatures.sight import Card, Sight, public
 from inkref.games.creatures.taps import NameCard
-from inkref.lab.creature_games import CreatureTable
 from inkref.lab.result import Bot
 from inkref.referee.calls import Look
 from inkref.referee.course import Answer

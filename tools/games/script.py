@@ -17,8 +17,8 @@ from engine.draw.state import Setup, State, territory_id
 from engine.draw.view import view
 from engine.errors import Refusal
 from engine.reach import Outline, size
+from inkref.games.draw.bots import random_bot, sensible_bot
 from inkref.games.draw.plan import Plan
-from inkref.lab.draw_bots import random_bot, sensible_bot
 from tools.render.drawings import PENS, Drawing, Ink, Label, draw, territory
 from tools.render.pictures import PICTURES, SIGNS
 from tools.render.sketch import bounds, centred, moved, sketch
