@@ -24,7 +24,8 @@ def board_cm(size: object) -> tuple[float, float]:
     if isinstance(size, str):
         board = parse_size(size)
     elif len(sides := _in_order(size)) == 2 and all(isinstance(side, Real) for side in sides):
-        board = BoardSize(*(float(max(min(side, LARGEST), -LARGEST)) for side in sides))
+        width_cm, height_cm = (float(max(min(side, LARGEST), -LARGEST)) for side in sides)
+        board = BoardSize(width_cm, height_cm)
     else:
         raise RequestError(f"A size is text such as '120x90', or a width and a height in cm, not {size!r:.40}.")
     return board.width_cm, board.height_cm
@@ -40,4 +41,4 @@ def player_names(names: object) -> tuple[str, ...]:
 def _in_order(things: Any) -> list[Any]:
     """Empty for anything but a list, tuple, array or the like."""
     ordered = isinstance(things, Collection) and not isinstance(things, str | bytes | Mapping | Set)
-    return list(things) if ordered and getattr(things, "ndim", 1) else []
+    return list(things) if ordered and getattr(things, "shape", None) != () else []
