@@ -1,6 +1,6 @@
 """All that a game supplies to sessions, the table, the command line and playtests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,12 @@ class GameSpec:
 
     playtest: Bench | None = None
     """How bots play it in the lab."""
+
+    rules: Callable[[Plan], dict[str, list[str]]] = lambda plan: {}
+    """Those in force, as sentences under headings."""
+
+    recap: Callable[[Sequence[Record]], dict[str, Any]] = lambda records: {}
+    """From the record after each entry that stands: public JSON values for the game's own recap."""
 
     has_begun: Callable[[Record], bool] = lambda record: True
     """Until it has, seats may be numbered afresh, so none has a phone."""

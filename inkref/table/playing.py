@@ -113,7 +113,7 @@ class Playing:
 
     def view(self, snapshot: Snapshot, seat: int | None) -> LiveView:
         # What is wrong with a camera names its address or its file, which is for the host alone.
-        fault = self.camera_fault or snapshot.source_trouble
+        fault = None if snapshot.winners is not None else self.camera_fault or snapshot.source_trouble
         troubles = [fault and (fault if seat is None else NO_CAMERA), snapshot.trouble]
         view = snapshot.view(seat, last=ENTRIES_SHOWN) | {
             "name": self.name,

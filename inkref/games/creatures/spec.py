@@ -6,7 +6,9 @@ from importlib import import_module
 from calibration.model import Calibration
 from inkref.games.creatures.plan import Plan
 from inkref.games.creatures.playtest import PLAYTEST
+from inkref.games.creatures.recap import recap
 from inkref.games.creatures.referee import REFEREE
+from inkref.games.creatures.summary import rules_in_force
 from inkref.games.spec import GameSpec
 from inkref.referee.calls import Eye
 
@@ -23,6 +25,8 @@ SPEC = GameSpec(
     referee=REFEREE,
     playtest=PLAYTEST,
     open_eye=_open_eye,
+    rules=rules_in_force,
+    recap=recap,
     names=lambda record: record.names,
     rematch=lambda plan, record: replace(plan, names=record.names, areas=record.areas, spot=record.spot),
     can_be_watched=lambda plan: plan.seed is None and not plan.follow_turns,

@@ -7,7 +7,9 @@ from calibration.model import Calibration
 from inkref.games.draw.plan import Plan
 from inkref.games.draw.playtest import PLAYTEST
 from inkref.games.draw.record import Record
+from inkref.games.draw.recap import recap
 from inkref.games.draw.referee import REFEREE
+from inkref.games.draw.summary import rules_in_force
 from inkref.games.draw.view import dispute
 from inkref.games.spec import GameSpec
 from inkref.referee.calls import Eye
@@ -32,6 +34,8 @@ SPEC = GameSpec(
     referee=REFEREE,
     playtest=PLAYTEST,
     open_eye=_open_eye,
+    rules=rules_in_force,
+    recap=recap,
     names=lambda record: tuple(seat.name for seat in record.seats),
     rematch=_rematch,
     has_begun=lambda record: record.game is not None,

@@ -3,7 +3,8 @@
 import { creatures } from "./creatures/spec.js";
 import { h, patch } from "./dom.js";
 import { draw } from "./draw/spec.js";
-import { heard, invite } from "./game/live.js";
+import { displayScreen } from "./game/display.js";
+import { heard } from "./game/live.js";
 import { photoScreen } from "./game/phones.js";
 import { liveScreen } from "./game/playing.js";
 import { homeScreen, pastScreen } from "./home.js";
@@ -25,6 +26,7 @@ function screen() {
   if (table.role === "seat") return table.game ? liveScreen() : waiting(table.unseated);
   const [place, name] = location.hash.slice(1).split("/");
   if (place === "setup" || (place === "camera" && table.game)) return setupScreen(place === "camera");
+  if (place === "display") return table.game ? displayScreen() : waiting("Waiting for a game…");
   if (place === "demo") return demoScreen();
   if (place === "past") return name ? reviewScreen(name) : pastScreen();
   return table.game && place !== "home" ? liveScreen() : homeScreen();
@@ -50,7 +52,7 @@ listen(heard, async () => {
 });
 
 addEventListener("hashchange", () => {
-  invite();
+  if (state.table) heard(state.table); // which hands and codes are shown depends on the screen
   redraw();
 });
 

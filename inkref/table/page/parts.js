@@ -22,6 +22,8 @@ const ICONS = {
   zoom: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 14h10v7H7z",
   ruler: "M2 8h20v8H2zM7 8v4M12 8v3M17 8v4",
+  help: "M12 2a10 10 0 100 20 10 10 0 000-20M9 9.5a3 3 0 115 2.2q-2 1.2-2 2.6M12 17.5v.1",
+  save: "M12 3v12M7 11l5 5 5-5M4 20h16",
   cup: "M7 3h10v7a5 5 0 01-10 0zM7 5H3q0 6 4 6M17 5h4q0 6-4 6M12 15v5M8 21h8",
 };
 

@@ -6,6 +6,9 @@
 //   menu(game)                  its own items for the menu (optional, as are those below)
 //   cameraLabel                 the menu's item for choosing another camera
 //   moreAnswers(game, question) answers besides the referee's choices
+//   intro                       the game in a minute: [{heading, text, picture()}]
+//   recap(game, told)           the recap, from what the server's GameSpec told
+//   isEnding(game)              whether the last move is still being shown, so that the recap must wait
 //   written(text, view)         a call as it is shown
 //   spoken(text, view)          and as it is spoken
 
@@ -15,7 +18,7 @@ const asItIs = (text) => text;
 const nothing = () => null;
 
 export function register(game) {
-  const usual = { menu: nothing, moreAnswers: nothing, written: asItIs, spoken: asItIs };
+  const usual = { menu: nothing, moreAnswers: nothing, isEnding: nothing, written: asItIs, spoken: asItIs };
   games.set(game.name, { ...usual, cameraLabel: "Change the camera", ...game });
 }
 

@@ -26,8 +26,10 @@ export async function request(path, body, method = body === undefined ? "GET" : 
 
 export const ask = async (...what) => (await request(...what)).json();
 
-export async function download(path, name, body) {
-  const href = URL.createObjectURL(await (await request(path, body)).blob());
+export const download = async (path, name, body) => saveAs(await (await request(path, body)).blob(), name);
+
+export function saveAs(blob, name) {
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -8,11 +8,12 @@ from fastapi.responses import Response
 
 from inkref.errors import RequestError
 from inkref.sessions.folder import read
+from inkref.sessions.recap import recap
 from inkref.sessions.video import time_lapse
 from inkref.table.news import PastView
 from inkref.table.reels import Listed
 from inkref.table.routes.asking import TheTable, as_download, as_jpeg, only_table
-from inkref.table.routes.play import Dispute, settle
+from inkref.table.routes.play import Dispute, Recap, settle
 from inkref.table.tape import Tape, Taped, measure
 
 router = APIRouter(prefix="/api/past", dependencies=[Depends(only_table)])
@@ -86,6 +87,12 @@ def board(name: str, step: int, table: TheTable) -> Response:
 @router.get("/{name}/{step}/dispute")
 def past_dispute(name: str, step: int, attacker: str, target: str, table: TheTable) -> Dispute:
     return settle(table.shelf.reel(name).moment(step).snapshot, attacker, target)
+
+
+@router.get("/{name}/{step}/recap")
+def past_recap(name: str, step: int, table: TheTable) -> Recap:
+    reel = table.shelf.reel(name)
+    return Recap(recap(reel.stored, reel.moment(step).snapshot.entries))
 
 
 @router.post("/{name}/{step}/tape")

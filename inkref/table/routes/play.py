@@ -7,6 +7,7 @@ from fastapi.responses import Response
 from pydantic import BaseModel, RootModel
 
 from inkref.referee.course import StaleTap
+from inkref.sessions.recap import recap
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.hosting import Hands
 from inkref.table.news import GameOwn, News
@@ -41,7 +42,9 @@ class Counted(BaseModel):
 
 
 Dispute = RootModel[GameOwn]
+Recap = RootModel[GameOwn]
 Room = RootModel[GameOwn]
+Rules = RootModel[dict[str, list[str]]]
 SeatView = RootModel[GameOwn]
 
 
@@ -71,6 +74,18 @@ async def tap(tapped: Tapped, table: TheTable, visitor: Who) -> Counted:
 @players.get("/dispute")
 def live_dispute(attacker: str, target: str, table: TheTable) -> Dispute:
     return settle(table.game.live.snapshot, attacker, target)
+
+
+@players.get("/rules")
+def rules(table: TheTable) -> Rules:
+    stored = table.game.stored
+    return Rules(stored.spec.rules(stored.plan))
+
+
+@players.get("/recap")
+def live_recap(table: TheTable) -> Recap:
+    playing = table.game
+    return Recap(recap(playing.stored, playing.live.snapshot.entries))
 
 
 @players.post("/room")

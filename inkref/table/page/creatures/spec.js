@@ -1,6 +1,9 @@
 // Creature Battles, as the rest of the page knows it.
 
+import { battleIsShown } from "./battle.js";
 import { spoken, withCards, written } from "./cards.js";
+import { intro } from "./intro.js";
+import { recap } from "./recap.js";
 import * as screen from "./screen.js";
 
 /** A player may be called JD or AS, and is no card. */
@@ -13,6 +16,9 @@ export const creatures = {
   ...screen,
   name: "creatures",
   title: "Creature Battles",
+  intro,
+  recap,
+  isEnding: battleIsShown,
   cameraLabel: "Change the camera or the areas",
   written: (text, view) => worded(text, view, written),
   spoken: (text, view) => worded(text, view, (code) => `${spoken(code)},`),

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { button, primary } from "../parts.js";
 import { ask } from "../server.js";
 import { change, notify, slice, state } from "../state.js";
+import { stayAwake } from "./awake.js";
 import { openPhones } from "./phones.js";
 import { named, playersOf } from "./seats.js";
 import { send } from "./taps.js";
@@ -26,12 +27,13 @@ export async function heard(table) {
   const hands = await handsFor(table).catch(() => []);
   if (nth !== messages) return;
   if (now && before?.name === now.name) {
-    speak(toSay(before, now), now);
+    if (!isDisplay()) speak(toSay(before, now), now);
     if (before.version !== now.version && state.notice?.action) notify();
   }
   live.hands = hands;
   change(state, { table, lost: null });
   invite();
+  stayAwake(Boolean(now && !now.winners));
 }
 
 function toSay(before, now) {
@@ -43,7 +45,7 @@ function toSay(before, now) {
 }
 
 /** Shows the codes once, when hands are on phones and someone has none yet. */
-export function invite() {
+function invite() {
   const { game: view, role, hands, shared } = state.table ?? {};
   const wanted = role === "table" && shared && hands === "phones" && view?.unjoined.length && !view.table.real_cards;
   if (!wanted || view.winners || location.hash.length > 1 || live.invitedTo === view.name) return;

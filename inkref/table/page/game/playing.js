@@ -5,9 +5,11 @@ import { askFirst, button, icon, primary, tool } from "../parts.js";
 import { gameOf } from "../registry.js";
 import { request } from "../server.js";
 import { attempt, closeDialog, go, openDialog, state } from "../state.js";
+import { openDisplay } from "./display.js";
 import { liveGame } from "./live.js";
 import { openPhones, photoPicker } from "./phones.js";
 import { gameScreen, menuFor } from "./screen.js";
+import { introOffer, openRules } from "./teach.js";
 import { voiceButton } from "./voice.js";
 
 /** Runs `replace` at once, unless that would take an unfinished game off the table. */
@@ -37,6 +39,7 @@ function menu() {
     menuFor(game),
     game.isTable && [
       game.view.watchable && button(gameOf(game.view.game).cameraLabel, () => go("camera")),
+      button("Open a display for a TV", () => (closeDialog(), openDisplay())),
       button("Review this game", () => go(`past/${encodeURIComponent(game.view.name)}`)),
       button("Start again with the same set-up", () =>
         mindingTheGame("Start again", () => rematch(game.view)),
@@ -67,6 +70,7 @@ export function liveScreen() {
     tool("undo", "Undo", undo, { disabled: !view.can_undo, "aria-keyshortcuts": "u Control+z" }),
     voiceButton(),
     isTable && tool("phone", "Phones", openPhones),
+    tool("help", "Rules", openRules),
     tool("menu", "Menu", () => openDialog("Menu", menu)),
   ];
   const afterwards =
@@ -76,5 +80,5 @@ export function liveScreen() {
       primary("Rematch", () => rematch(view)),
       button("New game", () => go("setup")),
     );
-  return h(".whole", { key: `live ${view.name}` }, gameScreen(game, { tools, afterwards }));
+  return h(".whole", { key: `live ${view.name}` }, gameScreen(game, { tools, afterwards, offer: !view.winners && introOffer(view) }));
 }

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { brand, button, icon, remark } from "../parts.js";
 import { gameOf } from "../registry.js";
 import { openDialog } from "../state.js";
+import { recapStage, recapSwitch } from "./recap.js";
 import { named, playersOf, tinted, token } from "./seats.js";
 
 const ORIGINS = {
@@ -13,9 +14,9 @@ const ORIGINS = {
 };
 const CALLS_SHOWN = 40;
 
-const worded = (view, text) => gameOf(view.game).written(text, view);
+export const worded = (view, text) => gameOf(view.game).written(text, view);
 
-const withPlayers = (game) => ({
+export const withPlayers = (game) => ({
   ...game,
   players: playersOf(game.table),
   offered: (kind) => (game.legal ?? []).filter((move) => move.kind === kind),
@@ -23,7 +24,7 @@ const withPlayers = (game) => ({
 
 export const menuFor = (game) => gameOf(game.view.game).menu(withPlayers(game));
 
-export function gameScreen(plain, { tools, below, aside, afterwards }) {
+export function gameScreen(plain, { tools, below, aside, afterwards, offer }) {
   const game = withPlayers(plain);
   const { view } = game;
   const screen = gameOf(view.game);
@@ -44,7 +45,7 @@ export function gameScreen(plain, { tools, below, aside, afterwards }) {
     h(
       "main.stage",
       view.trouble && h(".trouble", { role: "alert" }, remark("warn", view.trouble)),
-      stage,
+      recapStage(game) ?? stage,
       caption(view),
       below,
     ),
@@ -58,7 +59,8 @@ export function gameScreen(plain, { tools, below, aside, afterwards }) {
         ),
         first,
       ),
-      view.winners && h("section.panel.result", icon("cup"), h("h2", winning(view.winners)), afterwards),
+      view.winners && h("section.panel.result", icon("cup"), h("h2", winning(view.winners)), afterwards, recapSwitch(game)),
+      offer,
       panel,
       calls(view),
       aside,
@@ -66,10 +68,10 @@ export function gameScreen(plain, { tools, below, aside, afterwards }) {
   );
 }
 
-const winning = (names) =>
+export const winning = (names) =>
   names.length === 1 ? `${names[0]} wins!` : names.length ? `${names.join(" and ")} share the win` : "Nobody wins";
 
-function scoreboard(game, screen) {
+export function scoreboard(game, screen) {
   const chip = (player) =>
     h(
       "li",
@@ -104,7 +106,7 @@ function question(game, screen, asked, place) {
 }
 
 /** The last call in one sentence. Its reasons are a tap away. */
-function caption(view) {
+export function caption(view) {
   const last = view.entries.at(-1);
   const reasons = () =>
     openDialog("The call in full", () => [...last.said, ...last.asked].map((text) => h("p", worded(view, text))));
