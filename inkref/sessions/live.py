@@ -17,7 +17,7 @@ from typing import Any, Self
 from calibration.file import save
 from calibration.model import Calibration
 from inkref.errors import USER_ERRORS
-from inkref.referee.calls import Eye
+from inkref.referee.calls import Eye, Look
 from inkref.sessions.bots import Bots
 from inkref.sessions.errors import SessionError
 from inkref.sessions.folder import CALIBRATION
@@ -59,6 +59,10 @@ class LiveGame:
         """The future raises what refused the tap, one of `USER_ERRORS`. Pass the `version` that the tapper saw."""
         return self._queue(lambda: self._session.tap(tap, seat, version))
 
+    def see(self, look: Look | None) -> Future[Snapshot]:
+        """None says that there is no camera any more."""
+        return self._queue(lambda: self._session.see(look))
+
     def watch(self, source: Source, calibration: Calibration | None = None, video: bool = False) -> None:
         """Takes over `source`, in place of any other. `calibration` is for a camera that is not the stored one."""
         stored = self.stored
@@ -80,7 +84,7 @@ class LiveGame:
     def stop_watching(self) -> None:
         if self._camera:
             self._stop_camera()
-            self._queue(lambda: self._session.see(None)).result()
+            self.see(None).result()
 
     def wait_for_source(self) -> None:
         """Returns when a video or a folder of photos has been read to its end."""
@@ -164,7 +168,7 @@ class LiveGame:
         """Returns the trouble, if there is any. The camera waits for the verdict, so that sights cannot pile up."""
         try:
             if look := eye.watch(frame.picture, frame.t, frame.still, self.snapshot.record):
-                self._queue(lambda: self._session.see(look)).result()
+                self.see(look).result()
             elif self._eye_trouble == FAULT:
                 return FAULT
         except USER_ERRORS as error:
