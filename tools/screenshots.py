@@ -19,6 +19,8 @@ import httpx
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 LAPTOP = {"viewport": {"width": 1440, "height": 860}}
+SMALL_LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+TV = {"viewport": {"width": 1920, "height": 1080}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 README_PICTURE = Path(__file__).parent.parent / "docs" / "table.jpg"
 PATIENCE_MS = 60_000

@@ -265,7 +265,9 @@ class Evening:
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("game", "dealt"), [(Draw, 1), (Draw, 0), (Creatures, 1), (Creatures, 0), (Matches, 1)])
-def test_whatever_happens_the_table_keeps_to_its_log_its_offers_and_its_secrets(tmp_path, monkeypatch, game, dealt, seed):
+def test_whatever_happens_the_table_keeps_to_its_log_its_offers_and_its_secrets(
+    tmp_path, monkeypatch, game, dealt, seed
+):
     monkeypatch.setitem(GAMES, "matches", tiny_game.__name__)
     dice = Random(seed)
     evening = Evening(tmp_path, game(dice, dealt), dice)
