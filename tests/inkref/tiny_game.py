@@ -10,6 +10,8 @@ from typing import Literal
 
 from engine.errors import Refusal
 from inkref.games.spec import GameSpec
+from inkref.lab.bench import Bench
+from inkref.lab.result import Result
 from inkref.referee.calls import Choice, Look, Question, Referee, Verdict
 from inkref.referee.names import Renamed, check_names
 
@@ -106,11 +108,24 @@ class MatchEye:
         return Look(round(picture.mean() / 10), picture)
 
 
+@dataclass(frozen=True)
+class BotsOnly:
+    seats: int
+
+    def result(self, seed):
+        referee, seats = MatchReferee(), tuple(range(self.seats))
+        record, turns = referee.open(Plan(tuple(map(str, seats)), 10 + seed % 4, seed, seats)), 0
+        while move := referee.bot_tap(record):
+            record, turns = referee.enter(record, move[1])[0], turns + 1
+        return Result(-(-turns // self.seats), (record.turn,), tuple((charm,) for charm in record.charms), {})
+
+
 SPEC = GameSpec(
     name="matches",
     title="Matchsticks",
     referee=MatchReferee(),
     open_eye=lambda plan, calibration: MatchEye(),
+    playtest=Bench(lambda request: BotsOnly(len(request.bots))),
     names=lambda record: record.names,
     rematch=lambda plan, record: replace(plan, names=record.names),
 )

@@ -6,8 +6,8 @@ from dataclasses import replace
 from calibration.model import Calibration
 from inkref.games.draw.plan import Plan
 from inkref.games.draw.playtest import PLAYTEST
-from inkref.games.draw.record import Record
 from inkref.games.draw.recap import recap
+from inkref.games.draw.record import Record
 from inkref.games.draw.referee import REFEREE
 from inkref.games.draw.summary import rules_in_force
 from inkref.games.draw.view import dispute

@@ -4,6 +4,7 @@
 //   parts(game)                 {stage, first, panel}: the board or table, and the panels beside it
 //   standing(game, seat)        a few words for the scoreboard
 //   menu(game)                  its own items for the menu (optional, as are those below)
+//   advice(game)                what to do now, in one line
 //   cameraLabel                 the menu's item for choosing another camera
 //   moreAnswers(game, question) answers besides the referee's choices
 //   intro                       the game in a minute: [{heading, text, picture()}]
@@ -18,7 +19,7 @@ const asItIs = (text) => text;
 const nothing = () => null;
 
 export function register(game) {
-  const usual = { menu: nothing, moreAnswers: nothing, isEnding: nothing, written: asItIs, spoken: asItIs };
+  const usual = { menu: nothing, moreAnswers: nothing, advice: nothing, isEnding: nothing, written: asItIs, spoken: asItIs };
   games.set(game.name, { ...usual, cameraLabel: "Change the camera", ...game });
 }
 

@@ -13,6 +13,7 @@ const REST_MS = 4000; // on the last scene, before a display begins again
 const MARGIN_CM = 3;
 const CELL = 100; // the picture is laid out in squares of this side, with a line for a name under each
 const NAME_LINE = 22;
+const [WIDE, TALL] = [4, 1]; // its columns for each row, on a screen of that shape
 const SAVED_PX = 2400;
 const PAPER = "#fbfaf5";
 
@@ -90,7 +91,8 @@ function picture(game, { drawings }) {
   const finished = [...new Map(drawings.map((each) => [each.id, each])).values()];
   const armies = game.players.map(({ seat }) => finished.filter((each) => each.owner === seat));
   const longest = Math.max(...armies.map((army) => army.length));
-  const columns = Math.max(Math.min(Math.ceil(Math.sqrt(1.2 * finished.length)), longest), 3);
+  const shape = innerWidth > innerHeight ? WIDE : TALL;
+  const columns = Math.max(Math.min(Math.ceil(Math.sqrt(shape * finished.length)), longest), 3);
   const rows = armies.flatMap((army) =>
     Array.from({ length: Math.ceil(army.length / columns) }, (_, row) => army.slice(row * columns, (row + 1) * columns)),
   );

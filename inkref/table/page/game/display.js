@@ -17,11 +17,13 @@ function banner({ view, table, players }) {
 }
 
 /** Of what is holding the game up, the thing to see to first. */
-function attention({ view }) {
+function attention(game) {
+  const { view } = game;
   const [question] = view.questions;
   if (view.trouble) return h(".trouble", { role: "alert" }, remark("warn", view.trouble));
   if (question) return h(".trouble", { role: "alert" }, remark("warn", `The referee asks: ${worded(view, question.text)}`));
-  return !view.winners && view.hints.length > 0 && h("p.hint", view.hints[0]);
+  const advice = !view.winners && (view.hints[0] ?? gameOf(view.game).advice(game));
+  return advice && h("p.hint", advice);
 }
 
 export function displayScreen() {
