@@ -40,7 +40,7 @@ HEADER, LOG, CALIBRATION, FRAMES = "session.json", "log.jsonl", "calibration.yam
 MOST_HEADER_BYTES = 2**20  # the standard deck takes 15 kB
 MOST_UNPACKED_BYTES = 8 * MOST_LOG_BYTES  # a long game's frames take about 100 MB
 FRAME_NAME = re.compile(r"\d{1,9}\.jpg")
-OWNER_ONLY = 0o700  # the plan's seed gives away the deal
+OWNERS_FOLDER, OWNERS_FILE = 0o700, 0o600  # the plan's seed gives away the deal
 LAST = "last"  # names the game last played
 NAMES_OFFERED = 3
 
@@ -158,12 +158,12 @@ def create(folder: Path, game: str, plan: Any, calibration: Calibration | None =
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".inkref-", dir=folder.parent) as scratch:
             draft = Path(scratch) / "session"
-            draft.mkdir(OWNER_ONLY)
-            (draft / FRAMES).mkdir(OWNER_ONLY)
+            draft.mkdir(OWNERS_FOLDER)
+            (draft / FRAMES).mkdir(OWNERS_FOLDER)
             write_private(draft / HEADER, content)
             write_private(draft / LOG, b"")
             if calibration is not None:
-                save(calibration, draft / CALIBRATION)
+                keep_calibration(calibration, draft / CALIBRATION)
             if folder.exists():
                 folder.rmdir()
             rename(draft, folder)
@@ -192,6 +192,12 @@ def read(folder: Path) -> Stored:
 
 def write_private(path: Path, content: bytes) -> None:
     write_whole(path, content, private=True)
+
+
+def keep_calibration(calibration: Calibration, path: Path) -> None:
+    save(calibration, path)
+    with suppress(OSError):  # a memory stick may have no permissions
+        path.chmod(OWNERS_FILE)
 
 
 def is_export(path: Path) -> bool:

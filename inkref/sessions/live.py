@@ -14,13 +14,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from calibration.file import save
 from calibration.model import Calibration
 from inkref.errors import USER_ERRORS
 from inkref.referee.calls import Eye, Look
 from inkref.sessions.bots import Bots
 from inkref.sessions.errors import SessionError
-from inkref.sessions.folder import CALIBRATION
+from inkref.sessions.folder import CALIBRATION, keep_calibration
 from inkref.sessions.session import FAULT, Session
 from inkref.sessions.snapshot import Snapshot
 from inkref.sessions.video import VideoRecorder
@@ -69,7 +68,7 @@ class LiveGame:
         try:
             eye = stored.spec.open_eye(stored.plan, calibration or stored.calibration())
             if calibration is not None and not (stored.folder / CALIBRATION).exists():
-                save(calibration, stored.folder / CALIBRATION)
+                keep_calibration(calibration, stored.folder / CALIBRATION)
         except BaseException:
             source.close()
             raise

@@ -20,7 +20,7 @@ from inkref.errors import USER_ERRORS
 from inkref.referee.calls import JPEG_QUALITY, Look
 from inkref.referee.course import Answer, Entry, Origin, StaleTap, Undo
 from inkref.sessions.errors import SessionError
-from inkref.sessions.folder import LOG, OWNER_ONLY, is_export, read, write_private
+from inkref.sessions.folder import LOG, OWNERS_FILE, OWNERS_FOLDER, is_export, read, write_private
 from inkref.sessions.log import LogWriter
 from inkref.sessions.questions import Questions, keep_questions, kept_questions
 from inkref.sessions.snapshot import Snapshot
@@ -38,8 +38,8 @@ class Session:
             raise SessionError(f"{folder} can be replayed, but not played on. Unpack it, and name the folder.")
         self.folder = read(folder).folder
         with suppress(OSError):  # it may have been unpacked or copied here
-            self.folder.chmod(OWNER_ONLY)
-        self._lock = FileLock(self.folder / LOCK, timeout=0, thread_local=False)
+            self.folder.chmod(OWNERS_FOLDER)
+        self._lock = FileLock(self.folder / LOCK, timeout=0, mode=OWNERS_FILE, thread_local=False)
         try:
             self._lock.acquire()
         except Timeout:
@@ -169,7 +169,7 @@ class Session:
         if self._frame is None and self._look and self._look.pictured and self._look.picture is not None:
             name = f"{number:05d}.jpg"
             jpeg = cv2.imencode(".jpg", self._look.picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
-            self.stored.frame_path(name).parent.mkdir(OWNER_ONLY, exist_ok=True)
+            self.stored.frame_path(name).parent.mkdir(OWNERS_FOLDER, exist_ok=True)
             write_private(self.stored.frame_path(name), jpeg.tobytes())
             self._frame = name
         return self._frame

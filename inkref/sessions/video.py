@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from calibration.arrays import Picture
 from calibration.writing import check_output, write_output
 from inkref.sessions.errors import SessionError
-from inkref.sessions.folder import Stored
+from inkref.sessions.folder import OWNERS_FILE, Stored
 
 VIDEO_FPS = 10
 LONGEST_PAUSE_S = 5.0  # of a camera's silence that is filled with its last frame
@@ -43,6 +43,7 @@ class VideoRecorder:
                 raise self._stopped("the disk is nearly full")
             if self._writer is None:
                 self._size_px, self._next_t = (picture.shape[1], picture.shape[0]), t
+                self._path.touch(OWNERS_FILE)
                 self._writer = _open_video(self._path, VIDEO_FPS, self._size_px)
             self._next_t = max(self._next_t, t - LONGEST_PAUSE_S)
             while self._next_t <= t:

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from calibration.file import load, save
+from calibration.file import load
 from calibration.model import Calibration
 from inkref.errors import USER_ERRORS, RequestError
 from inkref.referee.calls import Look
-from inkref.sessions.folder import Stored
+from inkref.sessions.folder import Stored, keep_calibration
 from inkref.sessions.live import LiveGame
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.hosting import Hosting, Player, read_hosting
@@ -75,7 +75,7 @@ class Playing:
         else:
             self.live.watch(source, calibration or calibration_of(self.stored), video)
             if calibration:
-                save(calibration, self.stored.folder / CAMERA_CALIBRATION)
+                keep_calibration(calibration, self.stored.folder / CAMERA_CALIBRATION)
         self.watched, self.camera_fault = source is not None, None
 
     def check_board(self, calibration: Calibration) -> None:

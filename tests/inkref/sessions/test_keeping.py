@@ -73,8 +73,8 @@ def film(path, *counts, **how):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a user's data folder private by other means.")
 def test_a_session_is_for_its_owner_alone(path):
-    film(path, 12, 10, 2)
-    kept = [path, *(each for each in path.rglob("*") if each.name != ".lock")]
+    film(path, 12, 10, 2, video=True)
+    kept = [path, *path.rglob("*")]
     assert len(kept) > 6 and [each.name for each in kept if each.stat().st_mode & 0o077] == []
 
 
