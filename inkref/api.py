@@ -122,7 +122,7 @@ def _size_text(size: Size) -> str:
 
 def read_cards(photo: File | Picture, *, deck: File | None = None) -> list[SeenCard]:
     """The playing cards in a photo, row by row. `deck` is a taught deck's name or file, as for `inkref cards`."""
-    from inkref.sessions.creature_decks import lessons_of  # it brings the referee, which `measure` should not wait for
+    from inkref.games.creatures.decks import lessons_of  # it brings the referee, which `measure` should not wait for
 
     with refusing("Give the deck as its name, or a file's path."):
         name = fspath(deck) if deck else None

@@ -107,6 +107,8 @@ class Correct(_Move):
     """The table puts the record right, on anyone's turn. What is left as None stays as it is.
 
     A new `card` brings its own numbers, plus the object's known modifiers; numbers given here go on top.
+    `in_full` also puts right what follows: wounds stay, the old card is no longer counted as played, and a player
+    who loses their last object is out (D11).
     """
 
     target: str
@@ -117,6 +119,8 @@ class Correct(_Move):
     hit_points: int | None = None
     outline: Ink | None = None
     wild: Wild | None = None
+    modifiers: tuple[str, ...] = ()  # that it gains
+    in_full: bool = False
     kind: Literal["correct"] = "correct"
 
 
@@ -134,9 +138,10 @@ class AddObject(_Move):
 
 @dataclass(frozen=True)
 class RemoveObject(_Move):
-    """A correction: an object that never was, so nobody is put out. To merge two, correct one and remove the other."""
+    """A correction: an object that never was. To merge two, correct one and remove the other."""
 
     target: str
+    in_full: bool = False  # a player who loses their last object is out (D11)
     kind: Literal["remove_object"] = "remove_object"
 
 

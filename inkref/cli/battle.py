@@ -47,7 +47,7 @@ def _settle_photos(photos: list[Path], deck: str | None, two_parts_to_win: bool,
     # Imported here so that a typed battle does not wait for OpenCV.
     from cards.playing.creatures import two_creatures
     from cards.playing.reader import CardReader
-    from inkref.sessions.creature_decks import lessons_of
+    from inkref.games.creatures.decks import lessons_of
     from vision.photo import open_photo
 
     reader = CardReader(lessons_of(deck))

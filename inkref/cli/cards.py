@@ -13,7 +13,7 @@ from cards.playing.taught import load_lessons, save_lessons
 from engine.creatures.cards import parse_card
 from engine.errors import RulesError
 from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
-from inkref.sessions.creature_decks import lessons_file, lessons_of
+from inkref.games.creatures.decks import lessons_file, lessons_of
 from vision.photo import open_photo
 
 

@@ -130,7 +130,10 @@ class Look(NamedTuple):
 
 
 class Eye(Protocol):
-    """Turns one camera's frames into sights. It keeps what it needs between frames, and does no I/O."""
+    """Turns one camera's frames into sights. It keeps what it needs between frames, and does no I/O.
+
+    One that learns from corrections also has `heard(record)`, which is given each new record, from any thread.
+    """
 
     @property
     def trouble(self) -> str | None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from inkref.errors import RequestError
+from inkref.referee.actions import entered
 from inkref.referee.calls import Choice, Question, Referee, Verdict
 
 Origin = Literal["camera", "tap", "correction"]
@@ -124,7 +125,7 @@ class Course:
         if entry.undoes is not None:
             self._take_back(entry)
         else:
-            before, (self.record, _) = self.record, self._after(self.record, entry.calls)
+            before, (self.record, _) = self.record, entered(self.referee, self.record, entry.calls)
             moves = self.moves_among(entry.calls)
             self.move_count += len(moves)
             if entry.said or moves or entry.origin != "camera":
@@ -152,14 +153,14 @@ class Course:
             calls = _chosen(tap, seat, questions).calls
         else:
             calls = self.referee.tap(self.record, sight, tap, seat)
-        record, said = self._after(self.record, calls)
+        record, said = entered(self.referee, self.record, calls)
         withheld = self._withheld & self._gists(record, sight) if self._withheld else frozenset()
         corrects = any(self.referee.weigh(call) == "correction" for call in calls)
         origin: Origin = "correction" if corrects else "tap"
         return replace(entry, origin=origin, calls=calls, said=said, withheld=tuple(sorted(withheld)))
 
     def would_say(self, calls: tuple[Any, ...]) -> tuple[str, ...]:
-        return self._after(self.record, calls)[1]
+        return entered(self.referee, self.record, calls)[1]
 
     def _to_undo(self) -> _Standing | None:
         """A bot would only move again, and an entry that merely raised a question has nothing to take back."""
@@ -176,7 +177,7 @@ class Course:
             raise RequestError("Cards have been seen since then. If everyone agrees, undo it on the table's screen.")
         record = self.referee.undone(last.before, self.record)
         calls = self.referee.afresh(record, entry.number) if self._pile_is_known or self.undo_reveals else ()
-        record, more = self._after(record, calls)
+        record, more = entered(self.referee, record, calls)
         headline = self.headlines.get(last.entry.number)
         said = (f"Undone: {headline}" if headline else "The last tap is undone.", *more)
         withheld = tuple(sorted(self._gists(record, sight)))
@@ -187,7 +188,7 @@ class Course:
         if place is None:
             raise RequestError(f"Entry {undo.undoes} is not the one to undo.")
         undone = self._standing[place:]
-        self.record, _ = self._after(self.referee.undone(undone[0].before, self.record), undo.calls)
+        self.record, _ = entered(self.referee, self.referee.undone(undone[0].before, self.record), undo.calls)
         del self._standing[place:]
         self.move_count -= sum(len(self.moves_among(entry.calls)) for entry, _ in undone)
         self._pile_is_known |= bool(undo.calls)
@@ -204,7 +205,7 @@ class Course:
             verdict = self.referee.judge(record, sight)
             if not verdict.calls:
                 return rulings, verdict
-            record, said = self._after(record, verdict.calls)
+            record, said = entered(self.referee, record, verdict.calls)
             moves = self.moves_among(verdict.calls)
             gist = _gist((moves or verdict.calls)[0]) if moves or said else None
             rulings.append(_Ruling(verdict, said, record, gist))
@@ -221,13 +222,6 @@ class Course:
             text = f"What was undone would happen again. {call} Undo once more, or count it."
         count = Choice("count", "Count it", _calls(rulings))
         return Question(UNDONE, text, (count, *rulings[0].verdict.otherwise), UNDONE)
-
-    def _after(self, record: Any, calls: tuple[Any, ...]) -> tuple[Any, tuple[str, ...]]:
-        said: tuple[str, ...] = ()
-        for call in calls:
-            record, more = self.referee.enter(record, call)
-            said += more
-        return record, said
 
 
 def _gist(call: Any) -> str:

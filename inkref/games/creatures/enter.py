@@ -15,6 +15,7 @@ from inkref.games.creatures import notes
 from inkref.games.creatures.areas import ROUND_THE_TABLE, check_areas, propose_areas
 from inkref.games.creatures.plan import Plan, check_deck_name
 from inkref.games.creatures.record import UNREAD, Answers, Fought, Record
+from inkref.referee.bots import check_bots
 from inkref.referee.dealing import DealtAfresh, reshuffled
 from inkref.referee.names import Renamed, check_names
 
@@ -28,7 +29,10 @@ def opened(plan: Plan) -> Record:
     check_deck_name(plan.deck)
     areas = plan.areas or propose_areas(ROUND_THE_TABLE[len(plan.names)])
     check_areas(areas, plan.spot, plan.names)
-    return Record(state, areas, plan.spot, ((),) * (len(areas) + 1))
+    for seat in plan.bots:
+        check_seat(seat, plan.names)
+    check_bots(len(set(plan.bots)), len(plan.names), plan.seed, "C1")
+    return Record(state, areas, plan.spot, ((),) * (len(areas) + 1), plan.bots)
 
 
 def enter(record: Record, call: notes.Call) -> Entered:
@@ -80,17 +84,27 @@ def _move(record: Record, move: moves.Move) -> Entered:
     if isinstance(move, moves.Battle):
         result = next(event for event in happened if isinstance(event, events.BattleFought))
         before = None if state.setup.follow_turns else record.state
-        after = replace(after, last=Fought(record.battles + 1, move, result, before, record.answers.named))
+        fought = Fought(record.battles + 1, move, result, before, record.answers.named, named_before=record.named)
+        after = replace(after, last=fought)
         after = _spend(after, (*result.seats, record.spot_zone), result.shown[0] + result.shown[1])
     elif isinstance(move, moves.CorrectVictories) and record.last:
         after = replace(after, last=replace(record.last, before=None))
-    return after, _told(state, happened)
+    return after, (*_corrected(record.state, move), *_told(state, happened))
+
+
+def _corrected(before: State, move: moves.Move) -> tuple[str, ...]:
+    match move:
+        case moves.CorrectVictories(owner, victories):
+            return (f"{before.setup.names[owner]}'s victories go from {before.victories[owner]} to {victories}.",)
+        case moves.CorrectPart(owner, part, present):
+            return (f"{before.setup.names[owner]}'s creature {'gains' if present else 'loses'} its {part}.",)
+    return ()
 
 
 def _told(state: State, happened: Sequence[events.Event]) -> tuple[str, ...]:
     said = []
     for event in happened:
-        if not isinstance(event, events.CardsTaken):  # every play takes one
+        if not isinstance(event, events.CardsTaken | events.Corrected):  # every play takes a card
             said.append(narrate(state, event))
         if isinstance(event, events.PartPlayed) and not event.replaced and state.complete(event.owner):
             said.append(f"{state.setup.names[event.owner]}'s creature is complete.")
@@ -136,17 +150,18 @@ def _resettle(record: Record, call: notes.Resettled) -> Entered:
     if last is None or last.before is None or call.seat not in last.result.seats:
         raise RequestError("There is no battle of that player's to correct. Undo, or correct the victories.")
     side, place = last.result.seats.index(call.seat), PARTS.index(call.part)
+    misread = last.result.shown[side][place]
     head, body, feet = put(last.result.shown[side], place, call.card)
     creature: Shown = head, body, feet
     first, second = put(last.result.shown, side, creature)
-    move = replace(last.move, shown=(first, second))
+    move = replace(last.move, shown=(first, second), allow=tuple(dict.fromkeys(last.move.allow + call.allow)))
     state, happened = play(replace(last.before, setup=record.state.setup), move)
     result = next(event for event in happened if isinstance(event, events.BattleFought))
     named = notes.Named(call.seat, call.card, last.places[side][place] if last.places else None)
     last = replace(last, move=move, result=result, named=(*last.named, named))
     spent = tuple(cards and (*cards, call.card) for cards in record.spent)
     after = replace(record, state=replace(state, creatures=record.state.creatures), last=last, spent=spent)
-    return after, (f"{record.names[call.seat]}'s {call.part} was {call.card}.", *_told(state, happened))
+    return after, (f"{record.names[call.seat]}'s {call.part} was {call.card}, not {misread}.", *_told(state, happened))
 
 
 def _report(record: Record, seats: tuple[int, int], winner: int | None) -> Entered:
@@ -155,7 +170,7 @@ def _report(record: Record, seats: tuple[int, int], winner: int | None) -> Enter
     if winner is not None:
         check_seat(winner, names)
         state, happened = play(state, moves.CorrectVictories(winner, state.victories[winner] + 1))
-        said = [f"{names[winner]} wins the battle. {_score(state, winner)}", *_told(state, happened[1:])]
+        said = [f"{names[winner]} wins the battle. {_score(state, winner)}", *_told(state, happened)]
     after = replace(record, state=state, last=record.last and replace(record.last, before=None))
     return _spend(after, (*seats, record.spot_zone), (UNREAD,)), tuple(said)
 

@@ -47,6 +47,9 @@ class CreatureEye:
     def trouble(self) -> str | None:
         return self._steady.trouble or self._blockage.trouble
 
+    def heard(self, record: Record) -> None:
+        self._tutor.learn(record)
+
     def watch(self, picture: Picture, t: float, still: bool, record: Record) -> Look | None:
         if record.state.setup.follow_turns:
             return None

@@ -120,6 +120,7 @@ class Resettled:
     seat: int
     part: Part
     card: str
+    allow: tuple[str, ...] = ()  # rules that the table waives for it
     kind: Literal["resettled"] = "resettled"
 
 

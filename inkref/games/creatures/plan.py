@@ -19,6 +19,7 @@ class Plan:
     spot: Area | None = None  # where battles are laid out, if the areas are too far from the camera
     deck: str = "default"  # names the real deck, so that what is learnt about it is kept apart from others
     rules_version: int = RULES_VERSION
+    bots: tuple[int, ...] = ()  # the seats that the app plays
 
 
 def check_deck_name(name: str) -> None:

@@ -32,6 +32,7 @@ class Fought:
     before: State | None  # None once the battle can no longer be settled again
     named: tuple[Named, ...]
     places: tuple[tuple[Place | None, ...], ...] = ()
+    named_before: tuple[tuple[int, Named], ...] = ()  # in earlier battles, with their numbers
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Record:
     areas: tuple[Area, ...]
     spot: Area | None
     spent: tuple[tuple[str, ...], ...]  # for each zone, the cards of a finished battle until they are cleared away
+    bots: tuple[int, ...] = ()
     spot_declined: bool = False
     piles: tuple[Place, ...] = ()
     answers: Answers = Answers()
@@ -66,6 +68,12 @@ class Record:
     @property
     def battles(self) -> int:
         return self.last.number if self.last else 0
+
+    @property
+    def named(self) -> tuple[tuple[int, Named], ...]:
+        """Every card that the table has named in a battle that stands, with that battle's number."""
+        last = self.last
+        return (*last.named_before, *((last.number, each) for each in last.named)) if last else ()
 
     def parts(self, seat: int) -> list[Part]:
         return [part for part, laid in zip(PARTS, self.state.creatures[seat], strict=True) if laid]

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.creatures import moves
 from inkref.games.creatures import notes
+from inkref.games.creatures.bots import bot_move
 from inkref.games.creatures.enter import enter, opened
 from inkref.games.creatures.judge import judge
 from inkref.games.creatures.notes import Call
@@ -11,7 +12,8 @@ from inkref.games.creatures.plan import Plan
 from inkref.games.creatures.record import Record
 from inkref.games.creatures.sight import Sight
 from inkref.games.creatures.taps import Tap, tapped
-from inkref.games.creatures.view import table_view
+from inkref.games.creatures.view import open_moves, table_view
+from inkref.referee.actions import open_actions
 from inkref.referee.calls import Referee, Verdict, Weight
 from inkref.referee.dealing import DealtAfresh
 
@@ -39,6 +41,29 @@ class CreatureReferee(Referee[Record, Call, Sight]):
 
     def afresh(self, record: Record, nth: int) -> tuple[Call, ...]:
         return () if record.state.real_cards else (DealtAfresh(nth),)
+
+    def headline(self, before: Record, after: Record, said: tuple[str, ...]) -> str:
+        winner, fought = after.state.winner, after.last and after.last.result
+        if winner is not None and before.state.winner is None:
+            return f"{after.names[winner]} wins the game!"
+        if not fought or fought is (before.last and before.last.result):
+            return said[0]
+        if fought.winner is None:
+            return f"{' and '.join(after.names[seat] for seat in fought.seats)} tie."
+        (loser,), parts = set(fought.seats) - {fought.winner}, fought.verdict.parts_won
+        return f"{after.names[fought.winner]} beats {after.names[loser]}, {max(parts)}-{min(parts)}."
+
+    def actions(self, record: Record, sight: Sight | None, seat: int | None) -> list[dict[str, Any]]:
+        return open_actions(self, record, sight, open_moves(record, seat), seat)
+
+    def bots(self, record: Record) -> tuple[int, ...]:
+        return record.bots
+
+    def bot_tap(self, record: Record) -> tuple[int, Tap] | None:
+        state = record.state
+        if state.to_move is None or state.to_move not in record.bots:
+            return None
+        return state.to_move, bot_move(state)
 
     def weigh(self, call: Call) -> Weight:
         if isinstance(call, moves.CorrectPart | moves.CorrectVictories | notes.Correcting):

@@ -15,7 +15,7 @@ from inkref.referee.calls import Eye
 
 def _open_eye(plan: Plan, calibration: Calibration | None) -> Eye:
     # The card reader is slow to import, and a game by hand needs none.
-    eye: Eye = import_module("inkref.sessions.creature_decks").open_eye(plan, calibration)
+    eye: Eye = import_module("inkref.games.creatures.decks").open_eye(plan, calibration)
     return eye
 
 

@@ -19,15 +19,23 @@ from inkref.referee.names import Renamed
 
 @dataclass(frozen=True)
 class NameCard:
-    """Says what a card really is, in the battle on show or else in the last one, which is then settled again."""
+    """Says what a card really is, in the battle on show or in the last one, which is then settled again."""
 
     seat: int
     part: Part
     card: str
+    battle: int | None = None  # its number; None is the one on show, or else the last
+    allow: tuple[str, ...] = ()
     kind: Literal["name_card"] = "name_card"
 
 
-Tap = moves.Move | NameCard | Renamed | SetAreas
+@dataclass(frozen=True)
+class SetVictories:
+    victories: tuple[int, ...]  # by seat
+    kind: Literal["set_victories"] = "set_victories"
+
+
+Tap = moves.Move | NameCard | SetVictories | Renamed | SetAreas
 
 
 def tapped(record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> tuple[Call, ...]:
@@ -38,6 +46,8 @@ def tapped(record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> t
             return (replace(tap, name=" ".join(tap.name.split())),)
         case NameCard():
             return (_name(record, sight, replace(tap, card=parse_card(tap.card))),)
+        case SetVictories():
+            return _victories(record, tap.victories)
         case moves.PlayPart() if record.state.real_cards:
             return (replace(tap, card=None),)  # a face-down card stays out of the log
         case moves.Battle(shown=(first, second)):
@@ -71,12 +81,26 @@ def _parsed(creature: Shown) -> Shown:
 
 def _name(record: Record, sight: Sight | None, tap: NameCard) -> Call:
     shown = on_show(record, sight) if sight else {}
-    if sight is None or not shown:
-        return notes.Resettled(tap.seat, tap.part, tap.card)
+    if tap.battle == record.battles or (tap.battle is None and not shown):
+        return notes.Resettled(tap.seat, tap.part, tap.card, tap.allow)
+    if sight is None or not shown or tap.battle not in (None, record.battles + 1):
+        raise RequestError("That battle can no longer be corrected. Undo, or correct the victories.")
     for fighter in fighters(record, sight, shown):
         if fighter.seat == tap.seat:
             return notes.Named(tap.seat, tap.card, fighter.orders[0][PARTS.index(tap.part)].at)
     raise RequestError("That player is not known to be in the battle on the table. Settle that battle first.")
+
+
+def _victories(record: Record, victories: tuple[int, ...]) -> tuple[Call, ...]:
+    """The highest goes last, since it may end the game."""
+    if len(victories) != len(record.names):
+        raise RequestError(f"Give the victories of all {len(record.names)} players.")
+    if victories.count(record.state.setup.options.victories) > 1:
+        raise RequestError("Only one player can have won the game.")
+    changed = [seat for seat, count in enumerate(victories) if count != record.state.victories[seat]]
+    if not changed:
+        raise RequestError("Nothing was changed.")
+    return tuple(moves.CorrectVictories(seat, victories[seat]) for seat in sorted(changed, key=victories.__getitem__))
 
 
 def _ignoring(record: Record, sight: Sight | None, seat: int, part: Part) -> tuple[Call, ...]:

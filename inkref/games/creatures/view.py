@@ -4,7 +4,8 @@ from typing import Any
 
 from engine.creatures.cards import PARTS
 from engine.creatures.legal import legal_moves
-from engine.creatures.state import VICTORIES_TO_WIN, State
+from engine.creatures.moves import Battle, Move
+from engine.creatures.state import State
 from engine.creatures.view import view
 from engine.records import to_record
 from inkref.games.creatures.record import Fought, Record
@@ -13,24 +14,31 @@ from inkref.games.creatures.record import Fought, Record
 def table_view(record: Record, seat: int | None) -> dict[str, Any]:
     state = view(record.state, seat).state
     follows = state.setup.follow_turns
-    may_move = not follows or seat == state.to_move or (seat is None and state.real_cards)
     return {
         "options": to_record(state.setup.options),
         "real_cards": state.real_cards,
         "follow_turns": follows,
-        "seats": [_seat(state, each) for each in range(len(record.names))],
+        "seats": [_seat(state, each) | {"bot": each in record.bots} for each in range(len(record.names))],
         "to_move": state.to_move,
         "regrowing": bool(state.regrowing),
         "round": state.round if follows else None,
         "pile": len(state.pile) if follows else None,
         "discards": len(state.discards) if follows else None,
-        "victories_to_win": VICTORIES_TO_WIN,
+        "victories_to_win": state.setup.options.victories,
         "winner": state.winner,
         "battle": record.last and _battle(record.last),
-        "legal": [to_record(move) for move in legal_moves(state)] if may_move else [],
+        "legal": [to_record(move) for move in open_moves(record, seat)],
         "areas": [to_record(area) for area in record.areas],
         "spot": record.spot and to_record(record.spot),
     }
+
+
+def open_moves(record: Record, seat: int | None) -> list[Move]:
+    """A battle of real cards is listed without them."""
+    state = view(record.state, seat).state
+    if not state.setup.follow_turns:
+        return [it for it in legal_moves(state) if not isinstance(it, Battle) or seat in (None, it.seat, it.opponent)]
+    return list(legal_moves(state)) if seat == state.to_move or (seat is None and state.real_cards) else []
 
 
 def _seat(state: State, seat: int) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def first_objects(record: Record, sight: Sight) -> list[tuple[int, Patch]]:
 
 
 def _all_seated(record: Record) -> bool:
-    return len(record.seats) >= (record.plan.players or FEWEST_PLAYERS)
+    return len(record.seats) >= (record.plan.people or FEWEST_PLAYERS)
 
 
 def _new_card(scene: Scene) -> str | None:

@@ -77,6 +77,7 @@ def guesses(state: State, parted: Parted) -> list[Card]:
         return []
     line_cm = parted.range_cm
     cards = [card for card in state.setup.cards.values() if card.kind is Kind.OBJECT and _copies_left(state, card)]
+    cards = [card for card in cards if not card.budget]
     fitting = [card for card in cards if card.power == parted.power and abs(card.range_cm - line_cm) < LINE_SLACK_CM]
     return sorted(fitting, key=lambda card: abs(card.range_cm - line_cm))[:MOST_GUESSES]
 

@@ -1,5 +1,6 @@
 """What each call does to the record, and what is said aloud."""
 
+import math
 from dataclasses import replace
 
 import shapely
@@ -10,14 +11,13 @@ from engine.draw.game import play, start
 from engine.draw.hands import look_up
 from engine.draw.narrate import narrate
 from engine.draw.ring import MOST_PLAYERS
-from engine.draw.shots import prospects
 from engine.draw.state import Setup, State, territory_id
 from engine.draw.words import owned, sentence, thing
 from engine.errors import Refusal
-from engine.reach import Call as Range
 from engine.reach import Outline
 from engine.step import check_seat, put
-from inkref.games.draw import notes
+from inkref.games.draw import announce, notes
+from inkref.games.draw.line_calls import line_call
 from inkref.games.draw.notes import Call
 from inkref.games.draw.record import Open, Record
 from inkref.games.draw.sight import Trace
@@ -28,7 +28,6 @@ Entered = tuple[Record, tuple[str, ...]]
 
 BEYOND_CM = 20.0  # a finger may stray this far past the board's edge
 MOST_OUTLINE_CM = 100_000.0  # a board covered in small writing has less
-_PLAYS = moves.PlayObject | moves.AddInk | moves.PlayModifier | moves.MoveObject
 
 
 def enter(record: Record, call: Call) -> Entered:
@@ -44,8 +43,8 @@ def enter(record: Record, call: Call) -> Entered:
             return _take_pen(record, seat, pen)
         case notes.CardShown():
             return _hold(record, call)
-        case notes.CardDropped(card):
-            return _spent(record, card), (f"The {thing(card)} card is taken back.",)
+        case notes.CardDropped(card, quietly):
+            return _spent(record, card), () if quietly else (f"The {thing(card)} card is taken back.",)
         case notes.CardLeft(card):
             return replace(record, spot=card, spot_emptied=False), ()
         case notes.SpotEmptied():
@@ -66,6 +65,8 @@ def enter(record: Record, call: Call) -> Entered:
             return replace(record, wiped={**record.wiped, target: not by_accident}), ()
         case notes.Traced(target, ink):
             return _trace(record, target, ink)
+        case notes.Measured():
+            return _measure(record, call)
         case notes.Reopened():
             return _reopen(record)
         case DealtAfresh(nth):
@@ -89,30 +90,6 @@ def check_outlines(record: Record, holder: object) -> None:
                 raise Refusal("D3", "That outline is too intricate to be one drawing. Draw it round less ink.")
 
 
-def targets(state: State) -> str | None:
-    """What the player could erase now, said before the eraser moves."""
-    if state.turn.round == 1 or state.outcome:
-        return None
-    found = prospects(state, state.turn.seat)
-    sure, open_ones = [], []
-    for each in found:
-        name = owned(state, state.drawing(each.target))
-        if each.wins:
-            clear = sum(state.drawing(shot.attacker).power for shot in each.shots if shot.call is Range.IN_RANGE)
-            sure.append(name if clear > each.defence else f"{name} (a close call)")
-        elif each.wins is None:
-            open_ones.append(name)
-    verb = "can beat" if state.setup.options.attacks_are_declared else "can erase"
-    text = f"{state.setup.names[state.turn.seat]} {verb} {_either(sure)}." if sure else ""
-    if open_ones:
-        text += f" Use a ruler for {' and '.join(open_ones)}."
-    return text.strip() or ("Nothing in reach can be beaten." if found else "Nothing is in reach.")
-
-
-def _either(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
-
-
 def _move(before: Record, move: moves.Move) -> Entered:
     state, happened = play(before.state, move)
     record = replace(before, game=state, last_turn=None)
@@ -124,19 +101,18 @@ def _move(before: Record, move: moves.Move) -> Entered:
         record = _follow(record, event, move, before.state)
     if isinstance(move, moves.EndTurn | moves.Erase) and any(isinstance(it, events.TurnBegan) for it in happened):
         record = replace(record, last_turn=replace(before, last_turn=None))
-    # With real cards, the engine's count of cards taken and discarded is only its own bookkeeping.
-    unsaid = (events.CardsTaken, events.Discarded) if state.real_cards else (events.CardsTaken,)
-    said = [narrate(state, event) for event in happened if not isinstance(event, unsaid)]
-    if isinstance(move, moves.Discard) and state.real_cards:
-        said = [narrate(state, event) for event in happened]
-    if isinstance(move, _PLAYS | moves.Correct) and (reach := targets(state)):
-        news = isinstance(move, moves.PlayObject | moves.PlayModifier | moves.MoveObject)
-        said += [reach] if news or reach != targets(before.state) else []
-    return record, tuple(said)
+    call = line_call(before.last_call, before.state, happened, dict(getattr(move, "ruler_cm", ())))
+    if call and call is not before.last_call:
+        closest = min(call, before.closest_call or call, key=lambda each: each.spare_cm)
+        record = replace(record, last_call=call, closest_call=closest)
+    return record, announce.of_move(before, record, move, happened)
 
 
 def _follow(record: Record, event: events.Event, move: moves.Move, before: State) -> Record:
     """Keeps the ink in step with what happened in the game."""
+    if isinstance(event, events.Changed) and getattr(move, "outline", None):
+        rulers = tuple(it for it in record.rulers if event.drawing.id not in (it.attacker, it.target))
+        record = replace(record, rulers=rulers)
     match event:
         case events.Drawn(drawing):
             record = replace(record, held_at_drawing=record.held)
@@ -144,14 +120,21 @@ def _follow(record: Record, event: events.Event, move: moves.Move, before: State
         case events.Changed(drawing, "moved"):
             record = _traced(_untraced(record, drawing.id, leftovers=True), drawing.id, drawing.outline)
             return replace(record, open=Open(drawing.id, move.allow, moved_from=before))
-        case events.Changed(drawing, "removed") | events.Erased(drawing):
+        case events.Changed(drawing, "removed"):
             return _untraced(_closed(record, drawing.id), drawing.id, leftovers=True)
+        case events.Erased(drawing):
+            record = _closed(record, drawing.id)
+            gone = _untraced(record, drawing.id, leftovers=True)
+            unwiped = [each for each in record.dead if each[0] in record.to_wipe]
+            return replace(gone, dead=(*unwiped, (drawing, gone.aside[len(record.aside) :])))
         case events.Changed(drawing) if getattr(move, "outline", None):
             record = _traced(record, drawing.id, drawing.outline)
             if record.open and record.open.id == drawing.id:
                 return replace(record, open=replace(record.open, allowed=(*record.open.allowed, *move.allow)))
         case events.Changed(drawing) if isinstance(move, moves.Correct) and move.owner is not None:
             return _closed(record, drawing.id)
+        case events.Attacked():
+            return _closed(record)
         case events.Modified(drawing):
             return replace(record, touched=drawing.id)
         case events.TurnBegan(seat):
@@ -180,6 +163,8 @@ def _closed(record: Record, only: str | None = None) -> Record:
 
 def _traced(record: Record, id: str, ink: Outline) -> Record:
     record = _untraced(record, id)
+    if any(drawing.id == id and record.is_bot(drawing.owner) for drawing in record.state.drawings):
+        return record
     return replace(record, traces={**record.traces, id: Trace(ink.shape)}, touched=id)
 
 
@@ -230,7 +215,7 @@ def _begin(record: Record, any_gap: bool) -> Entered:
     seed = nth_seed(plan.seed, record.deal)
     state = start(Setup(names, plan.board_cm, territories, plan.deck, options, seed, plan.rules_version)).state
     traces = {territory_id(place): Trace(seat.territory.shape) for place, seat in enumerate(seats) if seat.pens}
-    said = f"The game begins. The order is {', '.join(names)}.", narrate(state, events.TurnBegan(0, 1))
+    said = sentence(f"The game begins. The order is {', '.join(names)}"), narrate(state, events.TurnBegan(0, 1))
     return replace(record, game=state, traces=traces), said
 
 
@@ -240,7 +225,7 @@ def _rename(record: Record, seat: int, name: str) -> Entered:
     names = tuple(each.name for each in seats)
     check_names(names, "D1")
     game = record.game and replace(record.game, setup=replace(record.game.setup, names=names))
-    return replace(record, seats=seats, game=game, last_turn=None), (f"{record.name(seat)} is now {name}.",)
+    return replace(record, seats=seats, game=game, last_turn=None), (sentence(f"{record.name(seat)} is now {name}"),)
 
 
 def _take_pen(record: Record, seat: int, pen: str) -> Entered:
@@ -258,11 +243,31 @@ def _hold(record: Record, shown: notes.CardShown) -> Entered:
         check_seat(shown.seat, record.state.setup.names)
     if shown.in_spot:
         record = replace(record, spot=card.name, spot_emptied=False)
-    room = f" It may be {card.size_cm:g} cm across." if card.size_cm else ""
     held = (*record.held, shown) if record.game else (shown,)
     for_next = record.game and record.game.turn.played and card.kind is Kind.OBJECT and shown.seat is None
     whose = f"{record.name(record.next_seat)}'s" if for_next else "The"
-    return replace(record, held=held), (f"{whose} card is the {thing(card.name)}.{room}",)
+    said = [f"{whose} card is the {thing(card.name)}"]
+    if shown.wild:
+        said = [f"the wild card is {' '.join(shown.wild.name.split())}"]
+    if size_cm := shown.wild.size_cm if shown.wild else 0 if card.budget else card.size_cm:
+        said[0] += f", up to {size_cm:g} cm across"
+    before, record = record, replace(record, held=held)
+    if card.kind is Kind.ATTACK and (now := announce.open_attacks(record)) != announce.open_attacks(before) and now:
+        said.append(now)
+    return record, tuple(map(sentence, said))
+
+
+def _measure(record: Record, measured: notes.Measured) -> Entered:
+    state, pair = record.state, {measured.attacker, measured.target}
+    if state.fight or state.outcome:
+        raise Refusal("D9", "That attack has been made. Undo it first, and then measure.")
+    if len(pair) < 2 or state.drawing(measured.attacker).territory:
+        raise Refusal("D9", "Measure from an object to another drawing.")
+    if not 0 <= (measured.cm or 0) <= math.hypot(*record.plan.board_cm):
+        raise Refusal("D9", "That distance does not fit on the board. Measure it again, in centimetres.")
+    rulers = (*(it for it in record.rulers if {it.attacker, it.target} != pair), measured)
+    record = replace(record, rulers=rulers)
+    return record, tuple(filter(None, (announce.of_ruler(record, measured), announce.open_attacks(record))))
 
 
 def _reopen(record: Record) -> Entered:

@@ -3,7 +3,8 @@
 from engine.draw import moves
 from engine.draw.cards import Kind
 from engine.draw.game import play
-from engine.draw.shots import prospect
+from engine.draw.shots import beats, prospect
+from engine.draw.shots import defence as defence_of
 from engine.draw.state import Drawing
 from engine.draw.words import owned, sentence, the, thing
 from engine.reach import Outline
@@ -26,11 +27,12 @@ def defence(scene: Scene) -> Claim:
     if fight is None:
         return NOTHING
     shown = tuple(record.cards_held(fight.defender, Kind.DEFENCE))
-    power = state.drawing(fight.target).power + sum(state.setup.cards[name].power for name in shown)
+    power = defence_of(state.drawing(fight.target)) + sum(state.setup.cards[name].power for name in shown)
+    beaten = beats(state.setup.options, fight.power, power)
     move = moves.Defend(fight.defender, shown)
     wiped = record.wiped.get(fight.target) or scene.gone.get(fight.target, 0) >= WIPED_SHARE
     waiting = awaiting() + hinting(f"{record.name(fight.defender)} may answer with instants, or let the attack stand.")
-    if not ((shown and power >= fight.power) or (wiped and power < fight.power)):
+    if not (wiped if beaten else shown):
         return waiting
     if refusal := objection(state, move):
         return asking("rule", refusal.message, [allowing(state, move)], (fight.target,)) + waiting
@@ -40,10 +42,10 @@ def defence(scene: Scene) -> Claim:
 
 def attack(scene: Scene) -> Claim:
     record = scene.record
-    state, seat = record.state, record.seat
+    state = record.state
     wiped = [id for id, share in scene.gone.items() if share >= WIPED_SHARE and not scene.sight.first]
     wiped += [id for id, this_turn in record.wiped.items() if this_turn]
-    legal = [move for move in (moves.Erase(seat, id) for id in wiped) if objection(state, move) is None]
+    legal = [move for move in (record.erasing(id) for id in wiped) if objection(state, move) is None]
     if not legal or scene.unfinished or _close_call(scene, wiped):
         return NOTHING
     # A fallen territory takes its objects with it, so it explains them all.
@@ -51,7 +53,7 @@ def attack(scene: Scene) -> Claim:
     if not whole and len(wiped) > MOST_ASKED_SINGLY:
         return NOTHING
     if len(whole or legal) > 1:
-        names = [sentence(owned(state, state.drawing(move.target)))[:-1] for move in legal]
+        names = [sentence(owned(state, state.drawing(move.target))).removesuffix(".") for move in legal]
         choices = [Choice[Call](move.target, name, (move,)) for move, name in zip(legal, names, strict=True)]
         about = tuple(move.target for move in legal)
         return awaiting() + asking("attack", "A turn has one attack. Which was it?", choices, about)
@@ -91,7 +93,7 @@ def missing(scene: Scene) -> Claim:
 def _close_call(scene: Scene, wiped: list[str]) -> str | None:
     """A wiped drawing whose range needs a ruler. It is settled first, since the rest may have fallen with it."""
     state = scene.record.state
-    for move in (moves.Erase(scene.record.seat, id) for id in wiped):
+    for move in (scene.record.erasing(id) for id in wiped):
         refusal = objection(state, move)
         allowed = waived(state, move) if refusal and refusal.rule == "D9" else None
         if allowed and (len(wiped) <= MOST_ASKED_SINGLY or set(wiped) <= set(play(state, allowed).state.erased)):
@@ -125,7 +127,7 @@ def _doubt(scene: Scene, move: moves.Erase) -> Claim:
 
 def _ask_about_missing(scene: Scene, drawing: Drawing, this_turn: bool) -> Claim:
     record = scene.record
-    state, move = record.state, moves.Erase(record.seat, drawing.id)
+    state, move = record.state, record.erasing(drawing.id)
     refusal, allowed = objection(state, move), waived(state, move)
     redraw = sentence(f"redraw {the(state, drawing)}")
     if this_turn and refusal and refusal.rule == "D9" and allowed:
@@ -147,17 +149,18 @@ def _ask_about_missing(scene: Scene, drawing: Drawing, this_turn: bool) -> Claim
 def _other_attackers(scene: Scene, drawing: Drawing) -> list[Choice[Call]]:
     """The players before and after this one, if the wipe would be legal for them."""
     record, choices = scene.record, []
-    if (last := record.last_turn) and not objection(last.state, late := moves.Erase(last.seat, drawing.id)):
+    last = record.last_turn
+    if last and not record.is_bot(last.seat) and not objection(last.state, late := last.erasing(drawing.id)):
         choices.append(Choice[Call]("last", f"It was {record.name(last.seat)}'s attack", (Reopened(), late)))
-    early = moves.EndTurn(record.seat), moves.Erase(record.next_seat, drawing.id)
-    if not objection(record.state, *early):
+    early = moves.EndTurn(record.seat), record.erasing(drawing.id, record.next_seat)
+    if not record.is_bot(record.next_seat) and not objection(record.state, *early):
         choices.append(Choice[Call]("next", f"It was {record.name(record.next_seat)}'s attack", early))
     return choices
 
 
 def _ask_about_half(scene: Scene, drawing: Drawing) -> Claim:
     record = scene.record
-    state, move = record.state, moves.Erase(record.seat, drawing.id)
+    state, move = record.state, record.erasing(drawing.id)
     name, legal = owned(state, drawing), objection(state, move) is None
     moving = record.plan.options.movement and drawing.owner == record.seat and not state.turn.played
     if (scene.sight.busy or legal or moving) and not next_has_begun(scene):

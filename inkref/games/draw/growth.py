@@ -17,8 +17,7 @@ from inkref.games.draw.repairs import CRUMB_CM, INSIDE_SHARE, TRIM_CM
 from inkref.games.draw.scene import WIPED_SHARE, Scene, objection, waived
 from inkref.games.draw.sight import SAME_INK_CM, Stroke, Trace, differ, ink_of
 from inkref.referee.calls import Choice
-from vision.background.sittings import share_inside
-from vision.marks import joined
+from vision.marks import joined, share_inside
 
 CHANGED_SHARE = 0.01  # of a drawing's outline: a short stroke is more
 DOT_CM2 = 0.12  # less than this, standing apart, is dirt
@@ -33,7 +32,7 @@ def more_ink(scene: Scene) -> Claim:
     current, trace = record.state.drawing(open.id), record.traces.get(open.id)
     hull = current.outline.shape.convex_hull
     lost = scene.sight.gone_share(trace) if trace else 1.0
-    reach_cm = LARGEST_OBJECT_CM if lost >= WIPED_SHARE else SAME_DRAWING_CM + TRIM_CM
+    reach_cm = LARGEST_OBJECT_CM * record.plan.options.scale if lost >= WIPED_SHARE else SAME_DRAWING_CM + TRIM_CM
     added = [patch for patch in scene.inked_by(record.seat) if hull.dwithin(patch.shape, reach_cm)]
     added = [patch for patch in added if not all(_on_another(scene, stroke, current) for stroke in patch.strokes)]
     if not added:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from engine.draw import moves
-from engine.draw.cards import Kind, Label
+from engine.draw.cards import Card, Kind, Label
 from engine.draw.game import play
 from engine.draw.options import Placement
-from engine.draw.placement import CONNECTED_CM, SIZE_GRACE
+from engine.draw.placement import SIZE_GRACE, link_cm
 from engine.draw.state import Drawing, State
-from engine.draw.words import cm, owned, sentence, the, thing
+from engine.draw.wild import chosen
+from engine.draw.words import called, cm, owned, sentence, the
 from engine.errors import Refusal
 from engine.reach import size
 from inkref.games.draw.cards import ask_between_rivals, guesses
@@ -21,7 +22,7 @@ from inkref.games.draw.repairs import TRIM_CM
 from inkref.games.draw.scene import WIPED_SHARE, Scene, allowing, objection, waived
 from inkref.games.draw.sight import ink_of
 from inkref.referee.calls import Choice
-from vision.background.sittings import share_inside
+from vision.marks import share_inside
 
 SMALLEST_OBJECT_CM = 1.5
 LARGEST_OBJECT_CM = 9.0  # for how far unfinished ink may yet reach, when its card is not known
@@ -54,7 +55,8 @@ def within_reach(scene: Scene, seat: int, patch: Patch, size_cm: float = LARGEST
     state = scene.record.state
     if state.setup.options.placement == Placement.ANYWHERE:
         return True
-    reach_cm = CONNECTED_CM + size_cm
+    cards = [state.setup.cards[name] for name in scene.record.cards_held(seat, Kind.OBJECT)]
+    reach_cm = link_cm(state.setup.options, cards[0].abilities if cards else ()) + size_cm * state.setup.options.scale
     return any(it.outline.shape.convex_hull.dwithin(patch.shape, reach_cm) for it in state.drawings if it.owner == seat)
 
 
@@ -68,22 +70,27 @@ def lifted_objects(scene: Scene, seat: int) -> list[Drawing]:
 
 def _new_object(scene: Scene, patch: Patch, name: str) -> Claim:
     state = scene.record.state
-    card = state.setup.cards[name]
+    card, seat = state.setup.cards[name], state.turn.seat
+    wild = next(held.wild for held in scene.record.held if held.card == name)
+    if card.budget and wild is None:
+        text = f"What did {scene.record.name(seat)} draw with the wild card?"
+        return awaiting(patch) + asking("wild", text, [patch.ignore], patch=patch, seat=seat)
+    card = chosen(card, wild, state.setup.options.scale)
     parted = part(patch.strokes, card)
-    move = moves.PlayObject(state.turn.seat, name, parted.outline)
+    move = moves.PlayObject(seat, name, parted.outline, wild=wild)
     refusal = objection(state, move)
     rest, label = scene.after(awaiting(patch)), Labelled(parted.label)
     if refusal is None:
         if asked := _modifier_first(rest, move, label):
             return awaiting(*scene.inked_by(move.seat)) + asked
         return making(move, label, otherwise=patch.ignore)
-    if _may_yet_connect(scene, move, refusal, card.size_cm) and not _others_wait(rest):
+    if _may_yet_connect(scene, move, refusal, card) and not _others_wait(rest):
         return awaiting(patch) + hinting(refusal.message)
     return awaiting(patch) + asking("rule", refusal.message, [allowing(state, move, label), patch.ignore], patch=patch)
 
 
 def _modifier_first(scene: Scene, move: moves.PlayObject, label: Labelled) -> Claim:
-    """A modifier that came first is placed first, or what is said to be in reach could be wrong."""
+    """A modifier that came first is placed first, or what is said to be in range could be wrong."""
     record, seat = scene.record, move.seat
     if not came_first(scene):
         return NOTHING
@@ -91,11 +98,11 @@ def _modifier_first(scene: Scene, move: moves.PlayObject, label: Labelled) -> Cl
     if not may_modify(state) or (drawn := state.turn.drawn) is None:
         return NOTHING
     worn = waived(state, moves.PlayModifier(seat, record.cards_held(seat, Kind.MODIFIER)[0], drawn))
-    new = Choice[Call]("new", f"The new {thing(state.drawing(drawn).card)}", (move, label, worn)) if worn else None
+    new = Choice[Call]("new", f"The new {called(state.drawing(drawn))}", (move, label, worn)) if worn else None
     return ask_for_wearer(scene, new)
 
 
-def _may_yet_connect(scene: Scene, move: moves.PlayObject, refusal: Refusal, size_cm: float) -> bool:
+def _may_yet_connect(scene: Scene, move: moves.PlayObject, refusal: Refusal, card: Card) -> bool:
     """Whether all that is wrong with a drawing is that the strokes toward home are still to come."""
     state = scene.record.state
     anywhere = replace(
@@ -105,9 +112,8 @@ def _may_yet_connect(scene: Scene, move: moves.PlayObject, refusal: Refusal, siz
         return False
     ink = move.outline.shape
     gap_cm = min(ink.distance(it.outline.shape) for it in state.drawings if it.owner == move.seat)
-    return (
-        gap_cm - CONNECTED_CM < size_cm * (1 + SIZE_GRACE) - ink.minimum_rotated_rectangle.area / size(move.outline).cm
-    )
+    spare_cm = card.size_cm * (1 + SIZE_GRACE) - ink.minimum_rotated_rectangle.area / size(move.outline).cm
+    return gap_cm - link_cm(state.setup.options, card.abilities) < spare_cm
 
 
 def _others_wait(scene: Scene) -> bool:

@@ -35,7 +35,8 @@ def judged(record: Record, sight: Sight | None) -> Claim:
     scene = Scene(record, sight or Sight(), watched=sight is not None)
     if record.game is None:
         return set_up(scene)
-    for step in () if record.game.outcome else STEPS:
+    # A bot leaves no ink, and whatever people do meanwhile is judged once it has moved.
+    for step in () if record.game.outcome or record.is_bot(record.game.to_move) else STEPS:
         claim = step(scene)
         if claim.calls:
             return claim

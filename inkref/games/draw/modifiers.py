@@ -15,7 +15,7 @@ from inkref.games.draw.repairs import INSIDE_SHARE, LABEL_CM, TRIM_CM
 from inkref.games.draw.scene import Scene, allowing, objection, waived
 from inkref.games.draw.sight import Stroke, ink_of
 from inkref.referee.calls import Choice
-from vision.background.sittings import share_inside
+from vision.marks import share_inside
 
 CLEAR_LEAD = 2.0  # a modifier's object holds this many times more of its ink than any other
 BESIDE_WEIGHT = 0.1  # ink beside an outline counts for this much of ink within it
@@ -105,7 +105,7 @@ def ask_for_wearer(scene: Scene, new: Choice[Call] | None = None) -> Claim:
     strokes = [stroke for patch in scene.inked_by(seat) for stroke in patch.strokes]
     aside = [SetAside(ink_of(strokes))] if strokes else []
     choices = [
-        Choice[Call](each.id, sentence(the(state, each))[:-1], (move, *aside))
+        Choice[Call](each.id, sentence(the(state, each)).removesuffix("."), (move, *aside))
         for each in reversed(state.objects(seat))
         if (move := waived(state, moves.PlayModifier(seat, cards[0], each.id)))
     ]

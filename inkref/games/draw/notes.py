@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.draw.cards import Wild
 from engine.draw.ink import Ink
 from engine.draw.moves import Move
 from inkref.referee.dealing import DealtAfresh
@@ -14,6 +15,7 @@ class Seat:
     name: str
     territory: Ink
     pens: tuple[str, ...] = ()  # none until the camera has seen this player's ink
+    bot: bool = False  # the app plays it, and its drawings are only on the screen
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,14 @@ class CardShown:
     in_spot: bool = False
     scraps: Ink | None = None  # for a modifier: the odd ink that lay among the drawings before it, so is not its own
     rival: bool = False  # it came with the card before still undrawn, so the next ink may be either's
+    wild: Wild | None = None  # what its player makes of a wild card
     kind: Literal["card_shown"] = "card_shown"
 
 
 @dataclass(frozen=True)
 class CardDropped:
     card: str
+    quietly: bool = False  # it is about to be chosen again
     kind: Literal["card_dropped"] = "card_dropped"
 
 
@@ -115,6 +119,16 @@ class Traced:
 
 
 @dataclass(frozen=True)
+class Measured:
+    """The table's ruler overrules the camera (D9), until either drawing changes. None gives it back to the camera."""
+
+    attacker: str
+    target: str
+    cm: float | None
+    kind: Literal["measured"] = "measured"
+
+
+@dataclass(frozen=True)
 class Reopened:
     """The last turn was not over after all."""
 
@@ -135,6 +149,7 @@ Note = (
     | Tidied
     | Wiped
     | Traced
+    | Measured
     | Reopened
     | DealtAfresh
 )

@@ -11,8 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from inkref.games.draw.notes import Call, SetAside
 from inkref.games.draw.sight import Stroke, ink_of
 from inkref.referee.calls import BoxCm, Choice
-from vision.background.sittings import span_cm
-from vision.marks import gaps_cm, joined
+from vision.marks import gaps_cm, joined, span_cm
 from vision.segmentation.pieces import connected
 
 SAME_DRAWING_CM = 3.5  # a drawing's strokes and its label lie within this of one another

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import permutations
 
 from engine.draw.cards import Kind
-from engine.draw.state import State
+from engine.draw.moves import Erase
+from engine.draw.state import Drawing, State
 from engine.errors import Refusal
-from inkref.games.draw.notes import CardShown, Seat
+from inkref.games.draw.line_calls import LineCall
+from inkref.games.draw.notes import CardShown, Measured, Seat
 from inkref.games.draw.plan import Plan
 from inkref.games.draw.sight import Trace
 
@@ -41,6 +44,10 @@ class Record:
     touched: str | None = None  # the drawing last drawn, modified or mended, whose trimmings may still follow
     borrowed: str | None = None  # a pen
     last_turn: Record | None = None  # as it was before its end, while nothing else has happened
+    rulers: tuple[Measured, ...] = ()
+    dead: tuple[tuple[Drawing, tuple[Trace, ...]], ...] = ()  # erased in the game, with their pieces of `aside`
+    last_call: LineCall | None = None
+    closest_call: LineCall | None = None
 
     @property
     def state(self) -> State:
@@ -66,6 +73,25 @@ class Record:
     def being_drawn(self) -> Open | None:
         """The open object, unless it was placed by hand and has no ink yet."""
         return self.open if self.open and self.open.id in {*self.traces, *self.wiped} else None
+
+    @property
+    def to_wipe(self) -> list[Drawing]:
+        """Those that are out of the game and still on the board."""
+        return [drawing for drawing, pieces in self.dead if any(piece in self.aside for piece in pieces)]
+
+    def is_bot(self, seat: int | None) -> bool:
+        return any(each.bot and place == seat for place, each in enumerate(self.seats))
+
+    def ruler_cm(self, seat: int, target: str) -> tuple[tuple[str, float], ...]:
+        """What the table has measured from `seat`'s objects to `target`, in either direction."""
+        own = {drawing.id for drawing in self.state.objects(seat)} if self.rulers else set()
+        ways = [(a, b, it.cm) for it in self.rulers for a, b in permutations((it.attacker, it.target))]
+        return tuple((a, cm) for a, b, cm in ways if a in own and b == target and cm is not None)
+
+    def erasing(self, target: str, seat: int | None = None) -> Erase:
+        """By the player whose turn it is, unless another is given."""
+        seat = self.seat if seat is None else seat
+        return Erase(seat, target, self.ruler_cm(seat, target))
 
     def name(self, seat: int) -> str:
         return self.seats[seat].name

@@ -12,7 +12,8 @@ from engine.draw.ring import FEWEST_PLAYERS, check_players
 from engine.errors import Refusal
 from engine.reach import Outline
 from engine.step import check_version
-from inkref.games.draw import notes
+from inkref.games.draw import announce, notes, offers
+from inkref.games.draw.bots import bot_move
 from inkref.games.draw.enter import enter
 from inkref.games.draw.judge import judged
 from inkref.games.draw.notes import Call
@@ -21,6 +22,7 @@ from inkref.games.draw.record import Record
 from inkref.games.draw.sight import Sight, Trace
 from inkref.games.draw.taps import Tap, tapped
 from inkref.games.draw.view import table_view
+from inkref.referee.bots import check_bots
 from inkref.referee.calls import Referee, Verdict, Weight
 from inkref.referee.dealing import DealtAfresh
 
@@ -41,6 +43,7 @@ class DrawReferee(Referee[Record, Call, Sight]):
             raise Refusal("D1", "The card spot must lie on the board. Move it, or play without one.")
         players = FEWEST_PLAYERS if plan.players is None else plan.players
         check_players(players)
+        check_bots(plan.bots, players, plan.seed, "D1")
         check_deck(plan.deck, plan.options, players)
         return Record(plan)
 
@@ -72,8 +75,21 @@ class DrawReferee(Referee[Record, Call, Sight]):
     def afresh(self, record: Record, nth: int) -> tuple[Call, ...]:
         return () if record.plan.seed is None else (DealtAfresh(nth),)
 
+    def headline(self, before: Record, after: Record, said: tuple[str, ...]) -> str:
+        return announce.headline(before, after, said)
+
+    def actions(self, record: Record, sight: Sight | None, seat: int | None) -> list[dict[str, Any]]:
+        return offers.actions(self, record, sight, seat)
+
+    def bots(self, record: Record) -> tuple[int, ...]:
+        return tuple(place for place, seat in enumerate(record.seats) if seat.bot)
+
+    def bot_tap(self, record: Record) -> tuple[int, Tap] | None:
+        seat = record.game.to_move if record.game else None
+        return (seat, bot_move(record.state)) if seat is not None and record.is_bot(seat) else None
+
     def weigh(self, call: Call) -> Weight:
-        if isinstance(call, moves.Correct | moves.AddObject | moves.RemoveObject | notes.Reopened):
+        if isinstance(call, moves.Correct | moves.AddObject | moves.RemoveObject | notes.Reopened | notes.Measured):
             return "correction"
         return "move" if isinstance(call, moves.Move | notes.Begun) else "note"
 

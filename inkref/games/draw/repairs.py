@@ -11,9 +11,8 @@ from inkref.games.draw.notes import SetAside, Tidied, Traced
 from inkref.games.draw.patches import Patch
 from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import SCRAP_CM, Stroke, ink_of, rounded
-from vision.background.sittings import share_inside
 from vision.drawings.range_lines import as_line
-from vision.marks import joined
+from vision.marks import joined, share_inside
 
 TIDIED_SHARE = 0.25
 REDRAWN_SLACK_CM = 1.5  # from memory, a drawing goes back about this near its place
@@ -38,7 +37,7 @@ def redraws(scene: Scene) -> Claim:
     record, claim = scene.record, NOTHING
     for drawing in record.state.drawings if scene.patches else ():
         lacking = drawing.id in scene.gone or drawing.id not in record.traces
-        if lacking and not claim.calls and not _still_being_drawn(scene, drawing):
+        if lacking and not record.is_bot(drawing.owner) and not claim.calls and not _still_being_drawn(scene, drawing):
             claim += _redrawn(scene.after(claim), drawing)
     return claim
 

@@ -2,26 +2,31 @@
 
 import math
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, count, islice, product
 
+import numpy as np
 import shapely
 
-from engine.draw.ring import MOST_PLAYERS
+from engine.draw.ring import EDGE_ROOM_CM, FEWEST_PLAYERS, MOST_PLAYERS, propose_ring
+from engine.reach import Outline
 from inkref.games.draw.notes import Seat
+from inkref.games.draw.plan import Plan
 from inkref.games.draw.record import Record
 from inkref.games.draw.sight import SAME_INK_CM, Sight, Trace, differ, outline_of
 from inkref.games.draw.spot import marks_spot
-from vision.background.sittings import share_inside
 from vision.drawings.rings import Ring, find_rings
+from vision.marks import share_inside
 
 CHANGED_SHARE = 0.03  # of a territory's ink: a letter of a name is more, and the camera's noise is less
 LEFT_OUT_SHARE = 0.5  # of a circle's ink: more than a new one shares with an old one that it crosses
+BOT_STEP_CM = 2.0  # between the places that are tried for a bot's territory
+BOT_GAP_GRACE = 0.1  # within what the rules allow people, so that a circle placed by eye moves no bot off the ring
 LEAST_SIZE_SHARE = 0.7  # players draw their circles alike; a much smaller one is a drawing
 
 
 def seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
     """Clockwise from the first that was drawn. A seat whose ink has not changed is kept as it is."""
-    rings = _rings(record, sight)[: record.plan.players or MOST_PLAYERS]
+    rings = _rings(record, sight)[: record.plan.people or MOST_PLAYERS]
     seats: list[Seat] = []
     for seat in record.seats:
         ring = next((ring for ring in rings if ring.disc.contains(seat.territory.shape.convex_hull.centroid)), None)
@@ -38,8 +43,28 @@ def seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
     return tuple(seats) if tuple(seats) == record.seats else _clockwise(seats)
 
 
+def with_bots(plan: Plan, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
+    """Each bot takes the free place on the proposed ring, or the nearest to it that is clear of everyone."""
+    if not plan.bots:
+        return seats
+    ring = propose_ring(plan.board_cm, max(len(seats) + plan.bots, FEWEST_PLAYERS), plan.options)
+    radius_cm = ring.across_cm / 2
+    sides = [np.arange(radius_cm + EDGE_ROOM_CM, side_cm - radius_cm, BOT_STEP_CM) for side_cm in plan.board_cm]
+    places = shapely.points([*ring.centres_cm, *product(*sides)])
+    taken = {seat.name.casefold() for seat in seats}
+    names = (f"Bot {nth}" if plan.bots * nth > 1 else "Bot" for nth in count(1))
+    for name in islice((name for name in names if name.casefold() not in taken), plan.bots):
+        homes = shapely.union_all([seat.territory.shape.convex_hull for seat in seats])
+        gaps_cm = np.nan_to_num(shapely.distance(places, homes) - radius_cm, nan=ring.gap_cm)
+        short_cm = np.maximum(ring.gap_cm * (1 - BOT_GAP_GRACE) - gaps_cm, 0)
+        proposed = places[np.argmax(gaps_cm[: len(ring.centres_cm)])]
+        best = places[np.lexsort((shapely.distance(places, proposed), short_cm))[0]]
+        seats += (Seat(name, Outline(best.buffer(radius_cm, 8)), bot=True),)
+    return seats
+
+
 def has_spare_circle(record: Record, sight: Sight) -> bool:
-    return len(_rings(record, sight)) > (record.plan.players or MOST_PLAYERS)
+    return len(_rings(record, sight)) > (record.plan.people or MOST_PLAYERS)
 
 
 def _rings(record: Record, sight: Sight) -> list[Ring]:

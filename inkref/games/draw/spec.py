@@ -10,7 +10,7 @@ from inkref.games.draw.recap import recap
 from inkref.games.draw.record import Record
 from inkref.games.draw.referee import REFEREE
 from inkref.games.draw.summary import rules_in_force
-from inkref.games.draw.view import dispute
+from inkref.games.draw.view import dispute, room
 from inkref.games.spec import GameSpec
 from inkref.referee.calls import Eye
 
@@ -41,4 +41,5 @@ SPEC = GameSpec(
     has_begun=lambda record: record.game is not None,
     board_cm=lambda plan: plan.board_cm,
     dispute=dispute,
+    room=room,
 )

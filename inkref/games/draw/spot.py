@@ -13,7 +13,7 @@ from inkref.games.draw.record import Record
 from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import ink_of
 from inkref.referee.calls import BoxCm
-from vision.background.sittings import share_inside
+from vision.marks import share_inside
 
 SPOT_CM = (14.0, 11.0)  # a poker-size card either way up, with room for a careless hand
 FROM_EDGE_CM = 1.5  # room to draw the box

@@ -24,7 +24,7 @@ def next_player(scene: Scene) -> Claim:
     if not (by_card or next_has_begun(scene)):
         return NOTHING
     half_wiped = [id for id, share in scene.gone.items() if share < WIPED_SHARE]
-    if any(objection(state, moves.Erase(seat, id)) is None for id in half_wiped):
+    if any(objection(state, record.erasing(id)) is None for id in half_wiped):
         return awaiting()
     if not is_next_players(scene) and (asked := ask_for_wearer(scene)):
         return awaiting() + asked
@@ -88,7 +88,9 @@ def _ask_whose(scene: Scene, patch: Patch) -> Claim:
         choices.append(Choice("last", f"{record.name(last.seat)} had not finished", (Reopened(),)))
     if others := [each for each in owners if each != seat]:
         choices.append(_skip_to(scene, record.next_seat if record.next_seat in others else others[0]))
-    elif not owners and not owes_a_card(state) and (skip := _skip_to(scene, record.next_seat)):
+    elif not (owners or owes_a_card(state) or record.is_bot(record.next_seat)) and (
+        skip := _skip_to(scene, record.next_seat)
+    ):
         taken = PenTaken(record.next_seat, patch.pen)
         choices.append(Choice("next", f"It is {record.name(record.next_seat)}'s, in a new pen", (*skip.calls, taken)))
     if doodle:
@@ -100,5 +102,7 @@ def _skip_to(scene: Scene, seat: int) -> Choice[Call] | None:
     record = scene.record
     seats = record.state.seats_in
     order = seats[seats.index(record.seat) :] + seats[: seats.index(record.seat)]
+    if any(map(record.is_bot, order[: order.index(seat)])):
+        return None
     ends = tuple(moves.EndTurn(each, allow=("D2",)) for each in order[: order.index(seat)])
     return None if objection(record.state, *ends) else Choice("next", f"It is {record.name(seat)}'s turn now", ends)

@@ -1,15 +1,25 @@
-"""A game of Draw! as JSON values for a page, and the answer to a dispute."""
+"""A game of Draw! as JSON values for a page: the table, the answer to a dispute, and the room for a card."""
 
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from engine.draw.legal import legal_moves
+from engine.draw import abilities
+from engine.draw import room as rooms
+from engine.draw import wild as wilds
+from engine.draw.cards import Card, Wild
+from engine.draw.options import Options
+from engine.draw.placement import link_cm
 from engine.draw.ring import propose_ring
-from engine.draw.shots import prospect, prospects, ruling, shot
+from engine.draw.shots import ruling, shot
+from engine.draw.state import Drawing
 from engine.draw.view import view
+from engine.draw.words import card_line
 from engine.errors import Refusal
-from engine.records import to_record
+from engine.records import from_record, to_record
+from inkref.games.draw.announce import range_text
+from inkref.games.draw.forecasts import forecast, forecasts
+from inkref.games.draw.offers import open_moves
 from inkref.games.draw.record import Record
 
 
@@ -17,10 +27,8 @@ def table_view(record: Record, seat: int | None) -> dict[str, Any]:
     """Parts of it are shared between calls, so it must not be changed."""
     if record.game is None:
         return _public(record)
-    state = view(record.state, seat).state
-    may_move = seat == state.to_move or (seat is None and state.real_cards)
-    legal = [to_record(move) for move in legal_moves(state)] if may_move else []
-    return _public(record) | {"hands": state.hands, "legal": legal}
+    legal = [to_record(move) for move in open_moves(record, seat)]
+    return _public(record) | {"hands": view(record.state, seat).state.hands, "legal": legal}
 
 
 @lru_cache(maxsize=2)
@@ -33,6 +41,7 @@ def _public(record: Record) -> dict[str, Any]:
         "options": to_record(plan.options),
         "real_cards": plan.seed is None,
         "seats": [_written(each) for each in record.seats],
+        "bots": plan.bots,
         "begun": record.game is not None,
     }
     if record.game is None:
@@ -42,22 +51,47 @@ def _public(record: Record) -> dict[str, Any]:
         return shown
     state = view(record.state, None).state
     return shown | {
-        "cards": [_written(card) for card in state.setup.cards.values()],
-        "drawings": [_written(drawing) for drawing in state.drawings],
+        "cards": [_card(card, plan.options) for card in state.setup.cards.values()],
+        "drawings": [_drawing(drawing, plan.options) for drawing in state.drawings],
         "turn": to_record(state.turn),
         "to_move": state.to_move,
         "pile": len(state.pile),
         "out": state.out,
         "fight": state.fight and to_record(state.fight),
         "outcome": state.outcome and to_record(state.outcome),
-        "held": [{"card": held.card, "seat": held.seat} for held in record.held],
+        "may_correct": not (state.fight or state.outcome),
+        "held": [{"card": it.card, "seat": it.seat, "wild": it.wild and to_record(it.wild)} for it in record.held],
         "missing": list(record.wiped),
-        "prospects": [to_record(each) for each in prospects(state, state.turn.seat)],
+        "to_wipe": [_drawing(drawing, plan.options) for drawing in record.to_wipe],
+        "prospects": [to_record(each) for each in forecasts(record)],
+        "last_call": record.last_call and _written(record.last_call),
+        "closest_call": record.closest_call and _written(record.closest_call),
     }
 
 
 # Ink is slow to write out, and a move changes few drawings.
 _written = lru_cache(maxsize=512)(to_record)
+
+
+def _drawing(drawing: Drawing, options: Options) -> dict[str, Any]:
+    lines = [abilities.line(ability) for ability in drawing.abilities]
+    return _written(drawing) | {"range": range_text(options, drawing.range_cm), "lines": lines}
+
+
+@lru_cache(maxsize=512)
+def _card(card: Card, options: Options) -> dict[str, Any]:
+    shown = to_record(card) | {
+        "range": range_text(options, card.range_cm),
+        "line": card_line(card, options.scale),
+        "link_cm": link_cm(options, card.abilities),
+    }
+    if card.budget:
+        shown["wild"] = {
+            "power_cost": wilds.POWER_COST,
+            "least_size_cm": wilds.least_size_cm(card, options.scale),
+            "suggestions": [to_record(each) for each in wilds.suggestions(card, options.scale)],
+        }
+    return shown
 
 
 def dispute(record: Record, attacker: str, target: str) -> dict[str, Any]:
@@ -68,6 +102,17 @@ def dispute(record: Record, attacker: str, target: str) -> dict[str, Any]:
         raise Refusal("D7", "A territory has no range. Choose an object first.", about=(attacker,))
     if attacker == target:
         raise Refusal("D7", "Choose two different drawings.", about=(attacker,))
-    aimed = shot(state, mine, theirs)
-    attack = to_record(prospect(state, mine.owner, theirs)) if mine.owner != theirs.owner else None
-    return {"shot": to_record(aimed), "ruling": ruling(state, aimed), "prospect": attack}
+    ruler_cm = dict(record.ruler_cm(mine.owner, target)).get(attacker)
+    aimed = shot(state, mine, theirs, ruler_cm)
+    whole = forecast(record, mine.owner, theirs) if mine.owner != theirs.owner else None
+    return {
+        "shot": to_record(aimed),
+        "ruling": ruling(state, aimed),
+        "ruler_cm": ruler_cm,
+        "prospect": whole and to_record(whole),
+    }
+
+
+def room(record: Record, card: str, wild: dict[str, Any] | None) -> dict[str, Any]:
+    """Where the player whose turn it is may draw that card. It says nothing of who holds one."""
+    return to_record(rooms.room(record.state, record.seat, card, from_record(Wild, wild) if wild else None))

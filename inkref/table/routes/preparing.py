@@ -132,7 +132,7 @@ def propose(seating: Seating) -> dict[str, Any]:
 @router.get("/decks")
 def taught_decks() -> list[str]:
     # The card reader is slow to import, and the page opens without it.
-    from inkref.sessions.creature_decks import deck_names
+    from inkref.games.creatures.decks import deck_names
 
     return deck_names()
 

@@ -50,7 +50,7 @@ def test_a_first_card_that_is_only_held_up_is_announced_and_remembered():
     table.show("Ghost")
     table.show("Cannon")
     table.show()
-    assert table.said[-1] == "The card is the cannon. It may be 7 cm across."
+    assert table.said[-1] == "The card is the cannon, up to 7 cm across."
     table.write(sketch("Cannon", "red", table.homes[0], (15, 10)))
     assert (table.objects, table.course.record.held, table.asked) == ([(0, "Cannon")], (), [])
 

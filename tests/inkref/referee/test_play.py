@@ -11,8 +11,9 @@ from engine.draw.options import Victory
 from engine.errors import Refusal
 from engine.reach import Outline, size
 from inkref.errors import RequestError
+from inkref.games.draw.by_hand import Merge, Split
 from inkref.games.draw.referee import REFEREE
-from inkref.games.draw.taps import Begin, ChooseCard, Merge, Split
+from inkref.games.draw.taps import Begin, ChooseCard
 from inkref.games.draw.view import dispute
 from inkref.referee.course import Undo
 from inkref.referee.names import Renamed

@@ -11,10 +11,10 @@ import pytest
 
 from cards.playing.taught import load_lessons
 from engine.errors import RulesError
+from inkref.games.creatures.decks import deck_names, deck_path, open_eye
 from inkref.games.creatures.eye import CreatureEye
 from inkref.games.creatures.plan import Plan
 from inkref.sessions import folder
-from inkref.sessions.creature_decks import deck_names, deck_path, open_eye
 from inkref.sessions.live import LiveGame
 from inkref.sessions.replay import replay
 from inkref.sessions.session import Session
@@ -143,7 +143,23 @@ def test_a_correction_that_is_undone_is_forgotten(session):
     show(session, eye, battle)
     for tap, taught in [({"kind": "name_card", "seat": 0, "part": "head", "card": "2S"}, 1), ({"kind": "undo"}, 0)]:
         session.tap(tap)
-        eye.watch(battle, 0.01, False, session.course.record)
+        eye.heard(session.course.record)
+        assert len(load_lessons(deck_path(PLAN.deck))) == taught
+
+
+def test_a_correction_is_forgotten_though_it_is_undone_after_a_resume_and_another_battle(session):
+    eye = open_eye(PLAN)
+    show(session, eye, photo("back", ""))
+    show(session, eye, photo("KS 8H 5D", "9D 10H 7C"))
+    session.tap({"kind": "name_card", "seat": 0, "part": "head", "card": "2S"})
+    eye.heard(session.course.record)
+    shown = [["3S", "3H", "3C"], ["4S", "4H", "4C"]]
+    session.tap({"kind": "battle", "seat": 0, "opponent": 1, "shown": shown, "allow": ["C6"]})
+    eye = open_eye(PLAN)
+    eye.heard(session.course.record)
+    for taught in 1, 0:
+        session.tap({"kind": "undo"})
+        eye.heard(session.course.record)
         assert len(load_lessons(deck_path(PLAN.deck))) == taught
 
 

@@ -84,5 +84,5 @@ def drag(page, *points_cm, board=".board > svg"):
 
 
 def play_by_hand(page, x_cm, y_cm):
-    moved_on(page, page.locator(".hand .card:enabled").first.click)
+    page.locator(".hand .card:enabled").first.click()
     moved_on(page, lambda: page.mouse.click(*on_screen(page, x_cm, y_cm)))

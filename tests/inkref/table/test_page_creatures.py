@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from cards.playing.taught import save_lessons
-from inkref.sessions.creature_decks import deck_path
+from inkref.games.creatures.decks import deck_path
 from inkref.sessions.folder import read
 from tests.inkref.table.evening import client, moved_on, photo, press, view
 from tools.screenshots import kept_under

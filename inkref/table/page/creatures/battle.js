@@ -3,13 +3,13 @@
 import { h } from "../dom.js";
 import { named, tinted } from "../game/seats.js";
 import { button, icon, primary } from "../parts.js";
-import { change } from "../state.js";
+import { change, slice } from "../state.js";
 import { face, spoken } from "./cards.js";
 import { askForCard } from "./by_hand.js";
 
 const SHOWN_MS = 10000; // three to turn it over, and the rest to gloat
 
-const shown = { game: null, number: 0, step: null, open: false, fresh: false };
+const shown = slice("battle", { game: null, number: 0, step: null, open: false, fresh: false });
 let timer;
 
 const close = () => change(shown, { open: false, fresh: false });
@@ -38,9 +38,9 @@ export function battle(game) {
   const fighters = seats.map((seat) => game.players[seat]);
   const row = ({ part, cards, winner: taker }, nth) => {
     const side = (at) => {
-      const correct = () => askForCard(game, seats[at], part);
+      const correct = () => askForCard(game, seats[at], part, number);
       const card =
-        game.isTable && canCorrect
+        game.live && game.isTable && !game.display && canCorrect
           ? button(face(cards[at]), correct, { class: "bare", "aria-label": `Correct the ${spoken(cards[at])}` })
           : face(cards[at]);
       return h(".side", { class: taker === seats[at] ? "takes" : taker !== null && "loses" }, card);
@@ -65,7 +65,7 @@ export function battle(game) {
     h(
       "footer",
       h("h2", winner === null ? "A tie: both are discarded" : `${game.players[winner].name} wins the battle, ${score}`),
-      primary("Go on", close, { "aria-keyshortcuts": "Escape" }),
+      !game.display && primary("Go on", close, { "aria-keyshortcuts": "Escape" }),
     ),
   );
 }

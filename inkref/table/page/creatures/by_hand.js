@@ -24,9 +24,9 @@ function pack(use) {
   );
 }
 
-export function askForCard(game, seat, part) {
+export function askForCard(game, seat, part, battle) {
   openDialog(`What is ${game.players[seat].name}’s ${part}?`, () =>
-    pack((card) => tap({ kind: "name_card", seat, part, card })),
+    pack((card) => tap({ kind: "name_card", seat, part, card, battle })),
   );
 }
 
@@ -82,24 +82,12 @@ export function openBattle(game, move) {
 }
 
 export function openVictories(game) {
-  const row = (player) =>
-    form(
-      (data) => tap({ kind: "correct_victories", owner: player.seat, victories: Number(data.get("victories")) }),
-      h(
-        ".row",
-        field(
-          player.name,
-          h("input", {
-            name: "victories",
-            type: "number",
-            min: 0,
-            max: game.table.victories_to_win,
-            required: true,
-            value: game.table.seats[player.seat].victories,
-          }),
-        ),
-        submit("Save"),
-      ),
+  const { seats, victories_to_win: max } = game.table;
+  const count = ({ seat, name }) =>
+    field(
+      name,
+      h("input", { name: "victories", type: "number", min: 0, max, required: true, value: seats[seat].victories }),
     );
-  openDialog("Victories", () => game.players.map(row));
+  const save = (data) => tap({ kind: "set_victories", victories: data.getAll("victories").map(Number) });
+  openDialog("Victories", () => form(save, h(".row", game.players.map(count)), submit("Save")));
 }

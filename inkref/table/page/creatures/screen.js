@@ -13,7 +13,7 @@ export const standing = ({ table }, seat) => `${table.seats[seat].victories} of 
 
 export const menu = (game) => [
   button("Change a name", () => openNames(game)),
-  game.isTable && button("Correct the victories", () => openVictories(game)),
+  game.isTable && !game.view.winners && button("Correct the victories", () => openVictories(game)),
 ];
 
 export function moreAnswers(game, question) {
@@ -25,7 +25,7 @@ export function moreAnswers(game, question) {
   return question.about.map((about) => {
     const [seat, name] = about.split(":");
     const label = question.about.length > 1 ? `${game.players[seat].name}’s ${name} is…` : "Another card…";
-    return button(label, () => askForCard(game, Number(seat), name));
+    return button(label, () => askForCard(game, Number(seat), name, (game.table.battle?.number ?? 0) + 1));
   });
 }
 
@@ -40,11 +40,12 @@ function creature(game, player) {
   const { victories, complete } = table.seats[player.seat];
   const slot = (name) => {
     const laid = knownPart(game, player.seat, name);
-    if (!game.live || !table.real_cards || game.view.winners) return part(name, laid);
+    if (!game.live || game.display || !table.real_cards || game.view.winners) return part(name, laid);
     const lay = game.offered("play_part").find((move) => move.owner === player.seat && move.part === name);
     const act = laid ? () => openPart(game, player.seat, name) : lay && (() => game.tap(lay));
     return button(part(name, laid), act, {
       class: "bare",
+      disabled: !act,
       "aria-label": `${player.name}’s ${name}: ${laid ? "face down" : "missing"}`,
     });
   };
@@ -116,12 +117,26 @@ function battles(game) {
   );
 }
 
+/** One line that tells the player to move what to do. */
+export function advice({ table, view }) {
+  if (view.winners) return null;
+  if (!table.follow_turns)
+    return view.watched === false
+      ? "Tap each part as it is laid."
+      : "Lay parts face down. To fight, turn both creatures over and take your hands away.";
+  const own = table.seats[table.to_move];
+  if (own.bot) return null;
+  const play = table.real_cards ? "Lay a card, and tap its place" : "Play a card";
+  if (table.regrowing) return `${play} on your new creature.`;
+  const missing = PARTS.filter((name) => !own.creature[name]).map((name) => (name === "feet" ? name : `a ${name}`));
+  if (missing.length) return `${play}. Your creature needs ${new Intl.ListFormat("en-GB").format(missing)}.`;
+  const rival = table.seats.some((each) => each.complete && each !== own);
+  return `${rival ? "Battle, or swap" : "Swap"} in a card: a high one on your creature, or a low one on a rival’s.`;
+}
+
 function turnPanel(game) {
   const { table } = game;
   const player = game.players[table.to_move];
-  const advice = table.regrowing
-    ? "Play a card on your new creature."
-    : `Play a card on any creature${game.offered("battle").length ? ", or battle" : ""}.`;
   const others = game.players.filter(({ seat }) => seat !== table.to_move && game.hands[seat]);
   const line = (other) =>
     h("p", named(other), " ", game.hands[other.seat].seats[other.seat].hand.map(written).join("  "));
@@ -134,14 +149,14 @@ function turnPanel(game) {
       h("h2", game.seat === table.to_move ? "Your turn" : `${player.name}’s turn`),
       h("small", `Round ${table.round}`),
     ),
-    game.mayMove && h("p.advice", advice),
+    game.mayMove && h("p.advice", advice(game)),
     hand(game, game.seat ?? table.to_move),
     battles(game),
     game.handCover,
     game.isTable && others.length > 0 && h("details", h("summary", "The other hands"), others.map(line)),
     h(
       "p.soft.small",
-      `♠\ufe0e head, ♥\ufe0e body, ♣\ufe0e feet, ♦\ufe0e any part. ${plural(table.pile, "card")} in the pile.`,
+      `♠\ufe0e head, ♥\ufe0e body, ♣\ufe0e feet, ♦\ufe0e any part. The higher card takes its part. ${plural(table.pile, "card")} in the pile.`,
     ),
   );
 }
@@ -150,12 +165,7 @@ const realPanel = (game) =>
   h(
     "section.panel.turn",
     h("h2", `First to ${game.table.victories_to_win} victories`),
-    h(
-      "p",
-      game.view.watched === false
-        ? "Tap each part as it is laid."
-        : "Lay parts face down. To fight, turn both creatures over and take your hands away.",
-    ),
+    h("p", advice(game)),
     h(
       ".hints",
       game.view.hints.map((hint) => h("p.soft", hint)),

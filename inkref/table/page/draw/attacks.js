@@ -1,93 +1,91 @@
-// What is in reach, and attacking it.
+// What is in range, how each attack would go, and making it.
 
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
 import { token } from "../game/seats.js";
-import { button, cm, field, form, primary, submit, tickBox } from "../parts.js";
-import { openDialog } from "../state.js";
-import { drawingWith, nameOf, ownedName, titleOf } from "./board.js";
+import { button, form, iconButton, plural, primary, tickBox } from "../parts.js";
+import { openDialog, redraw } from "../state.js";
+import { drawingWith, isOnScreen, nameOf, ownedName, titleOf } from "./board.js";
 import { settle } from "./focus.js";
+import { openTap } from "./offers.js";
 
-export function verdicts({ table }) {
-  const open = table.begun && !table.outcome && table.turn.round > 1;
-  const verdict = ({ wins }) =>
-    wins
-      ? { kind: "beatable", sign: "✓", text: "can be beaten" }
-      : wins === null
-        ? { kind: "unsure", sign: "?", text: "needs a ruler" }
-        : { kind: "holds", sign: "✕", text: "in reach, too strong" };
-  return new Map(open ? table.prospects.map((each) => [each.target, verdict(each)]) : []);
+function verdict({ wins }) {
+  if (wins) return { kind: "beatable", sign: "✓", text: "can be beaten" };
+  if (wins === null) return { kind: "unsure", sign: "?", text: "needs a ruler" };
+  return { kind: "holds", sign: "✕", text: "too strong" };
+}
+
+export const verdicts = ({ table }) => new Map((table.prospects ?? []).map((each) => [each.target, verdict(each)]));
+
+export function outlook(game, prospect) {
+  const { power, defence, close, lost, wounds } = prospect;
+  const notes = [
+    verdict(prospect).text,
+    close && "on a close call",
+    lost.length > 0 && `and it erases your ${lost.map((id) => nameOf(drawingWith(game, id))).join(" and ")}`,
+    wounds > 0 && `at a cost of ${plural(wounds, "hit point")}`,
+  ];
+  return `${power} against ${defence}: ${notes.filter(Boolean).join(", ")}`;
+}
+
+/** Under `hit_points` those who join in get hurt, so some may be kept out. */
+function openAttackers(game, target, attack) {
+  const joins = new Set(attack.attackers);
+  const tick = (each) => {
+    const set = (on) => {
+      joins[on ? "add" : "delete"](each.id);
+      redraw();
+    };
+    return tickBox(
+      titleOf(each),
+      joins.has(each.id),
+      set,
+      `power ${each.power}, ${plural(each.hit_points, "hit point")}`,
+    );
+  };
+  const attackers = attack.attackers.map((id) => drawingWith(game, id));
+  openDialog(`Who attacks ${ownedName(game, target)}?`, () =>
+    form(
+      () => liveGame().tap({ ...attack, attackers: [...joins] }),
+      attackers.map(tick),
+      h("button.primary", { type: "submit", disabled: !joins.size }, "Attack"),
+    ),
+  );
+}
+
+/** An attack that would change nothing is not offered. */
+export function attackButton(game, target) {
+  const attack = openTap(game, "attack", { target: target.id });
+  const prospect = game.table.prospects.find((each) => each.target === target.id);
+  const { instants, hit_points: hitPoints } = game.table.options;
+  if (!attack || !prospect || !(prospect.wins || (prospect.wins === false && (instants || hitPoints)))) return null;
+  const safe = prospect.wins && !prospect.lost.length;
+  const verb = safe && !instants && isOnScreen(game, target) ? "Erase" : "Attack";
+  return [
+    (safe ? primary : button)(safe ? verb : "Attack anyway", () => game.tap(attack), {
+      "aria-label": `${verb} ${ownedName(game, target)}`,
+    }),
+    hitPoints &&
+      attack.attackers.length > 1 &&
+      iconButton("menu", "Choose who attacks", () => openAttackers(game, target, attack)),
+  ];
 }
 
 export function targets(game) {
-  const marks = verdicts(game);
-  const row = ({ target, shots, power, defence, wins }) => {
-    const [drawing, verdict] = [drawingWith(game, target), marks.get(target)];
-    const attack =
-      game.offered("attack").some((move) => move.target === target) &&
-      (wins || game.table.options.instants || game.table.options.hit_points);
+  const row = (prospect) => {
+    const [drawing, { kind, sign }] = [drawingWith(game, prospect.target), verdict(prospect)];
+    const shot = prospect.shots.find((each) => prospect.wins === null && each.reaches === null) ?? prospect.shots[0];
     const why = [
       token(game.players[drawing.owner]),
-      h("span", h("b", titleOf(drawing)), h("small", `${verdict.sign} ${power} against ${defence}: ${verdict.text}`)),
+      h("span", h("b", titleOf(drawing)), h("small", `${sign} ${outlook(game, prospect)}`)),
     ];
     return h(
       "li",
-      { class: verdict.kind },
-      button(why, () => settle(game, shots[0].attacker, target), { class: "bare" }),
-      attack &&
-        primary("Attack", () => game.tap({ kind: "attack", seat: game.table.turn.seat, target }), {
-          "aria-label": `Attack ${ownedName(game, drawing)}`,
-        }),
+      { class: [kind, prospect.lost.length > 0 && "costly"] },
+      button(why, () => settle(game, shot.attacker, drawing.id), { class: "bare" }),
+      attackButton(game, drawing),
     );
   };
-  const beatableFirst = game.table.prospects
-    .filter((each) => marks.has(each.target))
-    .sort((a, b) => !!b.wins - !!a.wins);
-  return !game.table.fight && marks.size > 0 && h("ul.targets", { "aria-label": "Targets" }, beatableFirst.map(row));
-}
-
-/** An attack in full: who joins in, and any distance that the table has measured for itself (D9). */
-export function openAttack(game, attacker, target, prospect) {
-  const shots = new Map(prospect.shots.map((shot) => [shot.attacker, shot]));
-  const own = game.table.drawings.filter((each) => shots.has(each.id) || each.id === attacker.id);
-  const joins = new Set(own.map((each) => each.id));
-  const attack = (data) => {
-    const measured = own.filter(({ id }) => joins.has(id) && data.get(id)).map(({ id }) => [id, Number(data.get(id))]);
-    liveGame().tap({
-      kind: "attack",
-      seat: attacker.owner,
-      target: target.id,
-      attackers: [...joins],
-      ruler_cm: measured,
-    });
-  };
-  const row = (each) =>
-    h(
-      ".row.spread",
-      tickBox(
-        nameOf(each),
-        true,
-        (on) => (on ? joins.add(each.id) : joins.delete(each.id)),
-        `power ${each.power}, reach ${cm(each.range_cm)}`,
-      ),
-      game.isTable &&
-        field(
-          "By ruler, cm",
-          h("input", {
-            name: each.id,
-            type: "number",
-            min: 0,
-            step: "any",
-            placeholder: shots.get(each.id)?.gap.cm.toFixed(1),
-          }),
-        ),
-    );
-  openDialog(`Attack ${ownedName(game, target)}`, () =>
-    form(
-      attack,
-      own.map(row),
-      game.isTable && h("p.soft", "A ruler’s distance overrules the camera’s."),
-      submit("Attack"),
-    ),
-  );
+  const beatableFirst = [...game.table.prospects].sort((a, b) => !!b.wins - !!a.wins);
+  return beatableFirst.length > 0 && h("ul.targets", { "aria-label": "Targets" }, beatableFirst.map(row));
 }

@@ -3,17 +3,18 @@
 import { h } from "../dom.js";
 import { tinted } from "../game/seats.js";
 import { cm, iconButton } from "../parts.js";
-import { change } from "../state.js";
+import { change, slice } from "../state.js";
 import { doodle } from "./cards.js";
 import { pictureAt } from "./picture.js";
 import { pointerMarks, pointing, span } from "./pointing.js";
+import { shading } from "./room.js";
 import { boxOf, freeSpot, grown, shapeOf, viewBox, viewOf } from "./shapes.js";
 
-const ELBOW_ROOM_CM = 7; // round the drawings, when the view closes in on them: enough for the next one
+const ELBOW_ROOM_CM = 10; // round the drawings, when the view closes in on them: enough for the next one
 const VIEW_STEP_CM = 5; // so that the view does not creep with every stroke
 const LABEL_PX = 14; // labels are laid out at this size, and then scaled
 
-const frame = { width: 900, height: 600, whole: false };
+const frame = slice("frame", { width: 900, height: 600, whole: false });
 const sizes = new ResizeObserver((changes) => {
   const { width, height } = changes.at(-1).contentRect;
   if (width && height) change(frame, { width, height });
@@ -21,36 +22,40 @@ const sizes = new ResizeObserver((changes) => {
 const ruler = document.createElement("canvas").getContext("2d");
 
 export const drawingWith = (game, id) => game.table.drawings.find((each) => each.id === id);
-export const nameOf = (drawing) => (drawing.territory ? "territory" : (drawing.card ?? "object"));
+export const nameOf = (drawing) => (drawing.territory ? "territory" : (drawing.wild?.name ?? drawing.card ?? "object"));
 export const titleOf = (drawing) =>
   nameOf(drawing).replace(/^(territory|object)$/, (word) => word[0].toUpperCase() + word.slice(1));
 export const ownedName = (game, drawing) => `${game.players[drawing.owner].name}’s ${nameOf(drawing)}`;
 
-/** The picture, or where there is none the logged ink. */
+/** A bot's drawings have no ink on the real board. */
+export const isOnScreen = ({ table }, drawing) => table.seats[drawing.owner].bot;
+
+export function loggedInk(game, drawing) {
+  const { ink: d, box, centre, isPlain } = shapeOf(drawing.outline);
+  const side = 0.68 * Math.min(box[2] - box[0], box[3] - box[1]);
+  const emblem =
+    isPlain &&
+    drawing.card &&
+    h("svg", { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side }, doodle(drawing.card));
+  return h(
+    "g.logged",
+    { style: tinted(game.players[drawing.owner]) },
+    h("path.ink", { d, class: isPlain && "plain" }),
+    emblem,
+  );
+}
+
+/** The picture, and the logged ink that it cannot show. */
 export function surface(game, drawings) {
   const [width, height] = game.table.board_cm;
   const href = pictureAt(game.picture);
-  const logged = (each) => !href || game.table.missing?.includes(each.id);
-  const ink = (each) => {
-    const { ink: d, box, centre, isPlain } = shapeOf(each.outline);
-    const side = 0.68 * Math.min(box[2] - box[0], box[3] - box[1]);
-    const emblem =
-      isPlain &&
-      each.card &&
-      h("svg", { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side }, doodle(each.card));
-    return h(
-      "g.logged",
-      { style: tinted(game.players[each.owner]) },
-      h("path.ink", { d, class: isPlain && "plain" }),
-      emblem,
-    );
-  };
+  const logged = (each) => !href || isOnScreen(game, each) || game.table.missing?.includes(each.id);
   return h(
     "g",
     h("rect.surface", { width, height }),
     href && h("image", { href, width, height, preserveAspectRatio: "none" }),
     game.table.options.grid && grid(game.table),
-    drawings.filter(logged).map(ink),
+    drawings.filter(logged).map((each) => loggedInk(game, each)),
   );
 }
 
@@ -80,7 +85,7 @@ function outlined(game, drawing, marks) {
   const facts = [
     ownedName(game, drawing),
     hasPower(game, drawing) && `power ${drawing.power}`,
-    !drawing.territory && `reach ${cm(drawing.range_cm)}`,
+    !drawing.territory && `range ${drawing.range}`,
     verdict?.text,
   ];
   return h(
@@ -118,7 +123,8 @@ function labels(game, drawings, marks, unit, view, room) {
       ? player.name
       : nameOf(drawing) + (game.table.missing?.includes(drawing.id) ? " (redraw)" : "");
     const name = brief && !drawing.territory && !marks.picked.includes(drawing.id) ? "" : title;
-    const text = [verdict?.sign, name].filter(Boolean).join(" ");
+    const trait = name && drawing.abilities?.length > 0 && `(${drawing.abilities.map((each) => each.name).join(", ")})`;
+    const text = [verdict?.sign, name, trait].filter(Boolean).join(" ");
     const badge = 20 + (power ? ruler.measureText(power).width + 5 : 0);
     const width = badge + (text ? ruler.measureText(text).width + 11 : 0);
     const { box, corners } = shapeOf(drawing.outline);
@@ -162,6 +168,11 @@ const dashed = (kind, [x, y], across, text, unit) =>
 const boxed = (kind, [left, top, right, bottom]) =>
   h("rect", { class: kind, x: left, y: top, width: right - left, height: bottom - top, rx: 0.6 });
 
+function crossedOut(drawing) {
+  const [left, top, right, bottom] = shapeOf(drawing.outline).box;
+  return h("path.crossed-out", { d: `M${left} ${top}L${right} ${bottom}M${right} ${top}L${left} ${bottom}` });
+}
+
 const cardSpot = (box, unit) =>
   box &&
   h(
@@ -179,7 +190,7 @@ function ring({ table }, drawings, unit) {
     );
   const free = [...centres]
     .sort((a, b) => clearance(b) - clearance(a) || 0)
-    .slice(0, Math.max(centres.length - drawings.length, 0));
+    .slice(0, Math.max(centres.length - table.bots - drawings.length, 0));
   return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 5.5)));
 }
 
@@ -200,7 +211,8 @@ function viewFor({ table, view }, drawings) {
     ...view.questions.map((each) => each.box_cm),
     table.spot_cm,
   ].filter(Boolean);
-  const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), ELBOW_ROOM_CM);
+  const elbowRoom = ELBOW_ROOM_CM * table.options.scale;
+  const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), elbowRoom);
   const stepped = near.map((edge, side) =>
     side < 2
       ? Math.max(Math.floor(edge / VIEW_STEP_CM) * VIEW_STEP_CM, 0)
@@ -213,8 +225,8 @@ function viewFor({ table, view }, drawings) {
   );
 }
 
-/** `marks` says what to pick out: {picked, asked, verdicts, shot, roomCm}. `job` is as for `pointing`. */
-export function board(game, drawings, marks, pointer, job) {
+/** `marks` says what to pick out: {picked, asked, verdicts, shot, roomCm, room}. `job` is as for `pointing`. */
+export function board(game, drawings, marks, pointer, job, overlay) {
   const view = viewFor(game, drawings);
   const unit = (parseFloat(getComputedStyle(document.documentElement).fontSize) * (view[2] - view[0])) / frame.width;
   const [width, height] = game.table.board_cm;
@@ -239,7 +251,14 @@ export function board(game, drawings, marks, pointer, job) {
           rx: 0.8 * unit,
         }),
       ),
-      h("g", { "clip-path": "url(#edges)" }, surface(game, drawings), attacker && reach(game, attacker, unit)),
+      h(
+        "g",
+        { "clip-path": "url(#edges)" },
+        surface(game, drawings),
+        marks.room && shading(game, marks.room),
+        attacker && reach(game, attacker, unit),
+      ),
+      h("g", game.view.watched && game.table.to_wipe?.map(crossedOut)),
       h("g", !game.table.begun && ring(game, drawings, unit), cardSpot(game.table.spot_cm, unit)),
       h(
         "g",
@@ -254,7 +273,9 @@ export function board(game, drawings, marks, pointer, job) {
       marks.shot && span(marks.shot.gap.from_cm, marks.shot.gap.to_cm, null, unit),
       pointerMarks(pointer, job, unit),
     ),
+    overlay,
     game.table.begun &&
+      !game.display &&
       iconButton("zoom", "Whole board", () => change(frame, { whole: !frame.whole }), {
         class: "zoom",
         "aria-pressed": frame.whole,

@@ -1,7 +1,7 @@
 // Draw! cards on the screen, with the doodles of the printed ones.
 
 import { h } from "../dom.js";
-import { button, cm } from "../parts.js";
+import { button, cm, plural } from "../parts.js";
 import { ask } from "../server.js";
 import { redraw } from "../state.js";
 
@@ -45,14 +45,19 @@ export function doodle(name) {
   return h("svg.doodle", { viewBox: "0 0 100 100", "aria-hidden": true }, strokes);
 }
 
+const signed = (number, shown = String) => `${number < 0 ? "−" : "+"}${shown(Math.abs(number))}`;
+const hitPoints = (count) => plural(count, "hit point");
+
 function facts(card, options) {
   if (card.kind === "attack" || card.kind === "defence") return [`instant ${card.kind}`];
-  const plus = card.kind === "modifier" ? "+" : "";
+  if (card.wild) return ["draw anything", plural(card.budget, "point")];
+  const modifier = card.kind === "modifier";
+  const amount = (number, shown) => (modifier ? signed(number, shown) : shown(number));
   return [
-    (card.range_cm > 0 || !plus) && `reach ${plus}${cm(card.range_cm)}`,
-    plus ? !card.range_cm && "modifier" : `size ${cm(card.size_cm)}`,
-    options.hit_points && card.hit_points > 0 && `${plus}${card.hit_points} hit points`,
-    options.movement && card.move_cm > 0 && `moves ${plus}${cm(card.move_cm)}`,
+    modifier ? (card.range_cm ? `range ${signed(card.range_cm, cm)}` : "modifier") : `range ${card.range}`,
+    !modifier && `size ${cm(card.size_cm)}`,
+    options.hit_points && card.hit_points !== 0 && amount(card.hit_points, hitPoints),
+    options.movement && card.move_cm !== 0 && `moves ${amount(card.move_cm, cm)}`,
   ].filter(Boolean);
 }
 
@@ -60,21 +65,29 @@ export const cardNamed = (table, name) => table.cards.find((card) => card.name =
 
 export function cardButton(table, name, onclick, chosen = false) {
   const card = cardNamed(table, name);
-  const power = card.kind === "object" ? card.power : card.power > 0 && `+${card.power}`;
+  const power = card.wild ? "?" : card.kind === "object" ? card.power : card.power !== 0 && signed(card.power);
   const lines = facts(card, table.options);
   return button(
-    [power !== false && h("span.power", power), doodle(name), h("b", name), lines.map((line) => h("small", line))],
+    [
+      power !== false && h("span.power", power),
+      doodle(name),
+      h("b", name),
+      lines.map((line) => h("small", line)),
+      card.ability && h("small.ability", card.line),
+    ],
     onclick,
     {
-      class: ["card", card.kind],
+      class: ["card", card.kind, card.wild && "wild"],
       disabled: !onclick,
       title: card.text,
       "aria-pressed": chosen,
-      "aria-label": [name, `power ${power || 0}`, ...lines].join(", "),
+      "aria-label": [name, `power ${power || 0}`, ...lines, ...(card.ability ? [card.line] : [])].join(", "),
     },
   );
 }
 
-/** The cards that have been shown and not yet played, and may be this seat's. */
+/** The {card, wild} that have been shown and not yet played, and may be this seat's. */
 export const heldBy = ({ table }, seat) =>
-  table.held.filter((held) => held.seat === null || held.seat === seat).map((held) => cardNamed(table, held.card));
+  table.held
+    .filter((held) => held.seat === null || held.seat === seat)
+    .map(({ card, wild }) => ({ card: cardNamed(table, card), wild }));

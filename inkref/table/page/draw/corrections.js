@@ -3,11 +3,12 @@
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
 import { openNames } from "../game/names.js";
-import { button, field, form, primary, select, submit } from "../parts.js";
-import { openDialog } from "../state.js";
+import { button, field, form, primary, remark, select, submit } from "../parts.js";
+import { change, openDialog } from "../state.js";
 import { nameOf, ownedName } from "./board.js";
 import { cardNamed } from "./cards.js";
 import { askForArea, askForDrawing } from "./focus.js";
+import { mayCorrect, openTap } from "./offers.js";
 
 const USUAL_CM = 5; // across, where no card says
 
@@ -18,25 +19,25 @@ const owners = (game, value) =>
   field(
     "Owner",
     select(
-      game.players.map(({ seat, name }) => [seat, name]),
+      game.players.filter(({ seat }) => !game.table.out.includes(seat)).map(({ seat, name }) => [seat, name]),
       value,
       { name: "owner" },
     ),
   );
 
-function objectCards(game, value, blank) {
+function objectCards(game, value, blank, onchange) {
   const names = game.table.cards
-    .filter((card) => card.kind === "object")
+    .filter((card) => card.kind === "object" && (!card.wild || card.name === value))
     .map((card) => card.name)
     .sort();
   return field(
     "Card",
-    select([...(blank ? [["", blank]] : []), ...names.map((name) => [name, name])], value, { name: "card" }),
+    select([...(blank ? [["", blank]] : []), ...names.map((name) => [name, name])], value, { name: "card", onchange }),
   );
 }
 
-const number = (label, name, value, step = 1) =>
-  field(label, h("input", { type: "number", name, value, min: 0, max: 999, step, required: true }));
+const number = (label, name, value, more = {}) =>
+  field(label, h("input", { type: "number", name, value, min: 0, max: 999, step: 1, required: true, ...more }));
 
 /** Asks whose object it is and what it is, by its card or by its label. */
 function askWhatItIs(game, title, owner, use) {
@@ -47,42 +48,64 @@ function askWhatItIs(game, title, owner, use) {
   const label = h(
     "details",
     h("summary", "With no card, give its label"),
-    h(".row", number("Power", "power", 1), number("Range, cm", "range", 3, "any")),
+    h(".row", number("Power", "power", 1), number("Range, cm", "range", 3, { step: "any" })),
   );
   openDialog(title, () =>
     form(go, h(".row", owners(game, owner), objectCards(game, "", "No card")), label, submit("Mark it on the board")),
   );
 }
 
+/** What the drawing would have with another card: its modifiers stay, and so do its wounds. */
+function numbersWith({ table }, drawing, name) {
+  const modifiers = drawing.modifiers.filter(Boolean).map((each) => cardNamed(table, each));
+  const total = (card, key) => modifiers.reduce((sum, each) => sum + each[key], card[key]);
+  const [old, card] = [cardNamed(table, drawing.card), cardNamed(table, name)];
+  if (card === old) return drawing;
+  const wounds = old ? Math.max(total(old, "hit_points") - drawing.hit_points, 0) : 0;
+  return {
+    power: Math.max(total(card, "power"), 0),
+    range_cm: Math.max(total(card, "range_cm"), 0),
+    hit_points: Math.max(total(card, "hit_points") - wounds, 1),
+  };
+}
+
+function isLastHope({ table }, drawing) {
+  const own = table.drawings.filter((each) => each.owner === drawing.owner && !each.territory);
+  const fresh = table.turn.round === 1 || table.turn.drawn === drawing.id;
+  return table.options.victory === "last_object" && own.length === 1 && !drawing.territory && !fresh;
+}
+
 export function openCorrection(game, drawing) {
   const [target, name] = [drawing.id, nameOf(drawing)];
-  const was = {
-    owner: drawing.owner,
-    power: drawing.power,
-    range_cm: Number(drawing.range_cm.toFixed(2)),
-    hit_points: drawing.hit_points,
+  const shown = { card: drawing.card ?? "" };
+  const numbers = () => {
+    const { power, range_cm: range, hit_points } = numbersWith(game, drawing, shown.card);
+    return { owner: drawing.owner, power, range_cm: Number(range.toFixed(2)), hit_points };
   };
+  // A new card resets the numbers, so then every one on the form is sent.
   const save = (data) => {
-    const changes = Object.entries(was).filter(([key, value]) => data.has(key) && Number(data.get(key)) !== value);
-    const card = data.get("card") && data.get("card") !== drawing.card ? { card: data.get("card") } : {};
-    tap({
-      kind: "correct",
-      target,
-      ...Object.fromEntries(changes.map(([key]) => [key, Number(data.get(key))])),
-      ...card,
-    });
+    const card = shown.card && shown.card !== drawing.card ? shown.card : null;
+    const sent = Object.entries(numbers()).filter(
+      ([key, value]) => data.has(key) && (Number(data.get(key)) !== value || (card && key !== "owner")),
+    );
+    tap({ kind: "correct", target, card, ...Object.fromEntries(sent.map(([key]) => [key, Number(data.get(key))])) });
   };
+  const friends = game.table.drawings.filter(
+    (each) => each.owner === drawing.owner && !each.territory && each !== drawing,
+  );
   const outline = () =>
-    askForArea(`Draw round the ${name}.`, drawing.size_cm ?? USUAL_CM, (area) =>
+    askForArea(`Draw round the ${name}`, drawing.size_cm ?? USUAL_CM, (area) =>
       tap({ kind: "correct", target, outline: area }),
     );
   const merge = () =>
-    askForDrawing(`Tap the drawing that is really part of the ${name}.`, (other) =>
-      tap({ kind: "merge", target, other }),
+    askForDrawing(
+      `Tap the drawing that is really part of the ${name}`,
+      (other) => tap({ kind: "merge", target, other }),
+      friends.map(({ id }) => id),
     );
   const split = () =>
     askWhatItIs(game, "What is the other part?", drawing.owner, (owner, card, across) =>
-      askForArea("Draw round the part that is another object.", across, (area) =>
+      askForArea("Draw round the part that is another object", across, (area) =>
         tap({ kind: "split", target, area, card, owner }),
       ),
     );
@@ -91,20 +114,31 @@ export function openCorrection(game, drawing) {
     form(
       save,
       isObject &&
-        h(".row", owners(game, drawing.owner), objectCards(game, drawing.card ?? "", !drawing.card && "Not known")),
+        h(
+          ".row",
+          owners(game, drawing.owner),
+          objectCards(game, drawing.card ?? "", !drawing.card && "Not known", (event) =>
+            change(shown, { card: event.target.value }),
+          ),
+        ),
       h(
         ".row",
-        number("Power", "power", was.power),
-        isObject && number("Range, cm", "range_cm", was.range_cm, "any"),
-        game.table.options.hit_points && number("Hit points", "hit_points", was.hit_points),
+        { key: shown.card },
+        number("Power", "power", numbers().power),
+        isObject && number("Range, cm", "range_cm", numbers().range_cm, { step: "any" }),
+        game.table.options.hit_points &&
+          drawing.hit_points > 0 &&
+          number("Hit points", "hit_points", numbers().hit_points, { min: 1 }),
       ),
+      isLastHope(game, drawing) &&
+        remark("warn", `This is ${game.players[drawing.owner].name}’s last object. Without it, they are out.`),
       submit("Save"),
     ),
     h("h3", "Or its ink"),
     h(
       ".row",
       button("Outline again", outline),
-      button("Merge", merge),
+      friends.length > 0 && button("Merge", merge),
       button("Split", split),
       isObject && button("Remove", () => tap({ kind: "remove_object", target })),
     ),
@@ -116,11 +150,11 @@ export function menu(game) {
   if (!table.begun) return null;
   const add = () =>
     askWhatItIs(game, "Add an object", table.turn.seat, (owner, card, across) =>
-      askForArea("Tap where the object is, or draw round it.", across, (outline) =>
+      askForArea("Tap where the object is, or draw round it", across, (outline) =>
         tap({ kind: "add_object", owner, card, outline }),
       ),
     );
-  const leavers = game.players.filter(({ seat }) => !table.out.includes(seat) && (game.isTable || seat === game.seat));
+  const leavers = game.players.filter(({ seat }) => openTap(game, "resign", { seat }));
   const resign = () =>
     openDialog("Resign?", () =>
       h(
@@ -129,8 +163,8 @@ export function menu(game) {
       ),
     );
   return [
-    game.isTable && button("Add an object that was missed", add),
+    mayCorrect(game) && button("Add an object that was missed", add),
     button("Change a name", () => openNames(game)),
-    !table.outcome && button("Resign", resign),
+    leavers.length > 0 && button("Resign", resign),
   ];
 }

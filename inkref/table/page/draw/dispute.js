@@ -1,62 +1,38 @@
-// A dispute, as a line judge's replay shows it. Every figure and the ruling come from the referee.
+// A dispute about one shot. Every figure and the ruling come from the referee.
 
 import { h } from "../dom.js";
 import { named } from "../game/seats.js";
-import { cm, icon, iconButton, margin, plural } from "../parts.js";
-import { titleOf, reach, surface } from "./board.js";
-import { span } from "./pointing.js";
-import { viewBox } from "./shapes.js";
+import { button, field, form, icon, iconButton } from "../parts.js";
+import { attackButton, outlook } from "./attacks.js";
+import { titleOf } from "./board.js";
+import { mayCorrect } from "./offers.js";
+import { callOf, figures, lens } from "./replay.js";
 
-const CALLS = {
-  in_range: ["tick", "In range"],
-  out_of_range: ["close", "Out of range"],
-  too_close: ["ruler", "Too close to call"],
-};
-const LENS_SHAPE = 1.9;
-const LENS_UNITS = 22; // lines of text across the lens
+function odds(game, attacker, target, prospect) {
+  if (!prospect) return null;
+  if (target.territory && game.table.options.victory === "last_object")
+    return "A territory cannot be attacked under these rules.";
+  return `With all that ${game.players[attacker.owner].name} has in range, it is ${outlook(game, prospect)}.`;
+}
 
-function lens(game, attacker, { gap }) {
-  const [dx, dy] = [0, 1].map((axis) => Math.abs(gap.to_cm[axis] - gap.from_cm[axis]));
-  const width = Math.max(1.25 * dx + 4, (1.2 * dy + 2) * LENS_SHAPE);
-  const [x, y] = [0, 1].map((axis) => (gap.from_cm[axis] + gap.to_cm[axis]) / 2);
-  const box = [x - width / 2, y - width / LENS_SHAPE / 2, x + width / 2, y + width / LENS_SHAPE / 2];
-  const unit = width / LENS_UNITS;
-  return h(
-    "svg.lens",
-    { viewBox: viewBox(box), role: "img", "aria-label": "The nearest points, magnified" },
+/** The table's own measurement overrules the camera's, either way (D9). */
+function ruler(game, attacker, target, rulerCm) {
+  const measured = (cm) => game.tap({ kind: "measured", attacker: attacker.id, target: target.id, cm });
+  const input = h("input", { name: "cm", type: "number", min: 0, step: "any", required: true, value: rulerCm });
+  return form(
+    (data) => measured(Number(data.get("cm"))),
     h(
-      "g.closing-in",
-      { style: { "transform-origin": `${x}px ${y}px` } },
-      surface(game, game.table.drawings),
-      reach(game, attacker, unit),
-      span(gap.from_cm, gap.to_cm, null, unit),
+      ".row",
+      field("By ruler, cm", input),
+      h("button", { type: "submit" }, "Overrule"),
+      rulerCm !== null && button("Trust the camera", () => measured(null)),
     ),
   );
 }
 
-function figures({ gap, range_cm: range, cells }) {
-  const decimals = Math.abs(gap.cm - range) < 0.1 ? 2 : 1;
-  const distance = cells
-    ? plural(cells[0], "cell")
-    : [gap.cm.toFixed(decimals), h("small", ` ${margin(gap.margin_cm)}`), " cm"];
-  return h(
-    "dl.figures",
-    h("div", h("dt", "Distance"), h("dd", distance)),
-    h("div", h("dt", "Reach"), h("dd", cells ? plural(cells[1], "cell") : cm(range))),
-  );
-}
-
-function odds(game, attacker, target, prospect) {
-  if (!prospect?.shots.length) return null;
-  if (target.territory && game.table.options.victory === "last_object")
-    return "A territory cannot be attacked under these rules.";
-  const result = prospect.wins === null ? "it hangs on a ruler" : prospect.wins ? "enough to beat it" : "not enough";
-  return `With all that reaches it, ${game.players[attacker.owner].name} has ${prospect.power} against ${prospect.defence}: ${result}.`;
-}
-
-export function disputePanel(game, attacker, target, { shot, ruling, prospect }, close, actions) {
-  const [picture, call] = CALLS[shot.call];
+export function disputePanel(game, attacker, target, { shot, ruling, prospect, ruler_cm: rulerCm }, close) {
   const side = (drawing) => named({ ...game.players[drawing.owner], name: titleOf(drawing) });
+  const enemies = attacker.owner !== target.owner;
   return h(
     "section.panel.dispute",
     {
@@ -67,7 +43,7 @@ export function disputePanel(game, attacker, target, { shot, ruling, prospect },
     },
     h(
       "header",
-      h("h2", icon(picture), call),
+      h("h2", callOf(shot)),
       iconButton("close", "Close the dispute", close, { "aria-keyshortcuts": "Escape" }),
     ),
     h("p.sides", side(attacker), icon("next"), side(target)),
@@ -75,6 +51,7 @@ export function disputePanel(game, attacker, target, { shot, ruling, prospect },
     figures(shot),
     h("p.ruling", { role: "status" }, ruling),
     h("p.soft", odds(game, attacker, target, prospect)),
-    actions,
+    attacker.owner === game.table.turn.seat && attackButton(game, target),
+    enemies && mayCorrect(game) && ruler(game, attacker, target, rulerCm),
   );
 }

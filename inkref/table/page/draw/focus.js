@@ -1,17 +1,19 @@
 // What this screen is doing with the board just now. It is this page's own, and no part of the game.
 
 import { ask } from "../server.js";
-import { attempt, change, closeDialog } from "../state.js";
+import { attempt, change, closeDialog, slice } from "../state.js";
 import { newPointer } from "./pointing.js";
 import { outlineRound } from "./shapes.js";
 
-export const focus = {
+export const focus = slice("focus", {
   moment: null, // the game and version that the rest belongs to
   picked: [], // an attacker's id, and then a target's
   dispute: null,
-  task: null, // {prompt, tapped(id)} or {prompt, marked(points), across}
+  task: null, // {prompt, tapped(id), among} or {prompt, marked(points, at), across, rangeCm}
   pointer: newPointer(),
-};
+  lifted: null, // {name, place, wild} of a card in the hand, which lasts while the turn stands as it is
+  turn: null,
+});
 
 export const letGo = () => change(focus, { picked: [], dispute: null, task: null });
 
@@ -19,6 +21,13 @@ export function keepUp(game) {
   const moment = `${game.view.name} ${game.view.version} ${game.view.step}`;
   if (moment !== focus.moment)
     Object.assign(focus, { moment, picked: [], dispute: null, task: null, pointer: newPointer() });
+  const turn = JSON.stringify([game.view.name, game.table.to_move, game.table.turn]);
+  if (turn !== focus.turn) Object.assign(focus, { turn, lifted: null });
+}
+
+export function lift(lifted) {
+  closeDialog();
+  change(focus, { lifted, picked: [], dispute: null, task: null });
 }
 
 export function pick(game, id) {
@@ -46,13 +55,19 @@ function begin(task) {
   queueMicrotask(() => document.querySelector(".board > svg").focus());
 }
 
-/** The drawing's circle is a hair under the size allowed, so that rounding never makes it too big. */
-export const areaTask = (prompt, across, use) => ({
+/**
+ * The drawing's circle is a hair under the size allowed, so that rounding never makes it too big.
+ * `more` may have the `rangeCm` to show round it, and `pointed(at)` to take a single tap in place of `use`.
+ */
+export const areaTask = (prompt, across, use, { pointed, ...more } = {}) => ({
+  ...more,
   prompt,
   across: 0.98 * across,
-  marked: (points) => use(outlineRound(points)),
+  marked: (points, at) => (at && pointed ? pointed(at) : use(outlineRound(points))),
 });
-export const drawingTask = (prompt, use) => ({ prompt, tapped: (id) => id && use(id) });
+
+/** Only the drawings `among` can be tapped. */
+export const drawingTask = (prompt, use, among) => ({ prompt, among, tapped: (id) => among.includes(id) && use(id) });
 
 export const askForArea = (...what) => begin(areaTask(...what));
 export const askForDrawing = (...what) => begin(drawingTask(...what));

@@ -3,24 +3,28 @@
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
 import { named } from "../game/seats.js";
-import { form, primary } from "../parts.js";
+import { form } from "../parts.js";
 import { change, openDialog } from "../state.js";
 import { cardButton, cardNamed, heldBy } from "./cards.js";
+import { focus, lift } from "./focus.js";
+import { openTap } from "./offers.js";
+import { openWild } from "./wild.js";
 
-const choose = (game, seat, card) => game.tap({ kind: "choose_card", seat, card });
-
-/** Real cards: any card of the deck may be the one. */
+/** Real cards: any card of the deck may be the one. It lies face up already, so choosing it announces it. */
 export function openDeck() {
   const search = { text: "" };
   openDialog("Which card?", () => {
     const game = liveGame();
     const { table } = game;
-    const kinds = table.fight ? ["defence"] : ["object", "modifier", "attack"];
+    const choice = (card) => openTap(game, "choose_card", { card: card.name });
     const found = table.cards.filter(
-      (card) => kinds.includes(card.kind) && card.name.toLowerCase().includes(search.text.trim().toLowerCase()),
+      (card) => choice(card) && card.name.toLowerCase().includes(search.text.trim().toLowerCase()),
     );
     found.sort((a, b) => a.name.localeCompare(b.name));
-    const play = (card) => choose(game, table.to_move, card.name);
+    const play = (card) =>
+      card.wild
+        ? openWild(table, card, null, (wild) => liveGame().tap({ ...choice(card), wild }))
+        : game.tap(choice(card));
     const oninput = (event) => change(search, { text: event.target.value });
     return [
       form(
@@ -41,36 +45,26 @@ export function openDeck() {
   });
 }
 
+export const mayLift = (game, card) => openTap(game, "choose_card", { card }) ?? openTap(game, "discard", { card });
+
+/** A tap only lifts a card, on this screen. Nobody else hears of it until it is played. */
 export function hand(game, seat) {
   const { table } = game;
   const cards = game.hands[seat]?.hands[seat];
   if (!cards) return null;
   const mine = seat === table.to_move;
-  const discarding = mine && game.offered("discard").length > 0;
-  const offered = new Set(mine ? game.legal.flatMap((move) => [move.card, ...(move.instants ?? [])]) : []);
-  const held = heldBy(game, seat).map((card) => card.name);
+  const held = heldBy(game, seat).map(({ card }) => card.name);
   const copies = (names, card) => names.filter((name) => name === card).length;
-  const isHeld = (card, place) => copies(cards.slice(0, place), card) < copies(held, card);
-  const early = (card) => () => {
-    const ending = `This ends ${game.players[table.to_move].name}’s turn.`;
-    openDialog(`Play the ${card} now?`, () => [
-      h("p", ending),
-      primary("Play it", () => choose(liveGame(), seat, card)),
-    ]);
+  const card = (name, place) => {
+    const lifted = mine && focus.lifted?.place === place && focus.lifted.name === name;
+    const up = (wild) => lift({ name, place, wild });
+    const facts = cardNamed(table, name);
+    const raise = () => (facts.wild && !openTap(game, "discard") ? openWild(table, facts, null, up) : up(null));
+    const isHeld = copies(cards.slice(0, place), name) < copies(held, name);
+    const action = lifted ? () => lift(null) : mine && !isHeld && mayLift(game, name) ? raise : null;
+    return cardButton(table, name, action, lifted || isHeld);
   };
-  const action = (card) => {
-    if (!mine)
-      return table.turn.played && !table.fight && !table.outcome && cardNamed(table, card).kind === "object"
-        ? early(card)
-        : null;
-    if (!offered.has(card)) return null;
-    return discarding ? () => game.tap({ kind: "discard", seat, card }) : () => choose(game, seat, card);
-  };
-  return h(
-    ".hand",
-    { role: "group", "aria-label": `${game.players[seat].name}’s hand` },
-    cards.map((card, place) => cardButton(table, card, action(card), isHeld(card, place))),
-  );
+  return h(".hand", { role: "group", "aria-label": `${game.players[seat].name}’s hand` }, cards.map(card));
 }
 
 export function otherHands(game) {

@@ -13,7 +13,7 @@ export const newPointer = () => ({ cursor: null, stroke: null, tape: null, ancho
 
 /**
  * Handlers for a board's <svg>. `job` has the `path` to measure at and the board's `size`, and may have
- * `tapped(id)`, or `marked(points)` with the `across` of the circle that a single tap stands for.
+ * `tapped(id)`, or `marked(points, at)` with the `across` of the circle that a single tap `at` stands for.
  */
 export function pointing(pointer, job) {
   const scale = (event) => event.currentTarget.getScreenCTM().inverse();
@@ -51,8 +51,8 @@ export function pointing(pointer, job) {
       change(pointer, { stroke: null, cursor: null });
       const [from] = stroke.points;
       // A finger's stroke has width, so even a straight one encloses something.
-      if (job.marked)
-        job.marked(stroke.dragged ? stroke.points.flatMap((point) => circle(point, 0.2)) : circle(from, job.across));
+      if (job.marked && stroke.dragged) job.marked(stroke.points.flatMap((point) => circle(point, 0.2)));
+      else if (job.marked) job.marked(circle(from, job.across), from);
       else if (stroke.dragged) measure(from, place(event), scale(event).a * (event.pointerType === "mouse" ? 1 : 3));
       else job.tapped?.(stroke.id);
     },
@@ -62,7 +62,8 @@ export function pointing(pointer, job) {
     onkeydown(event) {
       const id = event.target.dataset.id;
       const at = pointer.cursor ?? job.start ?? job.size.map((side) => side / 2);
-      const chooses = event.key === "Enter" || (id && event.key === " ");
+      if (id && event.key === " ") return pressSpace(event);
+      const chooses = event.key === "Enter";
       if (!chooses && !(event.key in ARROWS)) return;
       event.preventDefault();
       job.touched?.();
@@ -70,12 +71,19 @@ export function pointing(pointer, job) {
         const cursor = onBoard(at.map((each, axis) => each + ARROWS[event.key][axis] * (event.shiftKey ? 0.1 : 1)));
         event.currentTarget.focus();
         change(pointer, { cursor, tape: pointer.anchor ? { from_cm: pointer.anchor, to_cm: cursor } : pointer.tape });
-      } else if (job.marked) job.marked(circle(at, job.across));
+      } else if (job.marked) job.marked(circle(at, job.across), at);
       else if (id) job.tapped(id);
       else if (pointer.anchor) measure(pointer.anchor, at, 0.1).then(() => change(pointer, { anchor: null }));
       else change(pointer, { anchor: at, cursor: at, tape: null });
     },
   };
+}
+
+/** Space ends the turn even while a drawing has the focus, as one has after a click. */
+function pressSpace(event) {
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) document.querySelector('[aria-keyshortcuts~="Space"]:not(:disabled)')?.click();
 }
 
 /** `unit` is the height of ordinary text, in the board's centimetres. */
@@ -84,6 +92,7 @@ export function pointerMarks({ cursor, stroke, tape }, job, unit) {
     "g.pointer",
     job.marked && stroke?.dragged && h("path.lasso", { d: `${pathOf(stroke.points)}z` }),
     job.marked && cursor && !stroke?.dragged && h("circle.lasso", { cx: cursor[0], cy: cursor[1], r: job.across / 2 }),
+    job.rangeCm > 0 && cursor && h("circle.range", { cx: cursor[0], cy: cursor[1], r: job.across / 2 + job.rangeCm }),
     cursor &&
       h("path.cross", {
         d: `M${cursor[0] - unit / 2} ${cursor[1]}h${unit}M${cursor[0]} ${cursor[1] - unit / 2}v${unit}`,

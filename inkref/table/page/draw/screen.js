@@ -2,17 +2,23 @@
 
 import { h } from "../dom.js";
 import { named } from "../game/seats.js";
-import { button, cm, iconButton, primary } from "../parts.js";
-import { openAttack, verdicts } from "./attacks.js";
-import { board, ownedName } from "./board.js";
+import { button, iconButton, plural } from "../parts.js";
+import { attackButton, verdicts } from "./attacks.js";
+import { board, nameOf, ownedName } from "./board.js";
+import { chosenCard, nameWild, sizeOf, standingTask } from "./chosen.js";
 import { openCorrection } from "./corrections.js";
 import { disputePanel } from "./dispute.js";
-import { focus, keepUp, letGo, pick } from "./focus.js";
+import { askForArea, focus, keepUp, letGo, pick } from "./focus.js";
 import { openDeck } from "./hand.js";
+import { mayCorrect, openTap } from "./offers.js";
+import { replayOnBoard } from "./replay.js";
+import { legend, roomFor } from "./room.js";
 import { seatingPanel } from "./seating.js";
-import { moveButton, standingTask, turnPanel, waitingCard } from "./turn.js";
+import { turnPanel } from "./turn.js";
+import { shapeOf } from "./shapes.js";
 
 export { menu } from "./corrections.js";
+export { advice } from "./turn.js";
 
 export function standing({ table }, seat) {
   if (!table.begun) return "";
@@ -21,16 +27,32 @@ export function standing({ table }, seat) {
 }
 
 export function moreAnswers(game, question) {
+  const chosen = chosenCard(game);
+  if (question.topic === "wild" && chosen && openTap(game, "choose_card", { card: chosen.card.name }))
+    return button("Name it…", () => nameWild(game, chosen));
   if (question.topic !== "card") return null;
-  if (!game.table.real_cards) return h("p.small", "Tap the card in the hand.");
+  if (!game.table.real_cards) return h("p.small", "Play the card from the hand.");
   const guessed = question.choices.some(({ id }) => id.startsWith("card:"));
   return [button(guessed ? "Another card…" : "Name the card…", openDeck), h("p.small", "Or show it to the camera.")];
 }
 
-function chosenPanel(game, drawing) {
+function moveButton(game, drawing) {
+  const [seat, target, { box }] = [drawing.owner, drawing.id, shapeOf(drawing.outline)];
+  const start = () =>
+    askForArea(
+      `Tap where the ${nameOf(drawing)} is now, or draw round it`,
+      Math.max(box[2] - box[0], box[3] - box[1]),
+      (outline) => game.tap({ kind: "move_object", seat, target, outline }),
+      { pointed: (at) => game.tap({ kind: "move_to", seat, target, to_cm: at }) },
+    );
+  return game.offered("move_object").some((each) => each.target === target) && button("Move", start);
+}
+
+function drawingPanel(game, drawing) {
   const facts = [
-    !drawing.territory && `Power ${drawing.power}, reach ${cm(drawing.range_cm)}.`,
-    drawing.modifiers.length > 0 && ` With ${drawing.modifiers.map((name) => name ?? "a modifier").join(", ")}.`,
+    !drawing.territory && `Power ${drawing.power}, range ${drawing.range}.`,
+    game.table.options.hit_points && drawing.hit_points > 0 && `${plural(drawing.hit_points, "hit point")}.`,
+    drawing.modifiers.length > 0 && `Modifiers: ${drawing.modifiers.map((name) => name ?? "not known").join(", ")}`,
   ];
   return h(
     "section.panel.chosen",
@@ -39,32 +61,25 @@ function chosenPanel(game, drawing) {
       h("h4", named({ ...game.players[drawing.owner], name: ownedName(game, drawing) })),
       iconButton("close", "Let go", letGo, { "aria-keyshortcuts": "Escape" }),
     ),
-    h("p.soft", facts),
+    h("p.soft", facts.filter(Boolean).join(" ")),
+    drawing.lines.map((line) => h("p", line)),
     h(
       "p",
-      drawing.territory
-        ? "Tap an object to see if it reaches here."
-        : "Tap another drawing to see if this one reaches it.",
+      `Tap ${drawing.territory ? "an object to see if this is in its range" : "another drawing to see if it is in range"}.`,
     ),
-    h(".row", game.isTable && button("Correct", () => openCorrection(game, drawing)), moveButton(game, drawing)),
+    h(
+      ".row",
+      attackButton(game, drawing),
+      moveButton(game, drawing),
+      mayCorrect(game) && button("Correct", () => openCorrection(game, drawing)),
+    ),
   );
 }
 
 function pickedPanel(game, drawings) {
   const [attacker, target] = focus.picked.map((id) => drawings.find((each) => each.id === id));
   if (!attacker) return null;
-  if (!focus.dispute) return chosenPanel(game, attacker);
-  const { prospect } = focus.dispute;
-  const mayAttack = game.mayMove && prospect && attacker.owner === game.table.to_move && !game.table.fight;
-  const attack =
-    mayAttack &&
-    h(
-      ".row",
-      (prospect.wins ? primary : button)(game.isTable ? "Attack, or overrule…" : "Attack…", () =>
-        openAttack(game, attacker, target, prospect),
-      ),
-    );
-  return disputePanel(game, attacker, target, focus.dispute, letGo, attack);
+  return focus.dispute ? disputePanel(game, attacker, target, focus.dispute, letGo) : drawingPanel(game, attacker);
 }
 
 export function parts(game) {
@@ -74,7 +89,7 @@ export function parts(game) {
   const drawings = table.begun
     ? [...table.drawings].sort((a, b) => b.territory - a.territory)
     : table.seats.map((seat, owner) => ({ id: `territory-${owner}`, owner, outline: seat.territory, territory: true }));
-  const task = focus.task ?? (table.begun && standingTask(game));
+  const task = focus.task ?? standingTask(game);
   const job = {
     path: game.path,
     size: table.board_cm,
@@ -82,12 +97,15 @@ export function parts(game) {
     tapped: (id) => table.begun && pick(game, id),
     ...task,
   };
+  const chosen = chosenCard(game);
+  const room = roomFor(game, chosen);
   const marks = {
     picked: focus.picked,
     shot: focus.dispute?.shot,
-    asked: [...view.questions.flatMap((each) => each.about), ...(table.missing ?? [])],
+    asked: [...view.questions.flatMap((each) => each.about), ...(table.missing ?? []), ...(task?.among ?? [])],
     verdicts: verdicts(game),
-    roomCm: table.begun && (waitingCard(game)?.size_cm || null),
+    roomCm: (chosen && sizeOf(chosen)) || null,
+    room,
   };
   const tip = table.begun ? "Tap two drawings to settle a dispute. Drag to measure." : "Drag to measure.";
   const invitation =
@@ -99,9 +117,13 @@ export function parts(game) {
         task.prompt,
         !task.standing && button("Cancel", letGo, { "aria-keyshortcuts": "Escape" }),
       )
-    : h(".tip", tip);
+    : !room && h(".tip", tip);
   return {
-    stage: [board(game, drawings, marks, focus.pointer, job), prompt],
+    stage: [
+      board(game, drawings, marks, focus.pointer, job, replayOnBoard(game)),
+      room && legend(game, room),
+      !game.display && prompt,
+    ],
     first: table.begun && (pickedPanel(game, drawings) ?? invitation),
     panel: table.begun ? turnPanel(game) : seatingPanel(game),
   };

@@ -52,6 +52,7 @@ function drawnSeats(game) {
       nameBox(`Name for the ${pen} pen`, name, rename),
       h("small", `${pen.replaceAll("_", " ")} pen`),
       iconButton("play", `${name} goes first`, goFirst, { "aria-pressed": seat === firstSeat % seats.length }),
+      iconButton("close", `Leave out the ${pen} circle`, () => game.tap({ kind: "unseat", place: seat })),
     );
   });
 }
@@ -64,10 +65,12 @@ function directions({ ring, board_cm: [width] }) {
 }
 
 export function seatingPanel(game) {
-  const { seats, ring } = game.table;
+  const { seats, ring, bots } = game.table;
   const hints = game.view.watched !== false && game.view.hints.map((hint) => h("p", hint));
   if (!game.isTable) return h("section.panel", h("h2", "Territories"), hints);
-  const wanted = ring?.centres_cm.length ?? 2;
+  const wanted = (ring?.centres_cm.length ?? 2) - bots;
+  const joining =
+    bots > 0 && h("p.soft", `${bots > 1 ? `${bots} bots play` : "A bot plays"} too, on the screen’s board.`);
   const begin = (data) => {
     typed.forEach(({ timer }) => clearTimeout(timer));
     const order = seats.map((_, place) => (place + firstSeat) % seats.length);
@@ -81,6 +84,7 @@ export function seatingPanel(game) {
         "ol.seating",
         names.map((name, seat) => h("li", nameBox(`Player ${seat + 1}`, name))),
       ),
+      joining,
       submit("Begin"),
     );
   };
@@ -94,7 +98,8 @@ export function seatingPanel(game) {
       form(
         begin,
         h("ol.seating", drawnSeats(game)),
-        seats.length > 1 ? submit("Begin") : button("Begin", null, { disabled: true }),
+        joining,
+        seats.length + bots > 1 ? submit("Begin") : button("Begin", null, { disabled: true }),
       ),
     directions(game.table),
     !seats.length &&

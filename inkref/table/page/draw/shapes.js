@@ -53,6 +53,13 @@ export function shapeOf(outline) {
   return known.get(outline);
 }
 
+/** A path to fill, for an outline that may be empty. */
+export const areaOf = (outline) =>
+  lines(outline.shape)
+    .filter((ring) => ring.length > 2)
+    .map((ring) => `${pathOf(ring)}z`)
+    .join("");
+
 export const circle = ([x, y], across) =>
   Array.from({ length: 32 }, (_, nth) => [
     x + (across / 2) * Math.cos((nth * Math.PI) / 16),

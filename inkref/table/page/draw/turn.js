@@ -1,117 +1,117 @@
-// Whose turn it is, and what they may do. What is offered is the referee's list of legal moves.
+// Whose turn it is, and what to do now.
 
 import { h } from "../dom.js";
+import { liveGame } from "../game/live.js";
 import { tinted, token } from "../game/seats.js";
-import { button, cm, primary } from "../parts.js";
+import { button, primary } from "../parts.js";
+import { openDialog } from "../state.js";
 import { targets } from "./attacks.js";
-import { drawingWith, nameOf } from "./board.js";
-import { doodle, heldBy, sizeHint } from "./cards.js";
-import { areaTask, askForArea, askForDrawing, drawingTask } from "./focus.js";
+import { drawingWith, isOnScreen, ownedName } from "./board.js";
+import { heldBy } from "./cards.js";
+import { chosenCard, chosenPanel, titleFor } from "./chosen.js";
 import { hand, openDeck, otherHands } from "./hand.js";
+import { actions, openTap } from "./offers.js";
+import { showReplay } from "./replay.js";
 
-/** The card that has been played and is waiting for its ink. */
-export function waitingCard(game) {
+const STEPS = ["Pick a card", "Draw it", "Attack"];
+
+function howToPlay(game) {
+  const { table, view } = game;
+  const how = !table.real_cards
+    ? "Pick a card to play"
+    : view.watched
+      ? `Take a card, then lay one face up ${table.spot_cm ? "in the card spot" : "on the board"}`
+      : "Take a card, then choose the one to play";
+  return `${how}${table.options.movement ? ", or move an object" : ""}.`;
+}
+
+function howToAttack(game) {
+  const { table, view } = game;
+  const goOn = table.real_cards && view.watched ? "the next player may go on" : "end the turn";
+  if (table.turn.round === 1) return `There are no attacks in the first round, so ${goOn}.`;
+  if (!table.prospects.length) return `Nothing is in range, so ${goOn}.`;
+  const beatable = table.prospects.filter(({ wins }) => wins).map(({ target }) => drawingWith(game, target));
+  if (!beatable.length && table.prospects.some(({ wins }) => wins === null))
+    return `Settle the close one with a ruler, or ${goOn}.`;
+  if (!beatable.length) return `Nothing in range can be beaten, so ${goOn}.`;
+  const declared = view.watched === false || table.options.instants || table.options.hit_points;
+  const byErasing = !declared && !beatable.every((each) => isOnScreen(game, each));
+  return `${byErasing ? "Wipe a target off the board to attack it" : "Choose a target to attack"}, or ${goOn}.`;
+}
+
+/** One line that tells the player to move what to do. It gives away nothing of their hand that this screen lacks. */
+export function advice(game) {
   const { table } = game;
-  if (table.outcome || table.fight) return null;
-  return (
-    heldBy(game, table.turn.seat).find(
-      (card) => card.kind === "modifier" || (card.kind === "object" && !table.turn.played),
-    ) ?? null
-  );
-}
-
-function byHand(game, card, area, drawing) {
-  const seat = game.table.turn.seat;
-  if (card.kind === "modifier") {
-    return drawing(`Tap the object that gets the ${card.name}.`, (target) =>
-      game.tap({ kind: "play_modifier", seat, card: card.name, target }),
-    );
-  }
-  const place = (outline) => game.tap({ kind: "play_object", seat, card: card.name, outline });
-  return area(`Tap where the ${card.name} is, or draw round it.`, card.size_cm, place);
-}
-
-/** With no camera, the board is ready for the card at once. */
-export function standingTask(game) {
-  const card = game.mayMove && !game.view.watched && waitingCard(game);
-  return card ? { ...byHand(game, card, areaTask, drawingTask), standing: true } : null;
-}
-
-function howToPlay({ table, view }) {
-  if (!table.real_cards) return "Play a card";
-  if (!view.watched) return "Take a card, then play one";
-  return `Take a card, then lay one face up ${table.spot_cm ? "in the card spot" : "on the board"}`;
-}
-
-function advice(game) {
-  const { table } = game;
+  if (!table.begun) return "Each player draws a circle with their name in it.";
+  if (table.outcome || table.seats[table.to_move].bot) return null;
   if (table.fight) {
-    const target = drawingWith(game, table.fight.target);
-    return `The ${nameOf(target)} (${target.power}) is attacked with ${table.fight.power}. Choose any defence cards, then answer.`;
+    const target = ownedName(game, drawingWith(game, table.fight.target));
+    return `${target} is attacked with ${table.fight.power}. Play any defence cards, then answer.`;
   }
-  if (!table.real_cards && game.offered("discard").length) return "No card can be played. Discard one.";
-  if (!table.turn.played) return `${howToPlay(game)}${table.options.movement ? ", or move an object" : ""}.`;
-  const extra =
-    table.turn.modifiers < table.options.modifiers_per_turn && game.offered("play_modifier").length
-      ? "Add a modifier if you like. "
-      : "";
-  const goOn = table.real_cards && game.view.watched ? "the next player may go on" : "end the turn";
-  if (table.turn.round === 1) return `${extra}There are no attacks in the first round, so ${goOn}.`;
-  if (!table.prospects.length) return `${extra}Nothing is in reach, so ${goOn}.`;
-  const byErasing = game.view.watched !== false && !table.options.instants && !table.options.hit_points;
-  if (byErasing && table.prospects.every(({ wins }) => wins === false))
-    return `${extra}Nothing in reach can be beaten, so ${goOn}.`;
-  return `${extra}${byErasing ? "Erase a target to attack it" : "Attack"}, or ${goOn}.`;
+  const chosen = chosenCard(game);
+  if (chosen) return chosen.card.wild && !chosen.wild ? "Name the wild card." : `Draw ${titleFor(chosen)}`;
+  if (openTap(game, "discard")) return "No card can be played. Discard one.";
+  if (!table.turn.played && !table.turn.modifiers) return howToPlay(game);
+  if (!table.turn.played && game.offered("play_object").length)
+    return `You may still play an object. ${howToAttack(game)}`;
+  const extra = game.offered("play_modifier").length ? "Add a modifier if you like. " : "";
+  return extra + howToAttack(game);
 }
 
-function playedCard(game, card) {
-  const room =
-    card.kind === "object"
-      ? [`Up to ${cm(card.size_cm)} across: `, h("b", sizeHint(card.size_cm)), "."]
-      : "Add it to one of your objects.";
-  const manual =
-    game.mayMove &&
-    game.view.watched &&
-    button("Place it by hand", () => byHand(game, card, askForArea, askForDrawing));
+function steps({ table }, chosen) {
+  const now = chosen ? 1 : table.turn.played ? 2 : 0;
+  const step = (text, nth) => h("li", { "aria-current": nth === now && "step", class: nth < now && "done" }, text);
+  return h("ol.turn-steps", { "aria-label": "Steps of a turn" }, STEPS.map(step));
+}
+
+/** A turn that is not settled can be ended only by the table, once it has read why. */
+function endTurn(game) {
+  const [end, anyway] = [openTap(game, "end_turn"), actions(game, "end_turn").find((each) => each.objection)];
+  const { played, modifiers } = game.table.turn;
+  if (end) {
+    const ready = played && !game.table.prospects.some(({ wins }) => wins);
+    const label = ["End turn", h("kbd", { "aria-hidden": true }, "Space")];
+    return (ready ? primary : button)(label, () => game.tap(end), { "aria-keyshortcuts": "Space" });
+  }
+  const confirm = () =>
+    openDialog("End the turn anyway?", () => [
+      h("p", anyway.objection),
+      primary("End it anyway", () => liveGame().tap(anyway.tap)),
+    ]);
+  return anyway && button(played || modifiers ? "End turn anyway…" : "Skip this turn…", confirm, { class: "quiet" });
+}
+
+function buttons(game) {
+  const defend = openTap(game, "defend");
   return h(
-    ".played",
-    doodle(card.name),
-    h("div", h("h4", `Draw the ${card.name}`), h("p", room), h("p.soft", card.text), manual),
+    ".row",
+    game.table.real_cards && openTap(game, "choose_card") && button("Choose the card", openDeck),
+    defend ? primary("Answer the attack", () => game.tap(defend), { "aria-keyshortcuts": "Space" }) : endTurn(game),
   );
 }
 
-export function moveButton(game, drawing) {
-  const seat = drawing.owner;
-  const move = (outline) => game.tap({ kind: "move_object", seat, target: drawing.id, outline });
-  const start = () =>
-    askForArea(`Tap where the ${nameOf(drawing)} is now, or draw round it.`, drawing.size_cm ?? 5, move);
-  return game.offered("move_object").some((each) => each.target === drawing.id) && button("Move", start);
-}
-
-function actions(game) {
-  const { fight, real_cards: real, to_move: seat, turn } = game.table;
-  const card = real && button("Choose the card", openDeck);
-  if (fight)
+function readyInstants(game) {
+  const row = ({ card }) => {
+    const back = openTap(game, "put_back", { card: card.name });
     return h(
-      ".row",
-      card,
-      primary("Answer the attack", () => game.tap({ kind: "defend", seat }), { "aria-keyshortcuts": "Space" }),
+      ".row.spread",
+      h("p", `Ready: ${card.name} (+${card.power})`),
+      back && button("Put it back", () => game.tap(back)),
     );
-  const end = (turn.played ? primary : button)(
-    ["End turn", h("kbd", { "aria-hidden": true }, "Space")],
-    () => game.tap({ kind: "end_turn", seat }),
-    { "aria-keyshortcuts": "Space" },
-  );
-  return h(".row", card, end);
+  };
+  return heldBy(game, game.table.to_move)
+    .filter(({ card }) => card.kind === "attack" || card.kind === "defence")
+    .map(row);
 }
 
 export function turnPanel(game) {
   const { table } = game;
   if (table.outcome) return null;
   const player = game.players[table.to_move];
-  const card = waitingCard(game);
-  const instants = heldBy(game, table.to_move).filter((each) => each.kind === "attack" || each.kind === "defence");
+  const chosen = chosenCard(game);
+  const guided = game.live && game.mayMove && !table.seats[table.to_move].bot;
   const title = game.seat === table.to_move ? "Your turn" : `${player.name}${table.fight ? " defends" : "’s turn"}`;
+  const wipe = game.view.watched && table.to_wipe.map((each) => ownedName(game, each)).join(" and ");
   return h(
     "section.panel.turn",
     { style: tinted(player) },
@@ -121,13 +121,16 @@ export function turnPanel(game) {
       h("h2", title),
       h("small", `Round ${table.turn.round}`, table.options.refill && ` of ${table.options.round_limit}`),
     ),
-    card ? playedCard(game, card) : (game.mayMove || game.seat === null) && game.live && h("p.advice", advice(game)),
-    instants.length > 0 && h("p", `Ready: ${instants.map((each) => `${each.name} (+${each.power})`).join(", ")}`),
+    wipe && h("p.wipe", `Wipe ${wipe} off the board.`),
+    guided && !table.fight && steps(game, chosen),
+    h(".stack", chosen ? chosenPanel(game, chosen) : guided && h("p.advice", advice(game))),
+    h(".stack", readyInstants(game)),
     h(".hints", game.view.watched && game.view.hints.map((hint) => h("p.soft", hint))),
     targets(game),
-    game.mayMove && actions(game),
+    buttons(game),
     hand(game, game.seat ?? table.to_move),
     game.handCover,
     otherHands(game),
+    table.last_call?.close && button("Replay the close call", showReplay, { class: "quiet" }),
   );
 }

@@ -26,6 +26,5 @@ export async function send(view, move) {
 
 function overruled(move, { rule, canAllow }) {
   if (move.kind === "begin") return rule === "territory_gap_cm" && !move.any_gap && { ...move, any_gap: true };
-  if (!canAllow || ["choose_card", "answer", "merge", "split"].includes(move.kind)) return null;
-  return { ...move, allow: [...(move.allow ?? []), rule] };
+  return canAllow && { ...move, allow: [...(move.allow ?? []), rule] };
 }

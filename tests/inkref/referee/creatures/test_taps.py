@@ -126,3 +126,27 @@ def test_a_seat_cannot_undo_a_play_that_drew_a_card_and_the_table_shuffles_it_aw
     game.tap("undo")
     assert game.record.state.pile != pile and sorted(game.record.state.pile) == sorted(pile)
     assert folder.read(game.session.folder).course().record.state == game.record.state
+
+
+def test_a_card_correction_can_be_allowed_and_says_what_changed(game):
+    game.battle("KS 8H JD", "9D 10H 7C")
+    named = {"seat": 0, "part": "head", "card": "2H", "battle": 1}
+    with pytest.raises(Refusal):
+        game.tap("name_card", **named)
+    game.tap("name_card", **named, allow=["C11"])
+    assert game.victories == (0, 1) and "Ann's head was 2H, not KS." in game.said
+    assert list(game.session.course.headlines.values())[-1] == "Bo beats Ann, 2-1."
+
+
+def test_a_correction_to_the_last_battle_stays_there_while_the_next_is_in_question(game):
+    game.battle("KS 8H JD", "9D 10H 7C")
+    game.battle("QS/JS 2H 3C", "4S 5H 6C")
+    game.tap("name_card", seat=0, part="head", card="2S", battle=1)
+    assert (game.victories, game.question.about) == ((0, 1), ("0:head",))
+
+
+def test_all_the_victories_are_corrected_at_once(game):
+    with pytest.raises(RequestError, match="Only one"):
+        game.tap("set_victories", victories=[3, 3])
+    game.tap("set_victories", victories=[3, 2])
+    assert game.victories == (3, 2) and "Bo's victories go from 0 to 2." in game.said
