@@ -24,6 +24,8 @@ TV = {"viewport": {"width": 1920, "height": 1080}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 README_PICTURE = Path(__file__).parent.parent / "docs" / "table.jpg"
 PATIENCE_MS = 60_000
+# No name but loopback's resolves, so neither the page nor the browser itself can reach anything else.
+CHROMIUM_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,7 @@ def find_chromium() -> str | None:
 def chromium() -> Iterator[Browser]:
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        # No name but loopback's resolves, so neither the page nor the browser itself can reach anything else.
-        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         try:
             yield browser
         finally:

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from inkref.sessions.folder import sessions_home
-from inkref.table.serving import USUAL_PORT, serve, settings_folder
+from inkref.table.network.listeners import USUAL_PORT
+from inkref.table.serving import serve, settings_folder
 from inkref.table.table import Table
 
 PortOption = Annotated[

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from calibration.model import Calibration
+from inkref.games.setup import GameSetup
 from inkref.lab.bench import Bench
 from inkref.referee.calls import Eye, Referee
 
@@ -17,6 +18,7 @@ class GameSpec:
     name: str  # as it is stored and typed
     title: str
     referee: Referee[Any, Any, Any]
+    setup: GameSetup[Any]
     open_eye: Callable[[Plan, Calibration | None], Eye]
 
     names: Callable[[Record], tuple[str, ...]]

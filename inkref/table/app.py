@@ -10,15 +10,13 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, RootModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp
 
 from cards.draw.doodles import doodles
 from engine.errors import Refusal
 from inkref.errors import USER_ERRORS
 from inkref.referee.course import StaleTap
-from inkref.table.guard import Guard
 from inkref.table.reels import Missing
-from inkref.table.routes import news, past, phones, play, preparing
+from inkref.table.routes import measuring, news, past, phones, play, preparing, sending
 from inkref.table.table import Table
 
 PAGE = Path(__file__).with_name("page")
@@ -33,20 +31,23 @@ class Refused(BaseModel):
     about: tuple[str, ...] = ()
 
 
-def build_app(table: Table) -> ASGIApp:
+def build_app(table: Table) -> FastAPI:
+    """It is served only behind a `Guard`, which says who is asking."""
     # Windows takes these from its registry, where other programs may have made them text/plain or image/svg.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     mimetypes.add_type("image/svg+xml", ".svg")
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
     app.state.table = table
-    for router in (news.router, play.players, play.host, phones.router, preparing.router, past.router):
+    for router in (news.router, play.players, play.host, phones.router, past.router):
+        app.include_router(router)
+    for router in (preparing.router, measuring.router, sending.router):
         app.include_router(router)
     app.get("/api/doodles", response_model=Doodles)(lambda: doodles())
     app.mount("/", StaticFiles(directory=PAGE, html=True))
     for kind in (*USER_ERRORS, OSError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    return Guard(app, table.identify if table.keys else None)
+    return app
 
 
 async def _refuse(request: Request, error: Exception) -> JSONResponse:

@@ -12,7 +12,8 @@ from inkref.table.keys import Visitor
 
 MOST_BODY_BYTES = 256 * 1024  # a tap with a long outline takes 20 kB, and a deck file may be no more than this
 MOST_PHOTO_BYTES = 32 * 2**20
-PHOTO_PATH = "/api/photo"
+MOST_FRAME_BYTES = 4 * 2**20  # a 4K frame takes 2 MB
+LARGER_BODIES = {"photo": MOST_PHOTO_BYTES, "frame": MOST_FRAME_BYTES}  # by the last word of the path
 NO_KEY = "This link does not open this table, or its game is over. Scan the code on the table's screen again."
 
 HEADERS = {
@@ -30,7 +31,7 @@ _KEYED = re.compile(r"/k/([\w-]+)(/.*)?", re.DOTALL)
 
 class Guard:
     def __init__(self, app: ASGIApp, identify: Callable[[str], Visitor | None] | None) -> None:
-        """Without `identify` the table is not shared: it answers only to this machine's own name, with no key."""
+        """Without `identify` it is for this machine's own browser: it answers only to that name, with no key."""
         self._app, self._identify = app, identify
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -60,17 +61,20 @@ class Guard:
         elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         # A link in a chat or a QR scanner may open the page itself, and nothing else.
         opening = headers.get("sec-fetch-dest") == "document" and "/api/" not in scope["path"]
-        if headers.get("origin", f"http://{host}") != f"http://{host}" or (elsewhere and not opening):
+        origin = f"{'https' if scope['scheme'] in ('https', 'wss') else 'http'}://{host}"
+        if headers.get("origin", origin) != origin or (elsewhere and not opening):
             return 403, "Only the table's own page may ask that."
         visitor: Visitor | None = Visitor("table")
         if self._identify:
             keyed = _KEYED.fullmatch(scope["path"])
-            visitor = self._identify(keyed[1]) if keyed else None
-            scope["root_path"] = f"/k/{keyed[1]}" if keyed else ""
-        if visitor is None:
+            if not keyed:
+                return 403, NO_KEY
+            visitor, scope["root_path"] = self._identify(keyed[1]), f"/k/{keyed[1]}"
+        # An old link still gets the page's files, which hold no secret, so that the page can say what to do.
+        if visitor is None and (scope["type"] != "http" or "/api" in scope["path"].removeprefix(scope["root_path"])):
             return 403, NO_KEY
         scope["visitor"] = visitor
-        return _too_large(headers, scope["path"].removeprefix(scope.get("root_path", "")))
+        return _too_large(headers, scope["path"])
 
     def _is_own(self, host: str) -> bool:
         """Another site can point its own name at this machine, but cannot make a browser send a bare address."""
@@ -86,7 +90,8 @@ def _too_large(headers: Headers, path: str) -> tuple[int, str] | None:
     """The server never passes on more than the stated length, so a body can be refused unread."""
     if "transfer-encoding" in headers:
         return 411, "Say how long the request is."
-    most, limit = (MOST_PHOTO_BYTES, "32 MB") if path == PHOTO_PATH else (MOST_BODY_BYTES, "256 kB")
+    most = LARGER_BODIES.get(path.rpartition("/")[2], MOST_BODY_BYTES)
     if int(headers.get("content-length", 0)) > most:
+        limit = f"{most >> 20} MB" if most >> 20 else f"{most >> 10} kB"
         return 413, f"That is over the limit of {limit}. Send a smaller one."
     return None

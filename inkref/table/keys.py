@@ -15,14 +15,14 @@ KEY_BYTES = 18  # 144 bits, and still a QR code that scans from across a table
 
 @dataclass(frozen=True)
 class Visitor:
-    role: Literal["table", "seat", "photos"]
+    role: Literal["table", "seat", "photos", "measure"]  # "photos" can only send pictures
     key: str = ""  # a seat's is looked up afresh for each message, since the game may have changed
 
 
 class Keys:
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
-        self.table, self.photos = self._key("table"), self._key("photos")
+        self.table, self.photos, self.measure = map(self._key, ("table", "photos", "measure"))
 
     @classmethod
     def kept_in(cls, path: Path, renew: bool) -> "Keys":
@@ -33,6 +33,10 @@ class Keys:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, secret, private=True)
         return cls(secret)
+
+    def identify(self, key: str) -> Visitor | None:
+        known = {self.table: Visitor("table"), self.photos: Visitor("photos"), self.measure: Visitor("measure")}
+        return next((visitor for each, visitor in known.items() if same_key(key, each)), None)
 
     def _key(self, opens: str) -> str:
         digest = hmac.digest(self._secret, opens.encode(errors="replace"), "sha256")

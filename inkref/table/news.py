@@ -62,6 +62,7 @@ class LiveView(View):
     bots: list[int]
     watchable: bool
     watched: bool
+    sent_camera: bool  # its pictures come from a phone or a browser
     picture: str | None  # new with each picture of the board, so that pages know to fetch it
     known_names: list[str]  # the last game's players, to seat by hand
     unjoined: list[int]  # seats whose code no phone has scanned

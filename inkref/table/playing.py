@@ -14,6 +14,7 @@ from inkref.referee.calls import Look
 from inkref.sessions.folder import Stored, keep_calibration
 from inkref.sessions.live import LiveGame
 from inkref.sessions.snapshot import Snapshot
+from inkref.table.cameras import SENT_NAMES
 from inkref.table.hosting import Hosting, Player, read_hosting
 from inkref.table.news import LiveView
 from inkref.table.pictures import refound, straightened
@@ -123,6 +124,7 @@ class Playing:
             "trouble": " ".join(filter(None, troubles)) or None,
             "watchable": snapshot.spec.can_be_watched(self.stored.plan),
             "watched": self.watched,
+            "sent_camera": self.camera in SENT_NAMES,
             "picture": self._look_name if self.look else None,
             "known_names": list(self.hosting.players),
             "unjoined": [seat for seat, player in self._players(snapshot).items() if not player.joined],

@@ -1,174 +1,217 @@
-"""Set-up: the camera, the board and the deck, remembered from one evening to the next."""
+"""Set-up is one draft. It is saved at each change and checked at each field, and only confirming it touches a game."""
 
-import json
-import re
-import tempfile
+import secrets
+import threading
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, SerializeAsAny, ValidationError
 
-from calibration.arrays import Picture
-from calibration.errors import CalibrationError
-from calibration.file import load, save
-from calibration.fit import calibrate
+from calibration.file import as_bytes, from_bytes
 from calibration.model import Calibration
-from calibration.pictures import size_px
 from calibration.size import parse_size
-from calibration.surface import find_surface
-from calibration.writing import write_whole
-from cards.draw.deck import Deck, load_deck
-from cards.errors import CardsError
 from inkref.errors import USER_ERRORS, RequestError
+from inkref.games import spec_for
+from inkref.games.setup import Choices, GameSetup, Review, Surroundings, Upload
 from inkref.table.cameras import Cameras
-from inkref.table.choices import Choices
+from inkref.table.draft import Draft, read_draft
+from inkref.table.finding.scale import Scale
+from inkref.table.finding.viewfinder import FinderView, Viewfinder
+from inkref.table.hosting import Hands
+from inkref.table.playing import Playing, calibration_of
 
-VERSION = 1
-REMEMBERED, BOARD, DECK = "setup.json", "board.yaml", "deck.yaml"
-DRAG_CORNERS = "Check that all four edges show, or drag the corners onto the board."
+CONFIRMED, DRAFT = "setup.json", "draft.json"
+SEED_BITS = 128
 
 
-class _Remembered(BaseModel):
-    version: int
+class SetupView(BaseModel):
+    game: str
+    amending: bool
+    choices: SerializeAsAny[Choices]
+    offers: SerializeAsAny[BaseModel] | None
+    hands: Hands
+    takes_camera: bool
+    aim: str
+    has_board: bool
+    board_cm: tuple[float, float] | None
+    faults: dict[str, str]  # by field. With none, it can be confirmed
+    finder: FinderView
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    game: str
+    plan: Any
+    hands: Hands
     camera: str | None
-    choices: Choices
+    calibration: Calibration | None
+    amends: str | None
 
 
 class Setup:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.cameras = Cameras()
-        self.last = _recall(folder / REMEMBERED)
-        self.calibration: Calibration | None = None  # of the chosen camera
-        self.camera_is_set = False  # by --source or on the page, even to none; until then the last one stands
+    def __init__(self, folder: Path, cameras: Cameras) -> None:
+        self.folder, self._cameras = folder, cameras
+        self._lock, self._saving = threading.RLock(), threading.Lock()
+        self._last = read_draft(folder / CONFIRMED) or Draft()
+        self._take_up(read_draft(folder / DRAFT) or self._last)
 
-    def choose_camera(self, text: str | None) -> None:
-        before = self.cameras.chosen
-        self.cameras.choose(text)
-        self.camera_is_set = True
-        if self.cameras.chosen is not before:
-            self.calibration = None
+    @property
+    def game_name(self) -> str:
+        return self._draft.game
 
-    def recall_camera(self) -> None:
-        if self.last and not self.camera_is_set:
-            self.choose_camera(self.last.camera)
+    @property
+    def game(self) -> GameSetup[Any]:
+        return spec_for(self._draft.game).setup
 
-    def try_last_camera(self) -> str | None:
-        """Returns why it cannot be opened, for a game that goes on by hand all the same."""
-        try:
-            self.recall_camera()
-        except USER_ERRORS as error:
-            return str(error)
-        return None
+    @property
+    def choices(self) -> Choices:
+        return self._choices_for(self._draft.game)
 
-    def recall_board(self) -> None:
-        """The referee checks a remembered board against the first picture, and finds it afresh if it has moved."""
-        if self.cameras.chosen and self.calibration is None and (self.folder / BOARD).exists():
-            self.calibration = load(self.folder / BOARD)
+    def for_new_game(self) -> None:
+        with self._lock:
+            if self._draft.amends:
+                self._start_from(self._last)
 
-    def remember(self, choices: Choices) -> None:
-        camera = self.last.camera if self.last and not self.camera_is_set else self.cameras.chosen_as
-        self.last = _Remembered(version=VERSION, camera=camera, choices=choices)
-        with suppress(OSError, CalibrationError):  # a game matters more than the next one's short cut
-            self._keep(REMEMBERED, self.last.model_dump_json(indent=1).encode())
-            if self.calibration:
-                save(self.calibration, self.folder / BOARD)
+    def for_game(self, playing: Playing) -> None:
+        """To change the camera of a game that is being played. It starts from that game's own camera and board."""
+        with self._lock:
+            if self._draft.amends == playing.name:
+                return
+            stored, board, scale = playing.stored, calibration_of(playing.stored), Scale()
+            if playing.board_cm:
+                framed = board is None or board.bounds == "frame"
+                size, mirror = "{:g} x {:g} cm".format(*playing.board_cm), board is not None and board.mirrored
+                scale = Scale(way="frame" if framed else "box", size=size, size_is="inner", mirror=mirror)
+            choices = stored.spec.setup.of_game(playing.live.snapshot.record)
+            draft = Draft(
+                game=stored.game,
+                choices={stored.game: choices.model_dump(mode="json")},
+                camera=playing.camera,
+                scale=scale,
+                calibration=as_bytes(board).decode() if board else None,
+                amends=playing.name,
+            )
+            self._start_from(draft)
 
-    def picture(self) -> Picture:
-        if self.cameras.chosen is None:
-            raise RequestError("Choose a camera first.")
-        return self.cameras.chosen.picture()
+    def change(
+        self, game: str | None = None, choices: Mapping[str, JsonValue] | None = None, hands: Hands | None = None
+    ) -> None:
+        with self._lock:
+            game = game or self._draft.game
+            before = self._choices_for(game)
+            after = before.model_validate(before.model_dump() | dict(choices or {}))
+            self._put(game, after, hands=hands or self._draft.hands)
 
-    def find_board(self, size: str, corners: list[tuple[float, float]] | None, mirror: bool) -> dict[str, Any]:
-        """Corners are shares of the picture. With no size yet, they are still looked for."""
-        picture, self.calibration = self.picture(), None
-        sides_px = np.array(size_px(picture))
-        rough_px = None if corners is None else np.array(corners) * sides_px
-        board = parse_size(size) if size.strip() else None
-        if board is None:
-            with suppress(CalibrationError):  # markers need no size, so they are tried next
-                return {"corners": (find_surface(picture, rough_px).corners_px / sides_px).tolist()}
-            if rough_px is not None:
-                return {"corners": corners}
-        try:
-            found = calibrate(picture, board, corners_px=rough_px, mirror=mirror)
-        except CalibrationError as error:
-            return {"corners": corners, "problem": _for_the_page(str(error))}
-        self.calibration = found
-        return {
-            "corners": (found.corners_px / sides_px).tolist(),
-            "board_cm": found.size.sides_cm.tolist(),
-            "warnings": [_for_the_page(warning) for warning in found.warnings],
-        }
+    def use_file(self, kind: str, upload: Upload, game: str | None = None) -> None:
+        """A file that cannot be read changes nothing."""
+        with self._lock:
+            game = game or self._draft.game
+            choices = spec_for(game).setup.with_file(self._choices_for(game), kind, upload)
+            self._put(game, choices, files=self._draft.files | {kind: upload})
 
-    def board(self) -> Calibration:
-        if self.calibration is None:
-            raise RequestError("Find the board first.")
-        return self.calibration
+    def printout(self, paper: str) -> bytes:
+        return self.game.printout(self.choices, Surroundings(files=self._draft.files), paper)
 
-    def advice(self) -> list[dict[str, Any]]:
-        # The ink finder is slow to import, and the page opens without it.
-        from inkref.doctor import examine
-        from vision.ink import find_ink
+    def view(self, shared: bool) -> SetupView:
+        return self._reviewed(shared, seed=0)[0]
 
-        picture, board = self.picture(), self.board()
-        return [vars(each) for each in examine(picture, find_ink(picture, board.outline_px, board.covered_px), board)]
+    def confirm(self, shared: bool, use: Callable[[Confirmed], None]) -> None:
+        """Raises the first fault, if there is one. If `use` raises, the draft stays as it is."""
+        finder = self.finder
+        if watched := self.game.takes_camera(self.choices) and bool(finder.text):
+            with suppress(*USER_ERRORS):  # the review says what is wrong
+                finder.look() if self.game.has_board and finder.calibration is None else finder.camera().picture()
+        with self._lock:
+            if finder is not self.finder:
+                raise RequestError("That set-up has already been confirmed.")
+            view, review = self._reviewed(shared, secrets.randbits(SEED_BITS))
+            if view.faults:
+                raise RequestError(next(iter(view.faults.values())))
+            draft, camera = self._whole(), finder.text if watched else None
+            calibration = finder.calibration if watched and view.has_board else None
+            use(Confirmed(draft.game, review.plan, view.hands, camera, calibration, draft.amends))
+            if camera and (sent := self._cameras.sent(camera)) and (frame := finder.camera().frame) and frame.still:
+                sent.send(frame.picture, still=True)  # the photo that it was set up on is the game's first
+            if not draft.amends:
+                self._last = draft
+                draft.save(self.folder / CONFIRMED)
+            self._start_from(self._last)
 
-    def card_advice(self) -> list[dict[str, Any]]:
-        from inkref.doctor import diagnose_cards
-
-        return [vars(each) for each in diagnose_cards(self.picture())]
-
-    def deck(self) -> Deck:
-        return load_deck(self.folder / DECK if (self.folder / DECK).exists() else None)
-
-    def use_deck(self, content: bytes | None) -> None:
-        """None goes back to the standard deck."""
-        if content is None:
-            (self.folder / DECK).unlink(missing_ok=True)
-            return
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch) / DECK
-            path.write_bytes(content)
-            try:
-                load_deck(path)
-            except CardsError as error:
-                raise CardsError(str(error).replace(str(path), "That deck")) from None
-        self._keep(DECK, content)
-
-    def deck_summary(self) -> dict[str, Any]:
-        own = (self.folder / DECK).exists()
-        try:
-            deck = self.deck()
-        except USER_ERRORS as error:
-            return {"name": str(error), "cards": 0, "own": own}
-        return {"name": deck.name, "cards": sum(card.copies for card in deck.cards), "own": own}
-
-    def _keep(self, name: str, content: bytes) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        write_whole(self.folder / name, content, private=True)  # a set-up may hold a stream's password
-
-
-def _for_the_page(message: str) -> str:
-    """Advice that names a command's option gives way to what can be done here."""
-    sentences = re.split(r"(?<=\.) ", message)
-    kept = [each for each in sentences if "--" not in each]
-    return message if kept == sentences else " ".join([*kept, DRAG_CORNERS])
-
-
-def _recall(path: Path) -> _Remembered | None:
-    """A damaged file costs only its short cut. A newer one is not written over."""
-    try:
-        fields = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return None
-    if isinstance(fields, dict) and isinstance(version := fields.get("version"), int) and version > VERSION:
-        raise RequestError(
-            f"{path} is version {version}, and this inkref reads {VERSION}. Update inkref, or delete it."
+    def _reviewed(self, shared: bool, seed: int) -> tuple[SetupView, Review]:
+        draft, game, choices, finder = self._draft, self.game, self.choices, self.finder
+        takes_camera = game.takes_camera(choices)
+        seen = finder.view(switch_on=takes_camera)
+        watched, board_cm, found = takes_camera and bool(finder.text), None, Review()
+        if watched and seen.camera_fault:
+            found.faults["camera"] = seen.camera_fault
+        if game.has_board and (watched or not draft.amends):
+            with found.checking("board"):
+                board_cm = _board_cm(seen, watched)
+        # A game that is being played has its board, which is not laid out again.
+        review = game.review(choices, Surroundings(None if draft.amends else board_cm, watched, draft.files, seed))
+        view = SetupView(
+            game=draft.game,
+            amending=draft.amends is not None,
+            choices=choices,
+            offers=review.offers,
+            hands="pass" if draft.hands == "phones" and not shared else draft.hands or ("phones" if shared else "open"),
+            takes_camera=takes_camera,
+            aim=game.aim,
+            has_board=game.has_board,
+            board_cm=board_cm,
+            faults=found.faults | review.faults,
+            finder=seen,
         )
-    try:
-        return _Remembered.model_validate(fields)
-    except ValidationError:
-        return None
+        return view, review
+
+    def _take_up(self, draft: Draft) -> None:
+        earlier = None
+        with suppress(*USER_ERRORS):  # the board is then found afresh
+            earlier = from_bytes(draft.calibration.encode(), DRAFT) if draft.calibration else None
+        self._draft, self.finder = draft, Viewfinder(self._cameras, draft.camera, draft.scale, earlier, self._save)
+
+    def _start_from(self, draft: Draft) -> None:
+        old = self.finder
+        self._take_up(draft)
+        old.close()
+        self._save()
+
+    def _choices_for(self, game: str) -> Choices:
+        own: type[Choices] = spec_for(game).setup.choices_type
+        try:
+            return own.model_validate(self._draft.choices.get(game, {}))
+        except ValidationError:  # a damaged file
+            return own()
+
+    def _put(self, game: str, choices: Choices, **more: Any) -> None:
+        if self._draft.amends and game != self._draft.game:
+            raise RequestError("A game that has begun cannot become another.")
+        by_game = self._draft.choices | {game: choices.model_dump(mode="json")}
+        self._draft = self._draft.model_copy(update={"game": game, "choices": by_game, **more})
+        self._save()
+
+    def _whole(self) -> Draft:
+        finder = self.finder
+        calibration = finder.earlier and as_bytes(finder.earlier).decode()
+        return self._draft.model_copy(update={"camera": finder.text, "scale": finder.scale, "calibration": calibration})
+
+    def _save(self) -> None:
+        with self._saving:
+            self._whole().save(self.folder / DRAFT)
+
+
+def _board_cm(seen: FinderView, watched: bool) -> tuple[float, float]:
+    if not watched:
+        if not seen.scale.size.strip():
+            raise RequestError("Type the board's size.")
+        size = parse_size(seen.scale.size)
+        return size.width_cm, size.height_cm
+    if seen.found.measured is None:
+        fault = next(iter(seen.scale_faults.values()), seen.found.problem)
+        raise RequestError(fault or "Find the board first, or play without a camera.")
+    if seen.found.measured.may_be_outer:
+        raise RequestError("Say whether that size is inside the frame or includes it.")
+    return seen.found.measured.board_cm

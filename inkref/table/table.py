@@ -12,15 +12,14 @@ from inkref.errors import USER_ERRORS, RequestError
 from inkref.referee.course import StaleTap
 from inkref.sessions.folder import create, mark_played, read, unused_folder
 from inkref.sessions.live import LiveGame
-from inkref.table.cameras import PHOTOS, Borrowed
-from inkref.table.choices import Choices, plan_for
+from inkref.table.cameras import PHOTOS, Cameras
+from inkref.table.gauge import Gauges
 from inkref.table.hosting import Hands, Hosting, Player
-from inkref.table.keys import Keys, Visitor, same_key
+from inkref.table.keys import Keys, Visitor
 from inkref.table.news import News
 from inkref.table.playing import Playing, calibration_of, hosting_of
 from inkref.table.reels import Missing, Shelf
 from inkref.table.setup import Setup
-from vision.sources.frames import Source
 
 SEED_BITS = 128
 NOT_BEGUN = "Waiting for your game to begin…"
@@ -29,7 +28,8 @@ NO_SEAT = "This phone has no seat in the game that is on now. Scan your code on 
 
 class Table:
     def __init__(self, sessions: Path, settings: Path, video: bool = False) -> None:
-        self.shelf, self.setup = Shelf(sessions), Setup(settings)
+        self.shelf, self.cameras = Shelf(sessions), Cameras()
+        self.setup, self.gauges = Setup(settings, self.cameras), Gauges(self.cameras)
         self.keys: Keys | None = None  # when it is shared
         self.address = ""  # at which phones reach it
         self.playing: Playing | None = None
@@ -49,20 +49,9 @@ class Table:
         for listener in tuple(self.listeners):
             listener()
 
-    def start(self, choices: Choices) -> None:
-        setup = self.setup
-        if choices.game == "draw" and setup.cameras.chosen and setup.calibration is None:
-            raise RequestError("Find the board first, or play without a camera.")
-        calibration = setup.calibration if choices.game == "draw" else None
-        plan = plan_for(choices, setup.deck(), calibration)
-        self.begin(choices.game, plan, calibration=calibration, camera=setup.cameras.chosen_as, hands=choices.hands)
-        setup.cameras.choose(setup.cameras.chosen_as)  # any that were only previewed go off
-        setup.remember(choices)
-
     def begin(self, game: str, plan: Any, *, calibration: Calibration | None, camera: str | None, hands: Hands) -> None:
-        """A game that has just been set up, so the camera's last photo is of its board."""
         with self._changing:
-            self._play(self._new(game, plan, calibration, Hosting(hands=hands, camera=camera)), with_last_photo=True)
+            self._play(self._new(game, plan, calibration, Hosting(hands=hands, camera=camera)))
 
     def resume(self, folder: Path, camera: str | None = None) -> None:
         """With the game's own camera, unless another is given."""
@@ -75,7 +64,7 @@ class Table:
                 playing.host(camera=camera, camera_unknown=False)
             if playing.camera:
                 playing.show_last_frame()
-            self._play(playing, with_last_photo=False)
+            self._play(playing)
 
     def rematch(self, name: str) -> None:
         """Of the game on the table, which the page knew by `name`."""
@@ -100,10 +89,7 @@ class Table:
                 hosting = hosting_of(stored).model_copy(update={"players": players})
             plan = stored.spec.rematch(stored.plan, record)
             plan = plan if plan.seed is None else replace(plan, seed=secrets.randbits(SEED_BITS))
-            self._play(self._new(stored.game, plan, calibration, hosting), with_last_photo=False)
-
-    def watch_again(self) -> None:
-        self.watch_with(self.setup.cameras.chosen_as, self.setup.calibration)
+            self._play(self._new(stored.game, plan, calibration, hosting))
 
     def watch_with(self, camera: str | None, calibration: Calibration | None) -> None:
         """Gives the game another camera, or none. A refusal changes nothing."""
@@ -112,7 +98,7 @@ class Table:
             calibration = calibration if playing.board_cm else None
             if calibration:
                 playing.check_board(calibration)
-            self._watch(playing, camera, calibration, with_last_photo=True)
+            self._watch(playing, camera, calibration)
             playing.host(camera=camera, camera_unknown=False)
 
     def leave(self) -> None:
@@ -130,16 +116,14 @@ class Table:
     def close(self) -> None:
         """Raises if a video that was asked for could not be kept."""
         self.leave()
-        self.setup.cameras.close()
+        self.cameras.close()
         self.shelf.close()
         if self._video_faults:
             raise RequestError(self._video_faults[0])
 
     def identify(self, key: str) -> Visitor | None:
-        if self.keys and same_key(key, self.keys.table):
-            return Visitor("table")
-        if self.keys and same_key(key, self.keys.photos):
-            return Visitor("photos")
+        if self.keys and (visitor := self.keys.identify(key)):
+            return visitor
         playing = self.playing or self._left
         return Visitor("seat", key) if playing and playing.hosting.owner_of(key) else None
 
@@ -149,7 +133,7 @@ class Table:
             role=visitor.role,
             shared=self.keys is not None,
             hands=playing.hosting.hands if playing else "pass",
-            photos=self.setup.cameras.chosen_as == PHOTOS,
+            photos=playing is not None and playing.camera == PHOTOS,
         )
         if playing is None or visitor.role not in ("table", "seat"):
             news.unseated = NOT_BEGUN
@@ -169,12 +153,12 @@ class Table:
         playing.host()
         return playing
 
-    def _play(self, playing: Playing, with_last_photo: bool) -> None:
+    def _play(self, playing: Playing) -> None:
         """The new game borrows its camera before the old one lets go, so that one they share stays on."""
         old, self.playing = self.playing, playing
         try:
             if playing.camera:
-                self._watch(playing, playing.camera, None, with_last_photo)
+                self._watch(playing, playing.camera, None)
         except USER_ERRORS as error:  # the game goes on by hand
             playing.camera_fault = str(error)
         finally:
@@ -188,15 +172,11 @@ class Table:
             self._left = old
             self._video_faults += filter(None, [old.live.video_fault])
 
-    def _watch(self, playing: Playing, camera: str | None, board: Calibration | None, with_last_photo: bool) -> None:
+    def _watch(self, playing: Playing, camera: str | None, board: Calibration | None) -> None:
         stored = playing.stored
         if camera is None or not stored.spec.can_be_watched(stored.plan):
             playing.watch(None, None, self._video)
         elif playing.board_cm and not (board or calibration_of(stored)):
             raise RequestError("The camera has not been shown the board. Find it: Menu, Change the camera.")
         else:
-            playing.watch(self._lend(camera, with_last_photo), board, self._video)
-
-    def _lend(self, camera: str, with_last_photo: bool) -> Source:
-        self.setup.choose_camera(camera)
-        return Borrowed(self.setup.cameras.open[camera], with_last_photo)
+            playing.watch(self.cameras.lend(camera), board, self._video)

@@ -27,7 +27,7 @@ from engine.draw.options import Options, Victory
 from inkref.cli.main import COMMANDS, build
 from inkref.games import GAMES, spec_for
 from inkref.sessions import folder
-from inkref.table.setup import Setup
+from inkref.table.draft import read_draft
 
 PROMISED = Path(__file__).with_name("promised")
 SAMPLES = Path(__file__).parents[2] / "sample_frames"
@@ -114,7 +114,7 @@ def test_version_1_files_still_open():
     assert load_rules(PROMISED / "rules.yaml") == Options(victory=Victory.LAST_TERRITORY, territory_gap_cm=30)
     assert load_creature_rules(PROMISED / "creature-rules.yaml").regrow
     assert [lesson.code for lesson in load_lessons(PROMISED / "taught.json")] == ["QH"]
-    assert Setup(PROMISED).last.choices.players == 3
+    assert read_draft(PROMISED / "setup.json").choices["draw"]["players"] == 3
 
 
 if __name__ == "__main__":

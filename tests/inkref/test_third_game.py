@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from inkref.cli.main import build
 from inkref.games import GAMES
 from inkref.table.app import build_app
+from inkref.table.guard import Guard
 from inkref.table.table import Table
 from tests.inkref import tiny_game
 
@@ -41,8 +42,9 @@ class InProcess(httpx.BaseTransport):
 
 def test_it_is_played_listed_played_again_and_replayed(tmp_path):
     with closing(Table(tmp_path / "sessions", tmp_path / "settings")) as table:
-        page = httpx.Client(transport=InProcess(build_app(table)), base_url="http://localhost/api/")
-        table.begin("matches", tiny_game.Plan(("Ann", "Bo"), 5, seed=1), calibration=None, camera=None, hands="open")
+        page = httpx.Client(transport=InProcess(Guard(build_app(table), None)), base_url="http://localhost/api/")
+        page.post("setup", json={"game": "matches", "choices": {"matches": 5}}).raise_for_status()
+        page.post("setup/start").raise_for_status()
         while (game := page.get("game").json()["game"])["winners"] is None:
             tapped = {"name": game["name"], "version": game["version"], "tap": game["actions"][-1]["tap"]}
             page.post("game/tap", json=tapped).raise_for_status()

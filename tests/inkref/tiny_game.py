@@ -9,6 +9,7 @@ from random import Random
 from typing import Literal
 
 from engine.errors import Refusal
+from inkref.games.setup import Choices, GameSetup, Review
 from inkref.games.spec import GameSpec
 from inkref.lab.bench import Bench
 from inkref.lab.result import Result
@@ -120,10 +121,24 @@ class BotsOnly:
         return Result(-(-turns // self.seats), (record.turn,), tuple((charm,) for charm in record.charms), {})
 
 
+class MatchChoices(Choices):
+    matches: int = 12
+
+
+class MatchSetup(GameSetup):
+    choices_type = MatchChoices
+
+    def review(self, choices, around):
+        names = ("Ann", "Bo", "Cy", "Di")[: choices.players]
+        faults = {} if len(names) == choices.players else {"players": "Matchsticks seats four at most."}
+        return Review(Plan(names, choices.matches, around.seed, choices.bot_seats), faults=faults)
+
+
 SPEC = GameSpec(
     name="matches",
     title="Matchsticks",
     referee=MatchReferee(),
+    setup=MatchSetup(),
     open_eye=lambda plan, calibration: MatchEye(),
     playtest=Bench(lambda request: BotsOnly(len(request.bots))),
     names=lambda record: record.names,

@@ -93,14 +93,16 @@ def main() -> None:
         server = stack.enter_context(running(Path(home), "play", "--share", "--address", "127.0.0.1"))
         table = stack.enter_context(httpx.Client(base_url=f"{server.url}api/", timeout=60, trust_env=False))
         camera = table.post("setup/camera", json={"stream": address}).json()["chosen"]
-        table.post("setup/board", json={"size": "120x90"}).raise_for_status()
+        table.post("setup/scale", json={"size": "120x90", "size_is": "inner"}).raise_for_status()
+        table.post("setup/look").raise_for_status()
         before_s = cpu_s(server.process.pid)
         fps, count = preview_fps(table, camera)
         frame_ms = 1000 * (cpu_s(server.process.pid) - before_s) / count
         print(f"Preview: {fps:.1f} frames a second (target {PREVIEW_TARGET_FPS}), {frame_ms:.0f} ms of CPU a frame.")
 
-        choices = {"players": len(PENS), "hands": "phones", "rules": {"territory_gap_cm": "off"}}
-        table.post("setup/start", json=choices).raise_for_status()
+        choices = {"players": len(PENS), "deck": "standard", "rules": {"territory_gap_cm": "off", "scale": "1"}}
+        table.post("setup", json={"hands": "phones", "choices": choices}).raise_for_status()
+        table.post("setup/start").raise_for_status()
         tap(table, wait_for(table, lambda game: len(game["table"]["seats"]) == len(PENS)), kind="begin")
         frames[:] = full
         wait_for(table, lambda game: game["questions"])

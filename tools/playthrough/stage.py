@@ -42,8 +42,8 @@ class Stage(ExitStack):
         self.page.get_by_role("button", name=name).first.click()
 
     def choose_camera(self) -> None:
-        self.press("A phone as a webcam")
-        self.page.get_by_label("The stream’s address").fill(self._camera.url)
+        self.press("A camera app")
+        self.page.get_by_label("The address that the app shows").fill(self._camera.url)
         self.press("Connect")
         self.press("Next")
 

@@ -8,6 +8,7 @@ from inkref.games.creatures.plan import Plan
 from inkref.games.creatures.playtest import PLAYTEST
 from inkref.games.creatures.recap import recap
 from inkref.games.creatures.referee import REFEREE
+from inkref.games.creatures.setup import SETUP
 from inkref.games.creatures.summary import rules_in_force
 from inkref.games.spec import GameSpec
 from inkref.referee.calls import Eye
@@ -24,6 +25,7 @@ SPEC = GameSpec(
     title="Creature Battles",
     referee=REFEREE,
     playtest=PLAYTEST,
+    setup=SETUP,
     open_eye=_open_eye,
     rules=rules_in_force,
     recap=recap,

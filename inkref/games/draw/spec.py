@@ -9,6 +9,7 @@ from inkref.games.draw.playtest import PLAYTEST
 from inkref.games.draw.recap import recap
 from inkref.games.draw.record import Record
 from inkref.games.draw.referee import REFEREE
+from inkref.games.draw.setup import SETUP
 from inkref.games.draw.summary import rules_in_force
 from inkref.games.draw.view import dispute, room
 from inkref.games.spec import GameSpec
@@ -33,6 +34,7 @@ SPEC = GameSpec(
     title="Draw!",
     referee=REFEREE,
     playtest=PLAYTEST,
+    setup=SETUP,
     open_eye=_open_eye,
     rules=rules_in_force,
     recap=recap,

@@ -56,6 +56,7 @@ export function homeScreen() {
           mindingTheGame("Play again", () => enter(`${pathOf(last)}/again`)),
         ),
       way("knight", "New game", "Choose a game and a camera", () => go("setup"), !state.table.game),
+      way("archer", "Just measure", "Who is in range? For any game", () => go("measure")),
       way("telescope", "Watch a sample", "No camera or board needed", () => go("demo")),
       way("dinosaur", "Past games", "Review, resume or export", () => go("past")),
     ),

@@ -1,13 +1,14 @@
 // Connects to the server and shows the screen that the address and the visitor's role call for.
 
+import { resumeSending } from "./camera/sender.js";
 import { creatures } from "./creatures/spec.js";
 import { h, patch } from "./dom.js";
 import { draw } from "./draw/spec.js";
 import { displayScreen } from "./game/display.js";
 import { heard } from "./game/live.js";
-import { photoScreen } from "./game/phones.js";
 import { liveScreen } from "./game/playing.js";
 import { homeScreen, pastScreen } from "./home.js";
+import { measureScreen } from "./measure/screen.js";
 import { brand, dialog, notice } from "./parts.js";
 import { register } from "./registry.js";
 import { demoScreen, reviewScreen } from "./review.js";
@@ -22,11 +23,13 @@ const waiting = (text) => h("main.waiting", brand(), h("p", text));
 function screen() {
   const { table } = state;
   if (!table) return waiting(state.lost ? "" : "Connecting…");
-  if (table.role === "photos") return photoScreen();
+  if (table.role === "photos") return location.replace("camera.html");
+  if (table.role === "measure") return measureScreen();
   if (table.role === "seat") return table.game ? liveScreen() : waiting(table.unseated);
   const [place, name] = location.hash.slice(1).split("/");
   if (place === "setup" || (place === "camera" && table.game)) return setupScreen(place === "camera");
   if (place === "display") return table.game ? displayScreen() : waiting("Waiting for a game…");
+  if (place === "measure") return measureScreen();
   if (place === "demo") return demoScreen();
   if (place === "past") return name ? reviewScreen(name) : pastScreen();
   return table.game && place !== "home" ? liveScreen() : homeScreen();
@@ -86,4 +89,5 @@ addEventListener("keydown", (event) => {
   control.click();
 });
 
+resumeSending();
 redraw();

@@ -137,5 +137,3 @@ export const margin = (length) =>
   `± ${length < 0.095 ? Math.max(Math.ceil(length * 100), 1) / 100 : Math.ceil(length * 10) / 10}`;
 
 export const plural = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
-export const GAMES = { draw: "Draw!", creatures: "Creature Battles" };

@@ -129,11 +129,6 @@ def rematch(named: Named, table: TheTable) -> None:
     table.rematch(named.name)
 
 
-@host.post("/watch")
-def watch_again(table: TheTable) -> None:
-    table.watch_again()
-
-
 @host.post("/leave")
 def leave(table: TheTable) -> None:
     table.leave()

@@ -1,189 +1,113 @@
-"""Set-up. The routes that may open a camera are `async`, which keeps them on the main thread, as macOS needs."""
+"""Set-up: its draft, its files and printouts, sharing, and confirming it."""
 
-import re
-from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
-from pydantic import Field
+from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from calibration.marker_sheet import Paper, marker_sheets
-from cards.draw.printing import print_deck
-from engine.draw.options import PRESETS
-from engine.draw.ring import propose_ring
-from engine.errors import Refusal
-from engine.records import to_record
-from inkref.errors import RequestError
-from inkref.games.creatures.areas import ROUND_THE_TABLE, Side, propose_areas, propose_spot
-from inkref.games.draw import spot
-from inkref.table.cameras import PHOTOS
-from inkref.table.choices import MOST_SEATS, Choices, Players, Share, Word
-from inkref.table.pictures import preview, straightened
-from inkref.table.routes.asking import Body, TheTable, as_download, as_jpeg, only_table
+from inkref.games import spec_for
+from inkref.games.setup import Upload, Word
+from inkref.referee.course import StaleTap
+from inkref.table.hosting import Hands
+from inkref.table.network.adapters import Network
+from inkref.table.routes import finding
+from inkref.table.routes.asking import Body, TheTable, as_download, only_table
+from inkref.table.routes.phones import Link, link
+from inkref.table.setup import Confirmed, SetupView
 from inkref.table.table import Table
-from inkref.table.tape import Tape, Taped, measure
-
-NEXT_FRAME_S = 1.0  # a preview is answered by then, with no picture if there is no new one
-HOST_AND_PORT = re.compile(r"[\w.-]+:\d+(/|$)")  # as some camera apps show their address
 
 router = APIRouter(prefix="/api/setup", dependencies=[Depends(only_table)])
+router.include_router(finding.router)
 
 
-class CameraChoice(Body):
-    """With nothing given, there is no camera."""
-
-    id: int | None = None
-    stream: str | None = Field(default=None, max_length=500)
-    photos: bool = False
+class Purpose(Body):
+    amend: bool = False  # to change the camera of the game that is being played
 
 
-class BoardHints(Body):
-    size: Word = ""
-    corners: Annotated[list[tuple[Share, Share]], Field(min_length=4, max_length=4)] | None = None
-    mirror: bool = False
+class Changes(Body):
+    game: Word | None = None
+    choices: dict[Word, JsonValue] = Field(default={})  # of that game's own, only those that change
+    hands: Hands | None = None
 
 
-class Seating(Body):
-    players: Players
-    sides: list[Side] = Field(default=[], max_length=MOST_SEATS)
-    spot: bool = False
+class Whereabouts(Body):
+    address: Word | None = None
+
+
+class Shared(BaseModel):
+    address: str
+    networks: list[Network]
+    camera: Link
+    secure_camera: str
+    measure: Link
 
 
 @router.get("")
-def so_far(table: TheTable) -> dict[str, Any]:
-    last = table.setup.last
-    return {
-        "choices": (last.choices if last else Choices(hands="phones" if table.keys else "open")).model_dump(),
-        "remembered": last is not None,
-        "presets": {name: to_record(options) for name, options in PRESETS.items()},
-        "deck": table.setup.deck_summary(),
-    }
+def so_far(table: TheTable) -> SetupView:
+    return table.setup.view(shared=table.keys is not None)
 
 
-@router.post("/cameras")
-async def look_for_cameras(table: TheTable) -> dict[str, Any]:
-    table.setup.try_last_camera()
-    table.setup.cameras.preview_all()
-    return _cameras(table)
+@router.post("/open")
+def open_for(purpose: Purpose, table: TheTable) -> SetupView:
+    table.setup.for_game(table.game) if purpose.amend else table.setup.for_new_game()
+    return so_far(table)
 
 
-@router.post("/camera")
-async def choose_camera(choice: CameraChoice, table: TheTable) -> dict[str, Any]:
-    text = PHOTOS if choice.photos else None if choice.id is None else table.setup.cameras.typed_as(choice.id)
-    if choice.stream is not None:
-        text = choice.stream.strip()
-        text = f"http://{text}" if HOST_AND_PORT.match(text) else text
-        # Anything else could name a file, which only the command line may do.
-        if not text.lower().startswith(("http://", "https://", "rtsp://", "rtsps://")):
-            raise RequestError("A stream's address begins with http or rtsp, as in http://192.168.1.20:8080/video.")
-    table.setup.choose_camera(text)
-    table.changed()
-    return _cameras(table)
+@router.post("")
+def change(changes: Changes, table: TheTable) -> SetupView:
+    try:
+        table.setup.change(changes.game, changes.choices, changes.hands)
+    except ValidationError as error:
+        raise RequestValidationError([each | {"loc": ("body", *each["loc"])} for each in error.errors()]) from None
+    return so_far(table)
 
 
-@router.get("/cameras/{id}/preview.jpg")
-def next_preview(id: int, table: TheTable, seen: int = 0) -> Response:
-    """Answers when there is a frame after `seen`, so a page gets them as fast as it can show them."""
-    camera = table.setup.cameras.open[table.setup.cameras.typed_as(id)]
-    camera.hurry()
-    camera.wait(seen, NEXT_FRAME_S)
-    count, frame = camera.count, camera.frame
-    if camera.trouble:
-        raise RequestError(camera.trouble.message)
-    response = as_jpeg(preview(frame.picture)) if frame and count != seen else Response(status_code=204)
-    response.headers["X-Frame"] = str(count)
-    return response
+@router.put("/files/{kind}")
+async def use_file(
+    kind: Literal["deck", "rules"], name: Annotated[str, Query(max_length=255)], request: Request, table: TheTable
+) -> SetupView:
+    await run_in_threadpool(table.setup.use_file, kind, Upload(name=name, content=await request.body()))
+    return await run_in_threadpool(so_far, table)
 
 
-@router.post("/board")
-def find_board(hints: BoardHints, table: TheTable) -> dict[str, Any]:
-    return table.setup.find_board(hints.size, hints.corners, hints.mirror)
+@router.get("/cards.pdf", response_class=Response)
+def printed_cards(table: TheTable, paper: Paper = Paper.A4) -> Response:
+    return as_download(table.setup.printout(paper), "cards.pdf", "application/pdf")
 
 
-@router.get("/advice")
-def advice(table: TheTable) -> list[dict[str, Any]]:
-    return table.setup.advice()
-
-
-@router.get("/card-advice")
-def card_advice(table: TheTable) -> list[dict[str, Any]]:
-    return table.setup.card_advice()
-
-
-@router.get("/board.jpg")
-def board(table: TheTable) -> Response:
-    return as_jpeg(straightened(table.setup.picture(), table.setup.board()))
-
-
-@router.post("/tape")
-def check_ruler(tape: Tape, table: TheTable) -> Taped:
-    return measure(tape, table.setup.board())
-
-
-@router.post("/areas")
-def propose(seating: Seating) -> dict[str, Any]:
-    sides = seating.sides if len(seating.sides) == seating.players else ROUND_THE_TABLE[seating.players]
-    areas = propose_areas(sides)
-    return {"areas": areas, "spot": propose_spot(areas) if seating.spot else None}
-
-
-@router.get("/decks")
-def taught_decks() -> list[str]:
-    # The card reader is slow to import, and the page opens without it.
-    from inkref.games.creatures.decks import deck_names
-
-    return deck_names()
-
-
-@router.post("/spot")
-def card_spot(choices: Choices, table: TheTable) -> dict[str, Any]:
-    """With the territories, which it should keep clear of."""
-    board_cm, ring = table.setup.board().size.sides_cm.tolist(), None
-    with suppress(Refusal):  # starting the game says why
-        ring = propose_ring(board_cm, choices.players, choices.draw_options())
-    return {"spot_cm": spot.propose_spot(board_cm, ring), "ring": ring}
-
-
-@router.put("/deck")
-async def own_deck(request: Request, table: TheTable) -> dict[str, Any]:
-    await run_in_threadpool(table.setup.use_deck, await request.body())
-    return table.setup.deck_summary()
-
-
-@router.delete("/deck")
-def standard_deck(table: TheTable) -> dict[str, Any]:
-    table.setup.use_deck(None)
-    return table.setup.deck_summary()
-
-
-@router.post("/deck.pdf")
-def printed_deck(choices: Choices, table: TheTable, paper: Paper = Paper.A4) -> Response:
-    return as_download(print_deck(table.setup.deck(), choices.draw_options(), paper).pdf, "deck.pdf", "application/pdf")
-
-
-@router.get("/markers.pdf")
+@router.get("/markers.pdf", response_class=Response)
 def printed_markers(paper: Paper = Paper.A4) -> Response:
     return as_download(marker_sheets(paper), "markers.pdf", "application/pdf")
 
 
+@router.post("/share")
+def share(where: Whereabouts, request: Request) -> Shared:
+    sharing = request.app.state.sharing
+    links = sharing.start(where.address or sharing.address)
+    return Shared(
+        address=sharing.address,
+        networks=sharing.networks(),
+        camera=link(links.camera),
+        secure_camera=links.secure_camera,
+        measure=link(links.measure),
+    )
+
+
 @router.post("/start")
-def start(choices: Choices, table: TheTable) -> None:
-    table.start(choices)
+def start(table: TheTable) -> None:
+    table.setup.confirm(table.keys is not None, lambda confirmed: _use(confirmed, table))
 
 
-@router.post("/again")
-async def as_last_time(table: TheTable) -> None:
-    if (last := table.setup.last) is None:
-        raise RequestError("There is no earlier set-up. Start a new game.")
-    if last.choices.game == "draw" or not last.choices.dealt:
-        table.setup.recall_camera()
-        table.setup.recall_board()
-    await run_in_threadpool(table.start, last.choices)
-
-
-def _cameras(table: Table) -> dict[str, Any]:
-    cameras = table.setup.cameras
-    listed = [{"id": camera.id, "name": camera.name, "photos": text == PHOTOS} for text, camera in cameras.open.items()]
-    return {"cameras": listed, "chosen": cameras.chosen and cameras.chosen.id}
+def _use(it: Confirmed, table: Table) -> None:
+    if it.amends is None:
+        table.begin(it.game, it.plan, calibration=it.calibration, camera=it.camera, hands=it.hands)
+        return
+    if (playing := table.game).name != it.amends:
+        raise StaleTap("Another game has begun since then.")
+    table.watch_with(it.camera, it.calibration)
+    for tap in spec_for(it.game).setup.camera_taps(it.plan):
+        playing.live.tap(tap).result()

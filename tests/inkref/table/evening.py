@@ -32,11 +32,25 @@ def client(url):
     return httpx.Client(base_url=f"{url}api/", timeout=60, trust_env=False)
 
 
-def start(url, deck=DECK, **choices):
+def start(url, deck=DECK, game="draw", size="90x60", hands=None, **choices):
+    """With whichever camera set-up has."""
     with client(url) as table:
-        if deck:
-            table.put("setup/deck", content=deck).raise_for_status()
-        table.post("setup/start", json={"size": "90x60", "rules": RULES} | choices).raise_for_status()
+        table.post("setup/open", json={}).raise_for_status()
+        if game == "draw":
+            choices = {"deck": "standard", "rules": RULES, "preset": "revised"} | choices
+        choices = {"players": 2, "dealt": True, "bots": []} | choices
+        table.post("setup", json={"game": game, "hands": hands, "choices": choices}).raise_for_status()
+        table.post("setup/scale", json={"size": size, "size_is": "inner"}).raise_for_status()
+        if deck and game == "draw":
+            table.put("setup/files/deck", params={"name": "deck.yaml"}, content=deck).raise_for_status()
+        answer = table.post("setup/start")
+        assert answer.is_success, answer.text
+
+
+def use_photos(url, jpeg):
+    """The next game that is started is played by photos, and this is its first."""
+    with client(url) as table:
+        table.post("setup/photo", content=jpeg).raise_for_status()
 
 
 def view(url):

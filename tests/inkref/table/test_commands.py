@@ -22,7 +22,12 @@ def play(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "words",
-    [["--address", "127.0.0.1"], ["--share", "--address", "wifi"], ["--port", "70000"], ["--sessions", __file__]],
+    [
+        ["--rules", "a", "--resume", "b"],
+        ["--address", "wifi"],
+        ["--port", "70000"],
+        ["--sessions", __file__],
+    ],
 )
 def test_wrong_usage(play, words):
     assert play(*words).exit_code == 2
@@ -47,9 +52,9 @@ def test_a_port_in_use_is_named(play):
 
 
 def test_a_newer_set_up_is_refused_and_kept(play, tmp_path):
-    (tmp_path / "setup.json").write_text(json.dumps({"version": 2}))
-    assert "version 2" in str(play().exception)
-    assert json.loads((tmp_path / "setup.json").read_text()) == {"version": 2}
+    (tmp_path / "setup.json").write_text(json.dumps({"version": 3}))
+    assert "version 3" in str(play().exception)
+    assert json.loads((tmp_path / "setup.json").read_text()) == {"version": 3}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process.")
@@ -62,9 +67,9 @@ def test_unshared_it_answers_only_to_this_machines_name_and_stops_cleanly(inkref
     with client(server.url) as table:
         for host, status in (("localhost", 200), ("board.example", 403), ("192.0.2.1", 403)):
             assert table.get("setup", headers={"Host": host}).status_code == status
-        assert "--share" in table.get("links").json()["error"]
-        assert table.post("setup/board", json={"size": "90x60"}).json()["board_cm"] == [90, 60]
+        assert "not shared" in table.get("links").json()["error"]
     start(server.url)
+    assert view(server.url)["watched"]
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(30) == 0
 
@@ -85,4 +90,4 @@ def test_phones_keep_their_links_only_through_a_resume(inkref):
     second.process.wait()
 
     inkref(*SHARED, *same_port)
-    assert httpx.get(first.url, trust_env=False, timeout=30).status_code == 403
+    assert httpx.get(first.url + "api/game", trust_env=False, timeout=30).status_code == 403

@@ -19,6 +19,7 @@ from tests.inkref.table.evening import (
     press,
     start,
     tap,
+    use_photos,
     view,
 )
 from tools.screenshots import tap_drawing
@@ -30,59 +31,11 @@ def send_photo(page, drawings):
     )
 
 
-def test_from_set_up_to_a_dispute_with_photos_for_a_camera(inkref, visit, shoot):
+def test_from_territories_to_a_dispute_with_photos_for_a_camera(inkref, visit, shoot):
     server = inkref("play")
+    use_photos(server.url, photo(0).jpeg)
+    start(server.url)
     page = visit(server.url)
-    expect(page.locator(".way").first).to_be_visible()
-    shoot(page, "home")
-    page.get_by_role("button", name="New game").click()
-    expect(page.get_by_text("What are we playing?")).to_be_visible()
-    shoot(page, "setup-game")
-    page.get_by_role("button", name="Draw!").click()
-    page.get_by_role("button", name="Take one after each move").click()
-    send_photo(page, 0)
-    expect(page.get_by_text("Waiting for a photo")).to_have_count(0)
-    shoot(page, "setup-camera")
-    press(page, "Next")
-
-    expect(page.get_by_text("Now type its size")).to_be_visible()
-    page.get_by_label("Size inside the frame").fill("ninety")
-    expect(page.locator(".remark.warn")).to_contain_text("ninety")
-    page.get_by_label("Size inside the frame").fill("90 x 60")
-    expect(page.get_by_text("The board is found: 90 × 60 cm.")).to_be_visible()
-    corner = page.get_by_role("button", name="Top left corner")
-    found = corner.bounding_box()
-    corner.hover()
-    page.mouse.down()
-    page.mouse.move(found["x"] + 28, found["y"] + 26)
-    page.mouse.up()
-    expect(page.get_by_text(re.compile("Checks: "))).to_be_visible()
-    assert corner.bounding_box()["x"] == pytest.approx(found["x"], abs=2)  # it snapped back to the frame
-    shoot(page, "setup-board")
-
-    press(page, "Check against a ruler")
-    drag(page, (20, 20), (60, 50), board=".ruler-check")
-    expect(page.locator(".ruler-check text")).to_contain_text("±")
-    for reading, verdict in (("54 cm", "Check the corners"), ("500mm", "They agree")):
-        page.get_by_label("What your ruler says").fill(reading)
-        press(page, "Check")
-        expect(page.get_by_text(verdict)).to_be_visible()
-    shoot(page, "setup-ruler")
-    press(page, "Close")
-    press(page, "Next")
-
-    page.locator("input[type=file]").set_input_files(
-        {"name": "a.yaml", "mimeType": "text/yaml", "buffer": DECK.encode()}
-    )
-    expect(page.get_by_text("Giants")).to_be_visible()
-    page.get_by_text("House rules").click()
-    page.get_by_label("Gap between territories").fill("200")
-    press(page, "Start the game")
-    expect(page.get_by_role("alert")).to_contain_text("cannot seat 2 players")
-    page.get_by_label("Gap between territories").fill("30")
-    shoot(page, "setup-rules")
-    press(page, "Start the game")
-
     expect(page.locator(".guide.seat")).to_have_count(2)
     expect(page.locator(".board image")).to_be_attached()
     shoot(page, "territories-none")
@@ -132,26 +85,11 @@ def test_from_set_up_to_a_dispute_with_photos_for_a_camera(inkref, visit, shoot)
     expect(page.get_by_label("Name for the red pen")).to_be_visible()
 
 
-def test_the_card_spot_is_marked_in_set_up_and_kept_with_the_game(inkref, visit, shoot):
+def test_the_card_spot_is_kept_with_the_game(inkref, visit, shoot):
     server = inkref("play")
-    with client(server.url) as table:
-        table.post("setup/camera", json={"photos": True})
-        table.post("photo", content=photo(2).jpeg)
-    page = visit(server.url + "#setup")
-    page.get_by_role("button", name="Draw!").click()
-    press(page, "Next")
-    page.get_by_label("Size inside the frame").fill("120 x 60")
-    expect(page.locator(".remark.warn")).to_contain_text("more like 120 x 80 or 90 x 60 cm")
-    page.get_by_label("Size inside the frame").fill("90 x 60")
-    press(page, "Next")
-    page.get_by_role("button", name="Printed cards").click()
-    press(page, "Next")
-    expect(page.locator(".handle")).to_have_count(2)
-    drag(page, (81.5, 53), (66, 30), board=".straight > svg:first-child")
-    expect(page.get_by_text("A territory goes there")).to_be_visible()
-    drag(page, (66, 30), (45, 50), board=".straight > svg:first-child")
-    shoot(page, "setup-spot")
-    press(page, "Start the game")
+    use_photos(server.url, photo(2).jpeg)
+    start(server.url, dealt=False, spot_cm=[38, 44.5, 52, 55.5])
+    page = visit(server.url)
     expect(page.get_by_text("2 of 2 seen")).to_be_visible()
     moved_on(page, lambda: page.get_by_label("Name for the red pen").fill("Ana"))  # with no tap on Begin
     server.process.kill()
@@ -294,7 +232,7 @@ def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit,
     lang, text = page.evaluate("spoken.at(-1)")
     assert lang == "en-US" and "dragon" in text and "centimetres" in text
     with client(url) as table:
-        assert table.post("setup/deck.pdf", json={}).content.startswith(b"%PDF")
+        assert table.get("setup/cards.pdf").content.startswith(b"%PDF")
         assert table.get("setup/markers.pdf").content.startswith(b"%PDF")
 
 

@@ -14,13 +14,13 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from inkref.table.guard import MOST_BODY_BYTES, MOST_PHOTO_BYTES
-from inkref.table.routes import past, phones, play, preparing
+from inkref.table.routes import past, phones, play
 from tests.inkref.table.evening import SHARED, client, photo, seat_links, start, tap, view
 from tools.phone import Phone
 from tools.screenshots import running
 
 FOR_PLAYERS = [*play.players.routes]
-FOR_THE_TABLE = [*play.host.routes, *phones.router.routes, *preparing.router.routes, *past.router.routes]
+FOR_THE_TABLE = [*play.host.routes, *phones.router.routes, *past.router.routes]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,7 @@ def test_nothing_opens_without_a_key(url):
     root, key = url.split("k/", 1)
     for wrong in (root, f"{root}k/{key[:-2]}/", f"{root}k/{key.swapcase()}", f"{root}k/é/"):
         assert statuses(wrong, FOR_PLAYERS + FOR_THE_TABLE) == {403}
-        assert {httpx.get(wrong + file, trust_env=False).status_code for file in ("", "main.js")} == {403}
+    assert {httpx.get(root + file, trust_env=False).status_code for file in ("", "main.js")} == {403}
     with pytest.raises(InvalidStatus), news(root):
         pass
 
@@ -67,7 +67,7 @@ def test_a_seat_and_the_photo_link_cannot_use_the_tables_routes(url):
     with client(url) as table:
         photos = table.get("links").json()["photos"]["url"]
     assert statuses(seat_links(url)[0], FOR_THE_TABLE) == {403}
-    assert statuses(photos, FOR_PLAYERS + [route for route in FOR_THE_TABLE if route.path != "/api/photo"]) == {403}
+    assert statuses(photos, FOR_PLAYERS + FOR_THE_TABLE) == {403}
     with news(photos) as heard:
         assert json.loads(heard.recv())["game"] is None
 
@@ -101,7 +101,7 @@ def test_seat_keys_follow_their_players_into_a_rematch_and_end_with_a_new_game(u
     tap(ben, kind="renamed", seat=0, name="Ana")
     assert (view(ana)["seat"], view(ben)["seat"]) == (1, 0)
     start(url)
-    assert httpx.get(ana, trust_env=False).status_code == 403
+    assert httpx.get(ana + "api/game", trust_env=False).status_code == 403
 
 
 def test_a_doubled_or_stale_tap_counts_once(url):
@@ -178,12 +178,13 @@ def test_a_bad_tap_gets_a_reason_and_changes_nothing(url, move):
 
 def test_bad_uploads_get_a_reason_and_leave_the_deck_as_it_was(url):
     with client(url) as table:
-        assert table.put("setup/deck", content=b"objects: [{name: Cat}]").json()["error"].startswith("That deck")
-        assert table.get("setup").json()["deck"]["name"] == "Giants"
-        assert "not waiting" in table.post("photo", content=photo(0).jpeg).json()["error"]
+        refusal = table.put("setup/files/deck?name=cats.yaml", content=b"objects: [{name: Cat}]").json()["error"]
+        assert refusal.startswith("cats.yaml")
+        assert table.get("setup").json()["offers"]["decks"][-1]["name"] == "Giants"
+        assert "not asking" in table.post("photo", content=photo(0).jpeg).json()["error"]
         table.post("setup/camera", json={"photos": True})
         assert "not a picture" in table.post("photo", content=b"hello").json()["error"]
-        assert "Find the board" in table.post("setup/start", json={"size": "90x60"}).json()["error"]
+        assert "Find the board" in table.post("setup/start").json()["error"]
         assert table.post("game/tap", content=b"{", headers={"Content-Type": "application/json"}).status_code == 422
 
 
@@ -224,8 +225,9 @@ def test_a_stream_is_previewed_then_refereed_and_outlasts_a_rematch(url):
     with Phone(lambda count: photo(2).image ^ (count % 2), fps=8) as phone, client(url) as table:
         camera = table.post("setup/camera", json={"stream": f"{phone.address}/video?password=hush"})
         assert "hush" not in camera.text
-        assert table.post("setup/board", json={"size": "90x60"}).json()["board_cm"] == [90, 60]
+        assert table.post("setup/look").json()["found"]["measured"]["board_cm"] == [90, 60]
         assert table.get(f"setup/cameras/{camera.json()['chosen']}/preview.jpg").content.startswith(b"\xff\xd8")
+        connections = len(phone.passwords)
         start(url)
         for _ in range(2):
             with news(url) as heard:
@@ -235,7 +237,7 @@ def test_a_stream_is_previewed_then_refereed_and_outlasts_a_rematch(url):
             assert {seat["name"] for seat in game["table"]["seats"]} == {"Red", "Blue"}
             assert table.get("game/board.jpg").status_code == 200
             table.post("game/rematch", json={"name": game["name"]})
-        assert len(phone.passwords) == 1  # it was connected once
+        assert len(phone.passwords) == connections
         assert table.get(f"past/{game['name']}/time-lapse.webm").headers["content-type"] == "video/webm"
         table.post("setup/camera", json={})
         table.post("game/leave")

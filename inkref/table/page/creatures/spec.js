@@ -5,6 +5,7 @@ import { spoken, withCards, written } from "./cards.js";
 import { intro } from "./intro.js";
 import { recap } from "./recap.js";
 import * as screen from "./screen.js";
+import { setup } from "./setup.js";
 
 /** A player may be called JD or AS, and is no card. */
 function worded(text, view, form) {
@@ -14,6 +15,7 @@ function worded(text, view, form) {
 
 export const creatures = {
   ...screen,
+  setup,
   name: "creatures",
   title: "Creature Battles",
   intro,

@@ -3,9 +3,11 @@
 import { intro } from "./intro.js";
 import { recap } from "./recap.js";
 import * as screen from "./screen.js";
+import { setup } from "./setup.js";
 
 export const draw = {
   ...screen,
+  setup,
   name: "draw",
   title: "Draw!",
   intro,

@@ -1,30 +1,16 @@
-// Phones: their codes, where hands are shown without them, and the page that sends photos.
+// Phones: their codes, and where hands are shown without them.
 
+import { code } from "../code.js";
 import { h } from "../dom.js";
-import { brand, button, filePicker, icon, oneOf, remark } from "../parts.js";
+import { button, icon, oneOf } from "../parts.js";
 import { ask, request } from "../server.js";
-import { attempt, change, notify, openDialog, slice, state } from "../state.js";
+import { phoneCode, share } from "../setup/sharing.js";
+import { attempt, change, openDialog, slice, state } from "../state.js";
 import { named, playersOf } from "./seats.js";
 
-const MOST_PHOTO_BYTES = 32 * 2 ** 20;
-const QUIET_ZONE = 4;
+const phones = slice("phones", { links: null, shown: 0 });
 
-const phones = slice("phones", { links: null, shown: 0, sending: false, sent: 0 });
-
-export const loadLinks = () => state.table.shared && attempt(async () => (phones.links = await ask("links")));
-
-export function code(link, label) {
-  const side = link.qr.length + 2 * QUIET_ZONE;
-  const d = link.qr.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  return h(
-    "figure.code",
-    h("svg", { viewBox, role: "img", "aria-label": `QR code for ${label}` }, h("path", { d })),
-    h("figcaption", h("a", { href: link.url, target: "_blank", rel: "noreferrer" }, `Link for ${label}`)),
-  );
-}
-
-export const photoCode = () => phones.links && code(phones.links.photos, "photos");
+const loadLinks = () => attempt(async () => (phones.links = await ask("links")));
 
 export function handsChoice(value, set) {
   const options = [
@@ -32,20 +18,17 @@ export function handsChoice(value, set) {
     ["pass", "Pass and play", "Cards stay hidden until their owner asks"],
     ["phones", "On phones", "Each player scans a code"],
   ];
-  return [
-    oneOf("Where hands are shown", options.slice(0, state.table.shared ? 3 : 2), value, set),
-    !state.table.shared &&
-      h("p.soft", "To put each hand on its owner’s phone, start with ", h("code", "inkref play --share"), "."),
-  ];
+  const pick = async (hands) => (hands !== "phones" || state.table.shared || (await share())) && set(hands);
+  return oneOf("Where hands are shown", options, value, pick);
 }
 
 /** One code at a time, so that no phone catches its neighbour's. */
-function seatCodes({ game, photos }) {
+function seatCodes({ game }) {
   const players = playersOf(game.table);
   const links = phones.links.seats
     .filter(({ seat }) => players[seat])
     .map((link) => [link, link.name, [named(players[link.seat]), !game.unjoined.includes(link.seat) && icon("tick")]]);
-  if (photos) links.push([phones.links.photos, "photos", "Photos"]);
+  if (game.sent_camera) links.push([null, "camera", "The camera"]);
   const shown = links[phones.shown];
   const tab = (label, place) =>
     button(label, () => change(phones, { shown: place }), { "aria-pressed": place === phones.shown });
@@ -56,7 +39,8 @@ function seatCodes({ game, photos }) {
       links.map(([, , label], place) => tab(label, place)),
       tab("A second table screen", -1),
     ),
-    phones.shown === -1 ? code(phones.links.table, "the whole table") : shown && code(shown[0], shown[1]),
+    phones.shown === -1 ? code(phones.links.table, "the whole table") : shown?.[0] && code(shown[0], shown[1]),
+    shown?.[0] === null && phoneCode("camera"),
     h(
       "p.soft",
       phones.links.seats.length
@@ -68,35 +52,14 @@ function seatCodes({ game, photos }) {
 
 export function openPhones() {
   change(phones, { links: null, shown: 0 });
-  loadLinks();
   openDialog("Phones and hands", () => {
     const { game, hands, shared } = state.table;
     const dealt = game && !game.table.real_cards;
     return [
-      game && phones.links && seatCodes(state.table),
+      shared
+        ? h("div", { key: "codes", mounted: loadLinks }, game && phones.links && seatCodes(state.table))
+        : h(".row", button([icon("phone"), "Let phones on this Wi-Fi join"], () => share())),
       dealt && handsChoice(hands, (to) => attempt(() => request("game/hands", { hands: to }))),
-      !dealt && !shared && h("p", "To let phones join, start with ", h("code", "inkref play --share"), "."),
     ];
   });
 }
-
-export function photoPicker(label, more) {
-  async function send(file) {
-    if (file.size > MOST_PHOTO_BYTES) return notify("That photo is over the limit of 32 MB. Send a smaller one.");
-    change(phones, { sending: true });
-    const sent = await attempt(() => request("photo", file));
-    change(phones, { sending: false, sent: phones.sent + sent });
-  }
-  return filePicker(phones.sending ? "Sending…" : label, "image/*", send, more);
-}
-
-export const photoScreen = () =>
-  h(
-    "main.waiting",
-    brand(),
-    h("h1", "You are the camera"),
-    h("p", "After each move, take a photo with the whole board in it and nobody in the way."),
-    photoPicker([icon("camera"), "Take a photo"], { capture: "environment", class: "primary shutter" }),
-    !state.table.photos && remark("warn", "The table is not waiting for photos just now."),
-    phones.sent > 0 && h("div", { role: "status" }, remark("good", `Photo ${phones.sent} arrived.`)),
-  );

@@ -1,15 +1,15 @@
-// Finding the board: its corners, its size, the doctor's advice and a check against a ruler.
+// Finding the board: its outline on the camera's picture, the scale, and the doctor's advice.
 
 import { h } from "../dom.js";
-import { pictureAt } from "../draw/picture.js";
-import { newPointer, pointerMarks, pointing } from "../draw/pointing.js";
-import { photoPicker } from "../game/phones.js";
-import { button, cm, field, form, icon, margin, remark, submit, tickBox } from "../parts.js";
-import { ask, download } from "../server.js";
-import { attempt, change, notify, openDialog, redraw } from "../state.js";
-import { chosenCamera, draft } from "./draft.js";
-import { handle, outlines } from "./handles.js";
+import { button, icon, margin, remark, tickBox } from "../parts.js";
+import { ask, request } from "../server.js";
+import { change, slice } from "../state.js";
+import { handle, inside, outlines, placed } from "./handles.js";
+import { photoPicker } from "./photos.js";
 import { preview } from "./preview.js";
+import { chosenCamera, pause, quietly } from "./remote.js";
+import { ruler, rulerMarks, rulerPanel, showRuler } from "./ruler.js";
+import { describe, scaleChoices } from "./scale.js";
 
 const CORNERS = ["Top left", "Top right", "Bottom right", "Bottom left"];
 const ROUGHLY = [
@@ -18,173 +18,132 @@ const ROUGHLY = [
   [0.85, 0.85],
   [0.15, 0.85],
 ];
-const TYPING_MS = 600;
-const AIMING_MS = 2000;
+const TYPING_MS = 500;
+const GLANCE_MS = 100;
+const AIMING_MS = 800; // between looks that find nothing, while someone aims the camera
 
-export const PAPER = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
+const board = slice("board", { corners: null, dragged: null, choosingArea: false, advice: null });
 
-let [searches, timer, latest] = [0, null, Promise.resolve()];
-
-/** One search at a time, so that the server is left with the board that the page shows. */
-function findBoard({ quietly } = {}) {
-  clearTimeout(timer);
-  const nth = ++searches;
-  change(draft, { busy: !quietly, advice: null });
-  latest = latest.then(async () => {
-    if (nth !== searches) return;
-    const { size, mirror } = draft.choices;
-    const found = await ask("setup/board", { size, mirror, corners: draft.corners }).catch((error) => ({
-      corners: draft.found?.corners,
-      problem: error.message,
-    }));
-    if (nth !== searches) return;
-    change(draft, { found, busy: false });
-    if (found.board_cm) getAdvice(() => nth === searches);
-    else if (found.corners === null && !chosenCamera()?.photos) timer = setTimeout(keepLooking, AIMING_MS);
-  });
-  return latest;
+export async function keepLooking(it, element, wanted) {
+  while (element.isConnected) {
+    await pause(GLANCE_MS);
+    const camera = it.settled && it.view && Date.now() - it.editedAt > TYPING_MS && wanted() && chosenCamera(it);
+    if (!camera?.pictured || camera.trouble || !it.view.finder.found.searching) continue;
+    const looked = await quietly(request(`${it.base}/look`, {}));
+    await it.refresh();
+    const { found, scale } = it.view.finder;
+    if (!looked || (found.searching && scale.way !== "thing")) await pause(AIMING_MS);
+  }
 }
 
-/** While someone aims the camera. */
-const keepLooking = () => !draft.corners && document.querySelector(".handle") && findBoard({ quietly: true });
+const needsRuler = ({ scale }) => ruler.checking || (scale.way === "ruler" && scale.lengths.length === 0);
 
-async function getAdvice(stillWanted) {
-  const advice = await ask("setup/advice").catch((error) => [{ verdict: "poor", says: error.message }]);
-  if (stillWanted()) change(draft, { advice });
+/** With a frame or a box the corners are its own, until a play area is asked for. Otherwise they are the area's. */
+const dragsArea = ({ scale }) => ["thing", "markers", "ruler"].includes(scale.way) || board.choosingArea || scale.area;
+
+function cornerHandles(it) {
+  const { finder } = it.view;
+  const area = dragsArea(finder);
+  const { corners, looked, measured } = finder.found;
+  // While the server looks again, the corners stay where they were.
+  if (looked) board.corners = area ? measured && corners : (corners ?? finder.scale.corners ?? ROUGHLY);
+  const shown = (board.dragged ?? board.corners)?.map(inside);
+  const move = (nth) => (to) => it.drag(board, { dragged: shown.with(nth, to) });
+  const drop = (nth) => async () => {
+    const { dragged } = board;
+    await describe(it, area ? { area: [dragged[nth], dragged[(nth + 2) % 4]] } : { corners: dragged });
+    if (board.dragged === dragged) change(board, { dragged: null, corners: dragged });
+  };
+  return [
+    outlines([(!board.dragged && measured?.outline) || shown].filter(Boolean)),
+    shown?.map((at, nth) => handle(`${CORNERS[nth]} corner`, at, move(nth), drop(nth))),
+  ];
 }
+
+export function boardPicture(it) {
+  const { finder } = it.view;
+  const { places, next_place: next } = finder.found;
+  const overlay = [
+    outlines(places, "caught"),
+    outlines(
+      finder.scale.lengths.map(({ ends }) => ends),
+      "caught",
+    ),
+    next && h("span.next-place", { style: placed(next) }, "Hold it here"),
+    h("div", { key: needsRuler(finder) }, needsRuler(finder) ? rulerMarks() : cornerHandles(it)),
+  ];
+  const framing = "If the outline is off, drag its corners near the board’s. They snap to its edges.";
+  const hint = dragsArea(finder) ? finder.found.measured && "Drag the corners to choose the play area." : framing;
+  return h(".pinned", preview(it, chosenCamera(it), overlay), h("p.soft.hint", !needsRuler(finder) && hint));
+}
+
+function verdict(it) {
+  const { found, scale, scale_faults: faults } = it.view.finder;
+  const camera = chosenCamera(it);
+  if (!camera?.pictured || camera.trouble || Object.keys(faults).length) return null;
+  if (!found.looked) return h("p.soft", "Looking…");
+  if (found.problem) return remark("warn", found.problem);
+  const { measured } = found;
+  if (!measured && found.advice) return h("p", found.advice);
+  if (!measured && scale.way !== "frame" && scale.way !== "side") return null;
+  if (!measured && found.corners) return remark("good", "The board is found. Now type its size.");
+  if (!measured) return remark("warn", "No whole frame is in view. Aim the camera, or use a card or a sheet of paper.");
+  const sides = measured.board_cm.map((side) => Number(side.toFixed(1))).join(" × ");
+  return [
+    found.searching ? h("p", h("b", found.advice)) : remark("good", `The board is found: ${sides} cm.`),
+    h("p.soft", `${measured.sentence} A shot of 30 cm is good to ${margin(measured.margin_cm)} cm.`),
+    measured.warnings.map((text) => remark("warn", text)),
+  ];
+}
+
+export const adviceLine = ({ verdict: how, says, advice }) =>
+  remark(how === "good" ? "good" : "warn", [says, " ", advice && h("span.soft", advice)]);
 
 /** What needs mending is spelled out, and what is fine is folded away. */
-function adviceList() {
-  const needsCare = ({ verdict }) => verdict === "poor" || verdict === "fair";
-  const line = (each) =>
-    remark(each.verdict === "good" ? "good" : "warn", [each.says, " ", each.advice && h("span.soft", each.advice)]);
-  const fine = draft.advice?.filter((each) => !needsCare(each)) ?? [];
+function doctorsAdvice(it) {
+  const { measured, searching } = it.view.finder.found;
+  if (!measured || searching) return null;
+  const key = JSON.stringify(measured);
+  const fetchAdvice = async () => change(board, { advice: { key, lines: await quietly(ask(`${it.base}/advice`)) } });
+  const lines = (board.advice?.key === key && board.advice.lines) || [];
+  const needsCare = ({ verdict: how }) => how === "poor" || how === "fair";
+  const fine = lines.filter((each) => !needsCare(each));
   const unknown = fine.filter((each) => each.verdict === "unknown").length;
   const summary = `Checks: ${fine.length - unknown} good${unknown ? `, ${unknown} waiting for ink` : ""}`;
   return h(
     ".advice-list",
-    draft.advice?.filter(needsCare).map(line),
-    fine.length > 0 && h("details", h("summary", summary), fine.map(line)),
+    { key, mounted: fetchAdvice },
+    lines.filter(needsCare).map(adviceLine),
+    fine.length > 0 && h("details", h("summary", summary), fine.map(adviceLine)),
   );
 }
 
-function findSoon() {
-  clearTimeout(timer);
-  timer = setTimeout(findBoard, TYPING_MS);
-  searches += 1;
-  change(draft, { busy: true, advice: null });
-}
-
-function corners() {
-  const shown = (draft.busy && draft.corners) || draft.found?.corners || draft.corners || ROUGHLY;
-  const move = (nth) => (to) =>
-    change(draft, { corners: shown.map((at, each) => (each === nth ? to : at)), busy: true });
-  return (
-    draft.found && [
-      outlines([shown]),
-      shown.map((at, nth) => handle(`${CORNERS[nth]} corner`, at, move(nth), findSoon)),
-    ]
-  );
-}
-
-function verdict() {
-  const { found, busy, choices } = draft;
-  if (busy || !found) return h("p.soft", "Looking for the board…");
-  if (found.problem) return remark("warn", found.problem);
-  if (!found.board_cm) return remark(choices.size ? "warn" : "good", "The board is found. Now type its size.");
-  const sides = found.board_cm.map((side) => Number(side.toFixed(1))).join(" × ");
-  return [remark("good", `The board is found: ${sides} cm.`), found.warnings.map((text) => remark("warn", text))];
-}
-
-function openRulerCheck() {
-  const [width, height] = draft.found.board_cm;
-  const [pointer, job, path] = [
-    newPointer(),
-    { path: "setup", size: [width, height] },
-    `setup/board.jpg?at=${Date.now()}`,
-  ];
-  let result = null;
-  const check = (data) => {
-    if (!pointer.tape?.length) return notify("Drag from one mark to the other first.");
-    const { from_cm, to_cm, pointer_cm } = pointer.tape;
-    return attempt(
-      async () => (result = await ask("setup/tape", { from_cm, to_cm, pointer_cm, ruler: data.get("ruler") })),
-    );
+export function boardControls(it) {
+  const { finder } = it.view;
+  const { measured } = finder.found;
+  const startOver = () => {
+    change(board, { choosingArea: false });
+    it.send("/start-over");
   };
-  const told = ({ cm: seen, margin_cm: doubt, ruler_cm: ruler, agrees }) => {
-    const both = `The camera says ${seen.toFixed(1)} ${margin(doubt)} cm and the ruler ${cm(ruler)}.`;
-    return agrees
-      ? remark("good", `${both} They agree.`)
-      : remark("warn", `${both} Check the corners, and measure the board inside its frame.`);
+  const reset = () => {
+    showRuler(false);
+    change(board, { choosingArea: false, dragged: null });
   };
-  openDialog("Check against a ruler", () => [
-    h("p", "Make two dots on the board, 30 cm or more apart, and step back. Drag from one to the other here."),
-    h(
-      "svg.ruler-check",
-      { viewBox: `0 0 ${width} ${height}`, "aria-label": "The board", ...pointing(pointer, job) },
-      h("image", { href: pictureAt(job.picture ?? path), width, height }),
-      pointerMarks(pointer, job, width / 45),
-    ),
-    form(
-      check,
-      h(
-        ".row",
-        field("What your ruler says", h("input", { name: "ruler", required: true, placeholder: "30 cm" })),
-        submit("Check"),
-        button("New picture", () => ((job.picture = `setup/board.jpg?at=${Date.now()}`), redraw())),
-      ),
-    ),
-    h("div", { role: "status" }, result && told(result)),
-  ]);
-}
-
-function sizeField(after) {
-  const oninput = (event) => {
-    draft.choices.size = event.target.value;
-    after();
-  };
-  const input = h("input.large", {
-    value: draft.choices.size,
-    placeholder: "120 x 90 cm",
-    maxlength: 60,
-    autocomplete: "off",
-    oninput,
-  });
-  return field("Size inside the frame", input, "Width first. Inches and feet work too: 48x36in, 4x3ft.");
-}
-
-export function boardStep() {
-  const camera = chosenCamera();
-  if (!camera) return h("div", { key: "size" }, h("h1", "How big is the board?"), sizeField(redraw));
-  const afresh = () => ((draft.corners = null), findBoard());
-  const markers = () => attempt(() => download(`setup/markers.pdf?paper=${PAPER}`, "markers.pdf"));
   return h(
-    "div",
-    { key: "board", mounted: () => findBoard() },
-    h("h1", "Find the board"),
+    ".stack",
+    { mounted: reset },
+    scaleChoices(it),
+    h(".advice-list.found", { role: "status" }, verdict(it)),
+    needsRuler(finder) && rulerPanel(it),
     h(
-      ".beside",
-      h(
-        "div",
-        preview(camera, corners(), afresh),
-        h("p.soft", "If the outline is off, drag its corners near the board’s. They snap to its edges."),
-      ),
-      h(
-        ".stack",
-        sizeField(findSoon),
-        h(".advice-list", { role: "status" }, verdict()),
-        adviceList(),
-        tickBox("The picture is mirrored", draft.choices.mirror, (on) => ((draft.choices.mirror = on), findBoard())),
-        h(
-          ".row",
-          button("Look again", afresh),
-          camera.photos && photoPicker("Another photo"),
-          button([icon("ruler"), "Check against a ruler"], openRulerCheck, {
-            disabled: draft.busy || !draft.found?.board_cm,
-          }),
-          button([icon("print"), "Print markers"], markers, { title: "For a board whose frame is out of view" }),
-        ),
-      ),
+      ".row",
+      button("Look again", startOver),
+      chosenCamera(it)?.kind === "photos" && photoPicker("Another photo", {}, it),
+      measured && !ruler.checking && button([icon("ruler"), "Check against a ruler"], () => showRuler(true)),
+      measured && !dragsArea(finder) && button("Use part of the board", () => change(board, { choosingArea: true })),
     ),
+    tickBox("The picture is mirrored", finder.scale.mirror, (mirror) => describe(it, { mirror })),
   );
 }
+
+export const boardPanel = (it) => h(".beside", boardPicture(it), h(".stack", boardControls(it), doctorsAdvice(it)));

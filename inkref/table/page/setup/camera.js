@@ -1,94 +1,116 @@
-// Choosing a camera from its live picture, or doing without one.
+// Choosing a camera from its live picture: a webcam, a phone, this browser's, or photos.
 
+import { sender, startSending, stopSending } from "../camera/sender.js";
 import { h } from "../dom.js";
-import { loadLinks, photoCode, photoPicker } from "../game/phones.js";
-import { button, field, form, icon, oneOf, submit } from "../parts.js";
-import { ask } from "../server.js";
-import { attempt, change, openDialog, state } from "../state.js";
-import { chosenCamera, draft } from "./draft.js";
+import { button, field, form, icon, oneOf, remark, submit } from "../parts.js";
+import { change, closeDialog, openDialog, slice, state } from "../state.js";
+import { faultNote } from "./draft.js";
+import { photoPicker } from "./photos.js";
 import { preview } from "./preview.js";
+import { chosenCamera, hasCamera } from "./remote.js";
+import { phoneCode, share, sharing } from "./sharing.js";
 
-const lookForCameras = () =>
-  attempt(async () => {
-    change(draft, await ask("setup/cameras", {}));
-    // With one camera there is nothing to choose.
-    if (draft.chosen === null && draft.cameras.length === 1) await choose({ id: draft.cameras[0].id });
-    loadLinks();
-  });
+const search = slice("cameraSearch", { done: false });
 
-export const choose = (choice) =>
-  attempt(async () => {
-    const now = await ask("setup/camera", choice);
-    change(draft, now.chosen === draft.chosen ? now : { ...now, corners: null, found: null, advice: null });
-    change(state, { dialog: null, notice: null });
-  });
+const WARNING =
+  "The phone will warn that the connection is not private, because this computer made its own certificate. " +
+  "That is expected, and the phone’s page shows how to go on.";
 
-function askForStream() {
+async function lookForCameras(it, pickTheOnlyOne) {
+  change(search, { done: false });
+  await it.send("/cameras");
+  change(search, { done: true });
+  const { cameras, declined } = it.view.finder;
+  if (pickTheOnlyOne && cameras.length === 1 && !hasCamera(it) && !declined) it.send("/camera", { id: cameras[0].id });
+}
+
+function askForStream(it) {
   const address = h("input", {
     name: "stream",
     required: true,
     autofocus: true,
     autocomplete: "off",
-    placeholder: "http://192.168.1.20:8080/video",
+    maxlength: 500,
+    placeholder: "http://192.168.1.20:8080",
   });
-  const note = "Camera apps for phones show an address like this. MJPEG and RTSP both work.";
-  openDialog("A phone as a webcam", () =>
-    form(
-      (data) => choose({ stream: data.get("stream") }),
-      field("The stream’s address", address, note),
-      submit("Connect"),
-    ),
+  const connect = async (data) => (await it.send("/camera", { stream: data.get("stream") })) && closeDialog();
+  openDialog("A camera app’s stream", () =>
+    form(connect, field("The address that the app shows", address, "MJPEG and RTSP both work."), submit("Connect")),
   );
 }
 
-const tile = (camera) =>
-  button(
-    [preview(camera), h("b", camera.id === draft.chosen && icon("tick"), camera.name)],
-    () => choose({ id: camera.id }),
-    {
-      key: camera.id,
-      class: "camera",
-      "aria-pressed": camera.id === draft.chosen,
-      "aria-label": camera.name,
-    },
-  );
+async function useThisBrowser(it) {
+  if (!(await it.send("/camera", { browser: true }))) return;
+  // A table that began shared is on plain HTTP, where browsers lend no camera.
+  if (isSecureContext) startSending();
+  else if (await share()) open(sharing.links.secure_camera, "_blank", "noreferrer");
+}
 
-const photoHelp = () =>
-  h(
-    "section.panel",
-    h("h4", "Send a photo of the whole board"),
-    state.table.shared
-      ? [h("p", "Scan this with the phone that will take them."), photoCode()]
-      : h("p", "To send them straight from a phone, start with ", h("code", "inkref play --share"), "."),
-    photoPicker("Choose a photo on this computer"),
-  );
+async function usePhone(it) {
+  stopSending();
+  if (await it.send("/camera", { browser: true })) await share();
+}
 
-export function cameraStep(goOnWithout) {
-  const { cameras } = draft;
-  const others = [
-    ["photos", "Photos", "Take one after each move"],
-    ["stream", "A phone as a webcam", "With a camera app’s stream"],
-    ["none", "No camera", "Tap every move by hand"],
-  ];
-  const use = async (kind) => {
-    if (kind === "stream") askForStream();
-    else if ((await choose({ photos: kind === "photos" })) && kind === "none") goOnWithout();
-  };
-  const aim =
-    draft.choices.game === "draw"
-      ? "It should see the whole board, with all four edges."
-      : "It should look down on all the creatures, from as near as it can.";
+const tile = (it, camera) => {
+  const chosen = camera.id === it.view.finder.chosen;
+  return button(
+    [preview(it, camera), h("b", chosen && !camera.trouble && icon("tick"), camera.name)],
+    () => it.send("/camera", { id: camera.id }),
+    { key: camera.id, class: "camera", "aria-pressed": chosen, "aria-label": camera.name },
+  );
+};
+
+function help(it, camera) {
+  if (camera?.kind === "browser" && sender.on) return faultNote(sender.fault);
+  if (camera?.kind === "browser" && !(camera.pictured && !camera.trouble))
+    return h("section.panel", h("h4", "Scan this with the phone"), phoneCode("camera"), h("p.soft", WARNING));
+  if (camera?.kind !== "photos") return null;
   return h(
-    "div",
-    { key: "camera", mounted: lookForCameras },
-    h("h1", "Choose a camera"),
-    h("p.lead", cameras?.length === 0 ? "No camera is plugged in." : aim),
+    "section.panel",
+    h("h4", "Send a photo of the board"),
+    photoPicker("Choose a photo on this computer", {}, it),
+    it.base === "setup" && phoneCode("camera", "Take it with a phone"),
+  );
+}
+
+/** `goOnWithout` is given where there may be no camera at all. */
+export function cameraChoices(it, goOnWithout) {
+  const { cameras, declined, camera_fault: fault } = it.view.finder;
+  const camera = chosenCamera(it);
+  const ways = [
+    ["phone", "A phone", "Scan a code. Nothing to install", () => usePhone(it)],
+    ["browser", "This browser’s camera", "If a webcam is not listed", () => useThisBrowser(it)],
+    ["stream", "A camera app", "Type its address", () => askForStream(it)],
+    goOnWithout && ["photos", "Photos", "Take one after each move", () => it.send("/camera", { photos: true })],
+    goOnWithout && [
+      "none",
+      "No camera",
+      "Tap every move by hand",
+      async () => (await it.send("/camera", {})) && goOnWithout(),
+    ],
+  ].filter(Boolean);
+  const inBrowser = camera?.kind === "browser" && (sender.on ? "browser" : "phone");
+  const now = declined ? "none" : inBrowser || camera?.kind;
+  const none = search.done ? "No webcam is plugged in." : "Looking for cameras…";
+  return h(
+    ".stack",
+    { mounted: () => state.table.role === "table" && lookForCameras(it, Boolean(goOnWithout)) },
     h(
       ".cameras",
-      cameras ? cameras.map(tile) : h("p.soft", "Looking for cameras…"),
-      chosenCamera()?.photos && photoHelp(),
+      cameras.length ? cameras.map((each) => tile(it, each)) : h("p.soft", none),
+      h(".stack", { key: "help" }, help(it, camera)),
     ),
-    h(".row.spread", h("h3", "No webcam?"), button("Look again", lookForCameras)),
-    oneOf("Other ways", others, chosenCamera()?.photos && "photos", use),
+    fault && !camera && remark("warn", fault),
+    h(
+      ".row.spread",
+      h("h3", cameras.length ? "Or use" : "Use"),
+      button("Look for webcams again", () => lookForCameras(it, false)),
+    ),
+    oneOf(
+      "Other cameras",
+      ways.map((way) => way.slice(0, 3)),
+      now,
+      (picked) => ways.find(([name]) => name === picked)[3](),
+    ),
   );
 }

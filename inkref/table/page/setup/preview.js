@@ -2,40 +2,38 @@
 
 import { h } from "../dom.js";
 import { request } from "../server.js";
-import { redraw } from "../state.js";
+import { pause, quietly } from "./remote.js";
 
 const RETRY_MS = 1000;
-const troubles = new Map();
-const pictured = new Set();
+const WAITING = { photos: "Waiting for a photo…", browser: "Waiting for the phone…", source: "Starting the camera…" };
 
-async function run(canvas, id, onStill) {
-  for (let seen = 0, first = true; canvas.isConnected; first = false) {
-    try {
-      const response = await request(`setup/cameras/${id}/preview.jpg?seen=${seen}`);
-      seen = Number(response.headers.get("X-Frame"));
-      if (response.status === 204) continue;
-      const frame = await createImageBitmap(await response.blob());
-      if (canvas.width !== frame.width || canvas.height !== frame.height)
-        Object.assign(canvas, { width: frame.width, height: frame.height });
-      canvas.getContext("2d").drawImage(frame, 0, 0);
-      frame.close();
-      if (!first) onStill?.();
-      if (troubles.delete(id) || !pictured.has(id)) redraw();
-      pictured.add(id);
-    } catch (error) {
-      troubles.set(id, error.message);
-      redraw();
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+export function paint(canvas, picture) {
+  if (canvas.width !== picture.width || canvas.height !== picture.height)
+    Object.assign(canvas, { width: picture.width, height: picture.height });
+  canvas.style.setProperty("--aspect", picture.width / picture.height);
+  canvas.getContext("2d").drawImage(picture, 0, 0);
+}
+
+async function run(canvas, it, id, sharp) {
+  for (let seen = 0, shown = false; canvas.isConnected; ) {
+    const response = await quietly(request(`${it.base}/cameras/${id}/preview.jpg?seen=${seen}&sharp=${sharp}`));
+    const jpeg = response?.status === 200 && (await response.blob().catch(() => null));
+    if (response) seen = Number(response.headers.get("X-Frame"));
+    else await pause(RETRY_MS);
+    if (!jpeg) continue;
+    const frame = await createImageBitmap(jpeg);
+    paint(canvas, frame);
+    frame.close();
+    if (!shown) it.refresh();
+    shown = true;
   }
 }
 
-/** `onNewPhoto` is called when a photo arrives while it is shown. */
-export function preview(camera, overlay, onNewPhoto) {
-  const waiting =
-    troubles.get(camera.id) ??
-    (!pictured.has(camera.id) && (camera.photos ? "Waiting for a photo…" : "Starting the camera…"));
-  const mounted = (canvas) => run(canvas, camera.id, camera.photos && onNewPhoto ? onNewPhoto : null);
+/** With an overlay it is for pointing at, and so is sharper and slower. */
+export function preview(it, camera, overlay) {
+  if (!camera) return h(".preview.dark", h("canvas", { width: 960, height: 540 }), h("p", it.view.finder.camera_fault));
+  const unseen = camera.kind === "browser" && !camera.pictured;
+  const waiting = (!unseen && camera.trouble) || (!camera.pictured && WAITING[camera.kind]);
   return h(
     ".preview",
     h("canvas", {
@@ -44,9 +42,9 @@ export function preview(camera, overlay, onNewPhoto) {
       height: 540,
       role: "img",
       "aria-label": `What ${camera.name} sees`,
-      mounted,
+      mounted: (canvas) => run(canvas, it, camera.id, overlay !== undefined),
     }),
     waiting && h("p", waiting),
-    overlay,
+    !waiting && overlay,
   );
 }

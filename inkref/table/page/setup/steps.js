@@ -1,138 +1,140 @@
-// Set-up, one step at a time. It opens with what was chosen last time.
+// Set-up, one step at a time. The step is in the address, and all else is in the server's draft.
+//
+// A game's entry in the registry may have a `setup`: {about, picture(), steps({camera, board})}.
+// A step is {id, name, show(), fields}: `fields` are those whose faults it can mend.
 
-import { face } from "../creatures/cards.js";
-import { areasStep, creatureRulesStep } from "../creatures/setup.js";
 import { h } from "../dom.js";
-import { doodle } from "../draw/cards.js";
-import { brand, button, GAMES, oneOf, primary } from "../parts.js";
-import { ask, request } from "../server.js";
-import { attempt, change, go, notify, state } from "../state.js";
-import { boardStep } from "./board.js";
-import { cameraStep, choose } from "./camera.js";
-import { chosenCamera, draft } from "./draft.js";
-import { rulesStep } from "./rules.js";
-import { spotStep } from "./spot.js";
+import { mindingTheGame } from "../game/playing.js";
+import { brand, button, oneOf, primary, remark } from "../parts.js";
+import { allGames, gameOf } from "../registry.js";
+import { request } from "../server.js";
+import { attempt, change, go, slice } from "../state.js";
+import { boardPanel, keepLooking } from "./board.js";
+import { cameraChoices } from "./camera.js";
+import { draft, playerCount } from "./draft.js";
+import { hasCamera } from "./remote.js";
+import { sizeField } from "./scale.js";
 
-const turnTo = (step) => (notify(), change(draft, { step, busy: false }), scrollTo(0, 0));
+const sheet = slice("setup", { open: false, starting: false });
+
+const PLAIN = {
+  picture: () => null,
+  steps: () => [
+    { id: "rules", name: "Players", fields: ["players"], show: () => [h("h1", "Players"), playerCount(8)] },
+  ],
+};
+const setupOf = (game) => gameOf(game).setup ?? PLAIN;
+
+function turnTo(step) {
+  go(`${draft.view.amending ? "camera" : "setup"}/${step.id}`);
+  scrollTo(0, 0);
+}
 
 function gameStep() {
-  const picture = (...names) => h(".parade", names.map(doodle));
-  const games = [
-    [
-      "draw",
-      GAMES.draw,
-      "Draw armies on a whiteboard and erase each other’s. 2 to 6 players, with markers.",
-      picture("cannon", "castle", "dragon"),
-    ],
-    [
-      "creatures",
-      GAMES.creatures,
-      "Build a creature from three hidden cards, then fight. 2 to 8 players, with any deck of cards.",
-      h(".parade", ["KS", "8H", "JD"].map(face)),
-    ],
-  ];
-  const pick = (game) => {
-    change(draft.choices, { game, players: Math.min(draft.choices.players, game === "draw" ? 6 : 8) });
-    turnTo(1);
-  };
-  return h(
-    ".games-to-play",
-    { key: "game" },
-    h("h1", "What are we playing?"),
-    oneOf("Game", games, draft.choices.game, pick),
-  );
+  const games = allGames().map(({ name, title }) => [name, title, setupOf(name).about, setupOf(name).picture()]);
+  const pick = async (game) => (await draft.send("", { game })) && onward();
+  return h(".games-to-play.stack", h("h1", "What are we playing?"), oneOf("Game", games, draft.view.game, pick));
 }
 
-function stepsFor(cameraOnly) {
-  const camera = chosenCamera();
-  const game = { name: "Game", show: gameStep };
-  const choosing = {
-    name: "Camera",
-    show: () => cameraStep(() => next(stepsFor(cameraOnly), cameraOnly)),
-    ready: Boolean(camera),
-    isCamera: true,
-  };
-  if (draft.choices.game === "creatures") {
-    const areas = camera && { name: "Areas", show: areasStep };
-    if (cameraOnly) return [choosing, areas].filter(Boolean);
-    const watched = !draft.choices.dealt;
-    return [game, { name: "Rules", show: creatureRulesStep }, watched && choosing, watched && areas].filter(Boolean);
-  }
-  const board = {
-    name: "Board",
-    show: boardStep,
-    ready: camera ? !draft.busy && Boolean(draft.found?.board_cm) : draft.choices.size.trim() !== "",
-  };
-  if (cameraOnly) return [choosing, camera && board].filter(Boolean);
-  const spot = camera && !draft.choices.dealt && { name: "Cards", show: spotStep, ready: Boolean(draft.proposal) };
-  return [game, choosing, board, { name: "Rules", show: rulesStep }, spot].filter(Boolean);
+function cameraStep() {
+  return [h("h1", "Choose a camera"), h("p.lead", draft.view.aim), cameraChoices(draft, onward)];
 }
 
-async function watchAgain() {
-  const { game, areas, spot } = draft.choices;
-  const { name, version } = state.table.game;
-  if (game === "creatures" && chosenCamera())
-    await request("game/tap", { name, version, tap: { kind: "set_areas", areas, spot } });
-  await request("game/watch", {});
+function boardStep() {
+  if (hasCamera(draft)) return [h("h1", "Find the board"), boardPanel(draft)];
+  return [h("h1", "How big is the board?"), sizeField(draft, "The board’s size", { way: "frame" })];
 }
 
-async function next(steps, cameraOnly) {
-  if (steps[draft.step].isCamera && chosenCamera()) await choose({ id: draft.chosen }); // which switches the others off
-  if (draft.step < steps.length - 1) return turnTo(draft.step + 1);
-  change(draft, { busy: true });
-  if (await attempt(() => (cameraOnly ? watchAgain() : request("setup/start", draft.choices)))) go("");
-  return change(draft, { busy: false });
+function steps() {
+  const { game, amending, takes_camera: takesCamera, has_board: hasBoard } = draft.view;
+  const camera = takesCamera && { id: "camera", name: "Camera", show: cameraStep, fields: ["camera"] };
+  const sized = hasBoard && (hasCamera(draft) || !amending);
+  const board = sized && { id: "board", name: "Board", show: boardStep, fields: ["board"] };
+  const first = !amending && { id: "game", name: "Game", show: gameStep, fields: [] };
+  return [first, ...setupOf(game).steps({ camera, board })].filter(Boolean);
 }
 
-export function setupScreen(cameraOnly) {
-  const open = () =>
-    attempt(async () => {
-      change(draft, { choices: null, step: 0, found: null, corners: null, advice: null, busy: false });
-      const { choices, presets, deck } = await ask("setup");
-      const { game, table } = state.table.game ?? {};
-      if (cameraOnly && game === "draw") Object.assign(choices, { game, size: table.board_cm.join(" x ") });
-      if (cameraOnly && game === "creatures") {
-        const { areas, spot, seats, options } = table;
-        Object.assign(choices, {
-          game,
-          areas,
-          spot,
-          players: seats.length,
-          names: seats.map((seat) => seat.name),
-          creature_rules: { layout: options.layout },
-        });
-      }
-      if (choices.hands === "phones" && !state.table.shared) choices.hands = "pass";
-      const declined = choices.game === "draw" && !choices.dealt && !choices.spot_cm;
-      change(draft, { choices, presets, deck, wantsSpot: !declined });
-    });
-  return h(
-    ".sheet",
-    { key: `setup ${cameraOnly}`, mounted: open },
-    draft.choices && page(stepsFor(cameraOnly), cameraOnly),
-  );
+function whereWeAre() {
+  const all = steps();
+  const place = all.findIndex(({ id }) => id === location.hash.split("/")[1]);
+  return [all, Math.max(place, 0)];
 }
 
-function page(steps, cameraOnly) {
-  draft.step = Math.min(draft.step, steps.length - 1);
-  const { show, ready = true } = steps[draft.step];
-  const crumb = ({ name }, place) =>
+/** What stands in the way at that step, if anything does. */
+function faultAt({ id, fields }) {
+  const { faults, finder } = draft.view;
+  if (id === "camera" && !hasCamera(draft) && !finder.declined) return "Choose a camera, or No camera.";
+  if (id === "board" && hasCamera(draft) && !finder.found.measured) return faults.board ?? "Find the board first.";
+  return Object.entries(faults).find(([name]) => fields.includes(name.split(".")[0]))?.[1];
+}
+
+async function start() {
+  change(sheet, { starting: true });
+  if (await attempt(() => request("setup/start", {}))) go("");
+  change(sheet, { starting: false });
+}
+
+async function onward() {
+  await draft.idle();
+  const [all, place] = whereWeAre();
+  if (faultAt(all[place])) return;
+  if (place < all.length - 1) turnTo(all[place + 1]);
+  else if (draft.view.amending) start();
+  else mindingTheGame("Start the new game", start);
+}
+
+async function open(element, amend) {
+  change(sheet, { open: false });
+  change(sheet, { open: await draft.send("/open", { amend }) });
+  draft.keepFresh(element);
+  // After a restart the board must be checked against a new picture, at whichever step the page is.
+  keepLooking(draft, element, () => {
+    const [all, place] = whereWeAre();
+    const board = all.findIndex(({ id }) => id === "board");
+    return board === place || (board >= 0 && board < place && !draft.view.finder.found.measured);
+  });
+}
+
+export function setupScreen(amend) {
+  const ready = sheet.open && draft.view?.amending === amend;
+  return h(".sheet.setup", { key: `setup ${amend}`, mounted: (element) => open(element, amend) }, ready && page(amend));
+}
+
+function page(amend) {
+  const [all, place] = whereWeAre();
+  if (all.length === 0) return h("main", h("p", "This game is played without a camera."), button("Back", () => go("")));
+  const blocked = all.findIndex(faultAt);
+  const earlier = blocked >= 0 && blocked < place && all[blocked];
+  const crumb = (step, nth) =>
     h(
       "li",
-      { "aria-current": place === draft.step && "step" },
-      button([h("i", place + 1), h("span", name)], () => turnTo(place), {
+      { "aria-current": nth === place && "step" },
+      button([h("i", nth + 1), h("span", step.name)], () => turnTo(step), {
         class: "bare",
-        disabled: place > draft.step,
+        "aria-label": `Step ${nth + 1}: ${step.name}`,
+        disabled: nth > place && blocked >= 0 && blocked < nth,
       }),
     );
-  const onward = draft.step < steps.length - 1 ? "Next" : cameraOnly ? "Back to the game" : "Start the game";
+  const last = place === all.length - 1;
+  const stuck = Boolean(faultAt(all[place])) || (last && blocked >= 0);
   return [
-    h("header.bar", brand("#home"), h("ol.steps", steps.map(crumb))),
-    h("main", show()),
+    h("header.bar", brand("#home"), h("ol.steps", all.map(crumb))),
+    h(
+      "main",
+      earlier &&
+        h(
+          ".panel.row.spread",
+          remark("warn", faultAt(earlier)),
+          button(`Go to ${earlier.name}`, () => turnTo(earlier)),
+        ),
+      h("div", { key: `${draft.view.game} ${all[place].id}` }, all[place].show()),
+    ),
     h(
       "footer",
-      button("Back", () => (draft.step ? turnTo(draft.step - 1) : go(cameraOnly ? "" : "home"))),
-      primary(onward, () => next(steps, cameraOnly), { disabled: !ready || draft.busy }),
+      button("Back", () => (place ? turnTo(all[place - 1]) : go(amend ? "" : "home"))),
+      primary(!last ? "Next" : amend ? "Back to the game" : "Start the game", onward, {
+        disabled: stuck || sheet.starting,
+      }),
     ),
   ];
 }

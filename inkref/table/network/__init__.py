@@ -1,0 +1,1 @@
+"""How phones reach the table: its addresses, sockets and certificate."""

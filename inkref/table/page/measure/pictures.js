@@ -1,0 +1,66 @@
+// Pictures of a measured span: its two ends magnified, and the whole for saving.
+
+import { h } from "../dom.js";
+
+const LENS_PX = 360;
+const LENS_CM = 8;
+const LINE = "#e0107a";
+
+function drawSpan(pen, { from_cm: from, to_cm: to }, widthCm) {
+  for (const [colour, width] of [
+    ["#fff", 2.5 * widthCm],
+    [LINE, widthCm],
+  ]) {
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+    pen.stroke(new Path2D(`M${from}L${to}`));
+    for (const end of [from, to]) {
+      pen.beginPath();
+      pen.arc(...end, 4 * widthCm, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+  }
+}
+
+export function lenses(picture, boardCm, span) {
+  const lens = ([x, y], label) => {
+    const mounted = (canvas) => {
+      const pen = canvas.getContext("2d");
+      pen.scale(LENS_PX / LENS_CM, LENS_PX / LENS_CM);
+      pen.translate(LENS_CM / 2 - x, LENS_CM / 2 - y);
+      pen.drawImage(picture, 0, 0, ...boardCm);
+      drawSpan(pen, span, LENS_CM / 130);
+    };
+    return h("canvas", { width: LENS_PX, height: LENS_PX, role: "img", "aria-label": label, mounted });
+  };
+  return h(
+    ".lenses",
+    { key: [span.from_cm, span.to_cm].join() },
+    lens(span.from_cm, "The first end, magnified"),
+    lens(span.to_cm, "The second end, magnified"),
+  );
+}
+
+export function savePicture(picture, boardCm, span, lines) {
+  const textPx = Math.round(picture.width / 42);
+  const size = { width: picture.width, height: picture.height + textPx * (1.4 * lines.length + 0.8) };
+  const canvas = Object.assign(document.createElement("canvas"), size);
+  const pen = canvas.getContext("2d");
+  pen.fillStyle = "#131a26";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.drawImage(picture, 0, 0);
+  Object.assign(pen, { fillStyle: "#fff", font: `600 ${textPx}px system-ui, sans-serif` });
+  lines.forEach((line, row) =>
+    pen.fillText(line, textPx, picture.height + 1.4 * textPx * (row + 1), canvas.width - 2 * textPx),
+  );
+  pen.scale(picture.width / boardCm[0], picture.height / boardCm[1]);
+  drawSpan(pen, span, boardCm[0] / 450);
+  canvas.toBlob(
+    (jpeg) => {
+      const href = URL.createObjectURL(jpeg);
+      Object.assign(document.createElement("a"), { href, download: "inkref-measurement.jpg" }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
+    },
+    "image/jpeg",
+    0.92,
+  );
+}
