@@ -49,7 +49,7 @@ def _public(record: Record) -> dict[str, Any]:
         with suppress(Refusal):
             shown["ring"] = vars(propose_ring(plan.board_cm, plan.players or max(len(record.seats), 2), plan.options))
         return shown
-    state = view(record.state, None).state
+    state, label = view(record.state, None).state, record.open and record.open.label
     return shown | {
         "cards": [_card(card, plan.options) for card in state.setup.cards.values()],
         "drawings": [_drawing(drawing, plan.options) for drawing in state.drawings],
@@ -61,6 +61,7 @@ def _public(record: Record) -> dict[str, Any]:
         "outcome": state.outcome and to_record(state.outcome),
         "may_correct": not (state.fight or state.outcome),
         "held": [{"card": it.card, "seat": it.seat, "wild": it.wild and to_record(it.wild)} for it in record.held],
+        "aside_cm": [[round(at, 1) for at in it.shape.bounds] for it in (*record.aside, label) if it],
         "missing": list(record.wiped),
         "to_wipe": [_drawing(drawing, plan.options) for drawing in record.to_wipe],
         "prospects": [to_record(each) for each in forecasts(record)],

@@ -139,6 +139,17 @@ def test_a_close_call_is_replayed(resume, visit, shoot):
     expect(page.locator(".caption")).to_contain_text("Ana erases Ben's ghost.")
 
 
+def test_no_tag_covers_a_drawing_or_another_tag(resume, visit):
+    crowd = [moves.AddObject(nth % 2, "Cannon", bar(30 + 4 * nth, 33 + 4 * nth)) for nth in range(7)]
+    page = visit(resume("draw", Plan((90, 60), DECK, FALLING), Begin(("Ana", "Ben")), *crowd))
+    expect(page.locator(".plate")).to_have_count(9)
+    script = "all => all.map(it => it.getBoundingClientRect()).map(it => [it.left, it.top, it.right, it.bottom])"
+    tags, inks = (
+        [shapely.box(*box) for box in page.locator(them).evaluate_all(script)] for them in (".plate", ".hull")
+    )
+    assert not any(tag.intersects(other) for tag in tags for other in (*tags, *inks) if other is not tag)
+
+
 def test_a_game_of_draw_against_a_bot(resume, visit, shoot):
     giant = Card("Dragon", Kind.OBJECT, 4, 40, 8, 5, copies=30)
     url = resume("draw", Plan((90, 60), (giant,), FALLING, seed=1, players=2, bots=1))

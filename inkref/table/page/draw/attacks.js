@@ -22,7 +22,8 @@ export function outlook(game, prospect) {
   const notes = [
     verdict(prospect).text,
     close && "on a close call",
-    lost.length > 0 && `and it erases your ${lost.map((id) => nameOf(drawingWith(game, id))).join(" and ")}`,
+    lost.length > 0 &&
+      `${prospect.wins ? "but" : "and"} it erases your ${lost.map((id) => nameOf(drawingWith(game, id))).join(" and ")}`,
     wounds > 0 && `at a cost of ${plural(wounds, "hit point")}`,
   ];
   return `${power} against ${defence}: ${notes.filter(Boolean).join(", ")}`;
@@ -62,7 +63,7 @@ export function attackButton(game, target) {
   const safe = prospect.wins && !prospect.lost.length;
   const verb = safe && !instants && isOnScreen(game, target) ? "Erase" : "Attack";
   return [
-    (safe ? primary : button)(safe ? verb : "Attack anyway", () => game.tap(attack), {
+    (safe ? primary : button)(verb, () => game.tap(attack), {
       "aria-label": `${verb} ${ownedName(game, target)}`,
     }),
     hitPoints &&

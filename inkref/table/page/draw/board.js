@@ -8,10 +8,12 @@ import { doodle } from "./cards.js";
 import { pictureAt } from "./picture.js";
 import { pointerMarks, pointing, span } from "./pointing.js";
 import { shading } from "./room.js";
-import { boxOf, freeSpot, grown, shapeOf, viewBox, viewOf } from "./shapes.js";
+import { boxOf, grown, shapeOf, viewBox, viewOf } from "./shapes.js";
+import { freeSpot, overlap } from "./tags.js";
 
 const ELBOW_ROOM_CM = 10; // round the drawings, when the view closes in on them: enough for the next one
 const VIEW_STEP_CM = 5; // so that the view does not creep with every stroke
+const PHONE_PX = 520; // a board narrower than this is on a phone
 const LABEL_PX = 14; // labels are laid out at this size, and then scaled
 
 const frame = slice("frame", { width: 900, height: 600, whole: false });
@@ -19,6 +21,7 @@ const sizes = new ResizeObserver((changes) => {
   const { width, height } = changes.at(-1).contentRect;
   if (width && height) change(frame, { width, height });
 });
+const laidOut = { table: null, key: null, labels: null };
 const ruler = document.createElement("canvas").getContext("2d");
 
 export const drawingWith = (game, id) => game.table.drawings.find((each) => each.id === id);
@@ -106,15 +109,26 @@ function outlined(game, drawing, marks) {
 
 const hasPower = ({ table }, drawing) => table.begun && (!drawing.territory || table.options.victory !== "last_object");
 
-function labels(game, drawings, marks, unit, view, room) {
+/** Finding room for the tags is slow, and the board is drawn again at each move of the pointer. */
+function labels(game, drawings, marks, ...layout) {
+  const key = JSON.stringify([marks.picked, marks.shot, marks.placing, game.view.questions, frame.width, layout]);
+  if (laidOut.table !== game.table || laidOut.key !== key)
+    Object.assign(laidOut, { table: game.table, key, labels: layOut(game, drawings, marks, ...layout) });
+  return laidOut.labels;
+}
+
+function layOut(game, drawings, marks, unit, view, room) {
   const scale = (0.82 * unit) / LABEL_PX;
   ruler.font = `700 ${LABEL_PX}px ${getComputedStyle(document.body).fontFamily}`;
-  const taken = drawings.map((each) => [shapeOf(each.outline).box, each.territory ? 0.5 : 1.5]);
+  const taken = drawings.map((each) => [grown(shapeOf(each.outline).box, 0.35 * unit), each.territory ? 0.5 : 1.5]);
+  for (const box of game.table.aside_cm ?? []) taken.push([grown(box, 0.2 * unit), 1]);
   if (marks.shot) taken.push([grown(boxOf([marks.shot.gap.from_cm, marks.shot.gap.to_cm]), unit / 2), 6]);
   if (room) taken.push([grown([...room, ...room], marks.roomCm / 2), 2]);
   for (const { box_cm } of game.view.questions) if (box_cm) taken.push([box_cm, 6]);
-  const brief = frame.width < 520; // a phone has room for the powers, and for the names of what is chosen
+  // A phone has room only for the powers and the names of what is chosen, and names would hide the shading.
+  const brief = frame.width < PHONE_PX || marks.placing;
   return drawings.map((drawing) => {
+    if (overlap(shapeOf(drawing.outline).box, view) === 0) return null;
     const player = game.players[drawing.owner];
     const health = game.table.options.hit_points ? ` ♥${drawing.hit_points}` : "";
     const power = hasPower(game, drawing) ? `${drawing.power}${health}` : "";
@@ -128,13 +142,8 @@ function labels(game, drawings, marks, unit, view, room) {
     const badge = 20 + (power ? ruler.measureText(power).width + 5 : 0);
     const width = badge + (text ? ruler.measureText(text).width + 11 : 0);
     const { box, corners } = shapeOf(drawing.outline);
-    const spot = freeSpot(
-      [0.2, 1.5, 2.8].map((away) => grown(box, away * unit)),
-      [width * scale, 23 * scale],
-      taken,
-      view,
-    );
-    taken.push([spot, 8]);
+    const spot = freeSpot(box, [width * scale, 23 * scale], taken, view);
+    taken.push([grown(spot, 0.1 * unit), 8]);
     // A label that had to stand off points to its drawing.
     const local = corners.map(([x, y]) => [(x - spot[0]) / scale, (y - spot[1]) / scale]);
     const away = ([x, y]) => Math.hypot(Math.max(-x, x - width, 0), Math.max(-y, y - 21, 0));
@@ -199,17 +208,19 @@ function roomSpot(game, drawings, across, view) {
   const own = drawings.findLast((each) => each.owner === game.table.turn.seat);
   if (!own) return null;
   const boxes = [...drawings.map((each) => shapeOf(each.outline).box), game.table.spot_cm].filter(Boolean);
-  const taken = boxes.map((box) => [box, 1]);
-  const [left, top] = freeSpot([grown(shapeOf(own.outline).box, 1)], [across, across], taken, view);
+  const taken = boxes.map((box) => [grown(box, 0.5), 1]);
+  const [left, top] = freeSpot(shapeOf(own.outline).box, [across, across], taken, view);
   return [left + across / 2, top + across / 2];
 }
 
-function viewFor({ table, view }, drawings) {
+/** A finger cannot place a card on a whole board, so a phone closes in on the player who is `placing` one. */
+function viewFor({ table, view }, drawings, placing) {
+  const closeIn = placing && frame.width < PHONE_PX && table.options.placement === "connected";
   const whole = [0, 0, ...table.board_cm];
   const boxes = [
-    ...drawings.map((each) => shapeOf(each.outline).box),
+    ...drawings.filter((each) => !closeIn || each.owner === table.turn.seat).map((each) => shapeOf(each.outline).box),
     ...view.questions.map((each) => each.box_cm),
-    table.spot_cm,
+    !closeIn && table.spot_cm,
   ].filter(Boolean);
   const elbowRoom = ELBOW_ROOM_CM * table.options.scale;
   const near = grown(boxOf(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)])), elbowRoom);
@@ -225,9 +236,9 @@ function viewFor({ table, view }, drawings) {
   );
 }
 
-/** `marks` says what to pick out: {picked, asked, verdicts, shot, roomCm, room}. `job` is as for `pointing`. */
+/** `marks` says what to pick out: {picked, asked, verdicts, shot, placing, roomCm, room}. `job` is as for `pointing`. */
 export function board(game, drawings, marks, pointer, job, overlay) {
-  const view = viewFor(game, drawings);
+  const view = viewFor(game, drawings, marks.placing);
   const unit = (parseFloat(getComputedStyle(document.documentElement).fontSize) * (view[2] - view[0])) / frame.width;
   const [width, height] = game.table.board_cm;
   const visible = [Math.max(view[0], 0), Math.max(view[1], 0), Math.min(view[2], width), Math.min(view[3], height)];
@@ -269,7 +280,7 @@ export function board(game, drawings, marks, pointer, job, overlay) {
         drawings.map((each) => outlined(game, each, marks)),
       ),
       h("g", { "aria-hidden": true }, labels(game, drawings, marks, unit, visible, room)),
-      room && !pointer.cursor && dashed("room", room, marks.roomCm, cm(marks.roomCm), unit),
+      room && !pointer.cursor && dashed("room", room, marks.roomCm, marks.roomCm > 3 * unit && cm(marks.roomCm), unit),
       marks.shot && span(marks.shot.gap.from_cm, marks.shot.gap.to_cm, null, unit),
       pointerMarks(pointer, job, unit),
     ),

@@ -93,6 +93,13 @@ export function chosenPanel(game, chosen) {
         h("p.soft", card.text),
       ),
     ),
-    h(".row", buttons(game, chosen)),
+    h(
+      ".row",
+      {
+        key: card.name,
+        mounted: (row) => chosen.lifted && game.view.watched && row.scrollIntoView({ block: "nearest" }),
+      },
+      buttons(game, chosen),
+    ),
   ];
 }

@@ -64,7 +64,7 @@ export function replay(game, { number, attacker, target, shot }, ...more) {
     "figure.replay",
     { key: number, class: shot.call, "aria-label": "Replay of a call" },
     lens(game, attacker, shot, ground),
-    h("figcaption", h("h2", callOf(shot), given && ": attacker’s"), figures(shot)),
+    h("figcaption", h("h2", callOf(shot)), given && h("p", "It goes to the attacker."), figures(shot)),
     more,
   );
 }

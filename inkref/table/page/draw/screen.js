@@ -105,6 +105,7 @@ export function parts(game) {
     asked: [...view.questions.flatMap((each) => each.about), ...(table.missing ?? []), ...(task?.among ?? [])],
     verdicts: verdicts(game),
     roomCm: (chosen && sizeOf(chosen)) || null,
+    placing: chosen?.card.kind === "object",
     room,
   };
   const tip = table.begun ? "Tap two drawings to settle a dispute. Drag to measure." : "Drag to measure.";
@@ -117,11 +118,10 @@ export function parts(game) {
         task.prompt,
         !task.standing && button("Cancel", letGo, { "aria-keyshortcuts": "Escape" }),
       )
-    : !room && h(".tip", tip);
+    : h(".tip", tip);
   return {
     stage: [
-      board(game, drawings, marks, focus.pointer, job, replayOnBoard(game)),
-      room && legend(game, room),
+      board(game, drawings, marks, focus.pointer, job, [room && legend(game, room), replayOnBoard(game)]),
       !game.display && prompt,
     ],
     first: table.begun && (pickedPanel(game, drawings) ?? invitation),

@@ -1,4 +1,4 @@
-// Outlines as SVG paths, and where labels fit. Lengths are centimetres on the board. Nothing here decides a call.
+// Outlines as SVG paths. Lengths are centimetres on the board. Nothing here decides a call.
 
 const BY_HAND_CM = 0.5; // an outline marked on a screen is this rough at best, so its close calls go to a ruler
 
@@ -73,36 +73,6 @@ export function outlineRound(points) {
 }
 
 export const grown = ([left, top, right, bottom], by) => [left - by, top - by, right + by, bottom + by];
-
-const overlap = (a, b) =>
-  Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
-
-function spotsBeside([left, top, right, bottom], [width, height]) {
-  const [x, y] = [(left + right - width) / 2, (top + bottom - height) / 2];
-  const [under, over, after, before] = [bottom, top - height, right, left - width];
-  const corners = [
-    [x, under],
-    [x, over],
-    [after, y],
-    [before, y],
-    [left, under],
-    [right - width, under],
-    [left, over],
-    [right - width, over],
-  ];
-  corners.push([after, top], [after, bottom - height], [before, top], [before, bottom - height]);
-  return corners.map(([spotLeft, spotTop]) => [spotLeft, spotTop, spotLeft + width, spotTop + height]);
-}
-
-/** The box of this size beside one of `boxes`, the earlier the better, that covers least of `taken` and stays `within`. */
-export function freeSpot(boxes, [width, height], taken, within) {
-  const spots = boxes.flatMap((box) => spotsBeside(box, [width, height]));
-  const costs = spots.map((spot, nth) => {
-    const covered = taken.reduce((sum, [other, weight]) => sum + weight * overlap(spot, other), 0);
-    return covered - 8 * overlap(spot, within) + nth * 0.01 * width * height;
-  });
-  return spots[costs.indexOf(Math.min(...costs))];
-}
 
 /** A view that shows `box` in a frame of this shape, and no more beyond the board's edges than it must. */
 export function viewOf(box, aspect, boardCm) {

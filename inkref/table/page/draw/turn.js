@@ -49,7 +49,8 @@ export function advice(game) {
     return `${target} is attacked with ${table.fight.power}. Play any defence cards, then answer.`;
   }
   const chosen = chosenCard(game);
-  if (chosen) return chosen.card.wild && !chosen.wild ? "Name the wild card." : `Draw ${titleFor(chosen)}`;
+  if (chosen && !chosen.lifted)
+    return chosen.card.wild && !chosen.wild ? "Name the wild card." : `Draw ${titleFor(chosen)}`;
   if (openTap(game, "discard")) return "No card can be played. Discard one.";
   if (!table.turn.played && !table.turn.modifiers) return howToPlay(game);
   if (!table.turn.played && game.offered("play_object").length)
@@ -78,6 +79,7 @@ function endTurn(game) {
       h("p", anyway.objection),
       primary("End it anyway", () => liveGame().tap(anyway.tap)),
     ]);
+  if (chosenCard(game)?.lifted) return null;
   return anyway && button(played || modifiers ? "End turn anyway…" : "Skip this turn…", confirm, { class: "quiet" });
 }
 
@@ -111,6 +113,8 @@ export function turnPanel(game) {
   const chosen = chosenCard(game);
   const guided = game.live && game.mayMove && !table.seats[table.to_move].bot;
   const title = game.seat === table.to_move ? "Your turn" : `${player.name}${table.fight ? " defends" : "’s turn"}`;
+  const cards = hand(game, game.seat ?? table.to_move);
+  const picking = !table.turn.played && (!chosen || chosen.lifted); // the hand then leads, and holds still under a tap
   const wipe = game.view.watched && table.to_wipe.map((each) => ownedName(game, each)).join(" and ");
   return h(
     "section.panel.turn",
@@ -123,12 +127,14 @@ export function turnPanel(game) {
     ),
     wipe && h("p.wipe", `Wipe ${wipe} off the board.`),
     guided && !table.fight && steps(game, chosen),
-    h(".stack", chosen ? chosenPanel(game, chosen) : guided && h("p.advice", advice(game))),
+    guided && (!chosen || chosen.lifted) && h("p.advice", advice(game)),
+    picking && cards,
+    h(".stack", chosen && chosenPanel(game, chosen)),
     h(".stack", readyInstants(game)),
     h(".hints", game.view.watched && game.view.hints.map((hint) => h("p.soft", hint))),
     targets(game),
     buttons(game),
-    hand(game, game.seat ?? table.to_move),
+    !picking && cards,
     game.handCover,
     otherHands(game),
     table.last_call?.close && button("Replay the close call", showReplay, { class: "quiet" }),
