@@ -51,7 +51,9 @@ def test_a_calibration_from_a_video_serves_a_folder_of_photos(video, tmp_path):
     (tmp_path / "3.jpg").write_text("no picture")
     photograph(replace(BOARD, drawings=[HOME, CANNON, CASTLE]), replace(CAMERA, tilt_deg=22)).save(tmp_path / "4.jpg")
     done = inkref("watch", tmp_path, "--calibration", tmp_path / "board.yaml", "--json")
-    changes = [json.loads(line)["change"] for line in done.stdout.splitlines()]
+    *lines, error = map(json.loads, done.stdout.splitlines())
+    assert (done.returncode, "3.jpg" in error["error"]) == (1, True)
+    changes = [line["change"] for line in lines if "hides" not in line.get("why", "")]
     assert changes == ["present", "present", "waiting", "resumed", "moved", "drawn"]
 
 
@@ -70,7 +72,7 @@ def test_a_stream_is_watched_through_a_break_until_ctrl_c():
             try:
                 assert any("present red-1" in line for line in watch.stdout)
                 phone.state = "off"
-                assert any(phone.url in line for line in watch.stdout)
+                assert any("has stopped" in line for line in watch.stdout)
                 showing.append(photograph(replace(BOARD, drawings=[HOME]), CAMERA).image)
                 phone.state = "on"
                 assert any("erased blue-1" in line for line in watch.stdout)

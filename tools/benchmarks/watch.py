@@ -26,7 +26,7 @@ from tools.footage.film import Film, save_video
 from tools.render.camera import FULL_HD, Camera
 from tools.render.drawings import draw, territory
 from tools.render.scene import Board
-from vision.background.watcher import Watcher
+from vision.pipeline import Watcher
 from vision.sources.frames import Frame
 from vision.sources.opening import open_source
 
@@ -73,13 +73,15 @@ def cost(video: Path, size: BoardSize) -> bool:
         decoded = time.process_time()
         seen = watcher.see(frame)
         watched = time.process_time()
-        if watcher.ink is None or (seen and seen.first):
+        if watcher.state is None or (seen and seen.first):
             continue
         square = np.float32([(0, 0), (1200, 0), (1200, 900), (0, 900)])
-        plain_opencv(frame.picture, cv2.getPerspectiveTransform(np.float32(watcher.ink.calibration.corners_px), square))
+        plain_opencv(
+            frame.picture, cv2.getPerspectiveTransform(np.float32(watcher.state.calibration.corners_px), square)
+        )
         plain.append(time.process_time() - watched)
         decoding.append(decoded - began)
-        (changes if seen and (seen.added or seen.removed or seen.moved) else between).append(watched - decoded)
+        (changes if seen and (seen.changes or seen.moved) else between).append(watched - decoded)
     decode_ms = 1000 * np.mean(decoding)
     rows = {
         "decoding alone": 0,
@@ -87,7 +89,7 @@ def cost(video: Path, size: BoardSize) -> bool:
         "inkref, changes included": 1000 * np.mean(between + changes),
         "plain OpenCV": 1000 * np.mean(plain),
     }
-    print(f"{len(decoding)} frames of {watcher.ink.calibration.picture_size_px}, decoding included in each row:")
+    print(f"{len(decoding)} frames of {watcher.state.calibration.picture_size_px}, decoding included in each row:")
     for name, ms in rows.items():
         print(f"  {name:26}{decode_ms + ms:6.1f} ms a frame, {1 + ms / decode_ms:.2f} times decoding")
     print(f"  each of the {len(changes)} changes took {1000 * np.mean(changes or [0]):.0f} ms")
@@ -119,7 +121,7 @@ def memory(video: Path, size: BoardSize, minutes: float) -> bool:
     while start_t < 60 * minutes:
         for frame in open_source(str(video)):
             seen = watcher.see(replace(frame, t=start_t + frame.t))
-            changes += len(seen.added) + len(seen.removed) if seen else 0
+            changes += len(seen.changes) if seen else 0
         start_t += frame.t + 0.1
         peaks_mb.append(peak_mb())
     early_mb = peaks_mb[len(peaks_mb) // 10]

@@ -11,7 +11,7 @@ from tools.render.drawings import Drawing
 from tools.render.layouts import place, random_object
 from tools.render.light import CASTS, Shadow
 from tools.render.styles import STYLES, random_board, random_camera, random_light, random_sensor
-from vision.background.changes import Changes
+from vision.board import BoardState
 
 SKINS = [(128, 156, 204), (70, 96, 140), (46, 56, 80), (176, 196, 232)]
 UPSETS = ["stand", "white shirt", "white sleeve", "shadow", "knock", "light", "refocus"]
@@ -102,7 +102,7 @@ class Score:
     missed: list[str] = field(default_factory=list)
     false: list[str] = field(default_factory=list)
 
-    def add(self, evening: Evening, seen: list[Changes]) -> None:
+    def add(self, evening: Evening, seen: list[BoardState]) -> None:
         """A change is found if it has the right kind, place and time, and an erasure the id of its drawing."""
         offered, ids = list(_reports(seen)), {}
 
@@ -130,9 +130,5 @@ class Score:
         ]
 
 
-def _reports(seen: list[Changes]) -> Iterator[tuple]:
-    for changes in seen[1:]:
-        yield from ((changes.t, "drawn", figure) for figure in changes.added)
-        yield from ((changes.t, "present", figure) for figure in changes.uncovered)
-        yield from ((changes.t, "labelled", figure) for figure in changes.labelled)
-        yield from ((changes.t, "erased" if it.whole else "partly erased", it.figure) for it in changes.removed)
+def _reports(seen: list[BoardState]) -> Iterator[tuple]:
+    return ((state.t, it.kind, it.figure) for state in seen[1:] for it in state.changes)

@@ -182,6 +182,22 @@ class Film:
         return Frame((self.count - 1) / self.fps, cv2.addWeighted(picture, self._gain, noise, 1, -128))
 
 
+def hand_held(frames: Iterable[Frame]) -> Frames:
+    """The camera never stops drifting and turning."""
+    for frame in frames:
+        size_px, t = frame.picture.shape[1::-1], frame.t
+        sway = cv2.getRotationMatrix2D(np.divide(size_px, 2), 0.8 * np.sin(1.3 * t), 1 + 0.01 * np.sin(0.7 * t))
+        sway[:, 2] += 0.008 * size_px[0] * np.sin([2.1 * t, 1.7 * t + 1])
+        yield Frame(t, cv2.warpAffine(frame.picture, sway, size_px, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE))
+
+
+def with_bands(frames: Iterable[Frame]) -> Frames:
+    """A lamp's flicker, which a rolling shutter turns into bands that run down the picture."""
+    for frame in frames:
+        light = 0.9 + 0.1 * np.sin(np.linspace(0, 30, len(frame.picture)) + 11 * frame.t)
+        yield Frame(frame.t, (frame.picture * light[:, None, None].astype(np.float32)).astype(np.uint8))
+
+
 def save_video(frames: Iterable[Frame], path: Path, fps: float = 10) -> Path:
     """Motion JPEG in an .avi, as a webcam sends it, or MPEG-4 in an .mp4."""
     writer = None

@@ -1,23 +1,36 @@
-"""Thumbnails, and masks on them: uint8, 255 inside."""
+"""Masks (uint8, 255 inside) and the other small picture operations that the background's stages share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 
 import cv2
 import numpy as np
 
-from calibration.pictures import halved_to
-from vision.arrays import Flags, Floats, Layer, Picture
+from vision.arrays import Flags, Floats, Ints, Layer
 
-THUMBNAIL_PX = 500  # at most; the faintest stroke still shows at half of this
-
-
-def thumbnail(picture: Picture) -> Picture:
-    return halved_to(picture, THUMBNAIL_PX)
+DARK_LEVEL = 24  # of 255, added before taking a logarithm, because noise is a large share of black
+_LOG_LEVELS = np.rint(100 * np.log1p(np.arange(256) / DARK_LEVEL)).astype(np.uint8)
+GRID_PX = 16  # a view's mapping is so smooth that it may be interpolated between points this far apart
 
 
-def rescaled(points_px: Floats, scale: float) -> Floats:
-    """The same places in a picture `scale` times as large."""
-    return (points_px + 0.5) * scale - 0.5
+def log_levels(picture: Layer) -> Layer:
+    """Each step is 1% more light, so a change of light adds to these levels and leaves their contrast as it was."""
+    return cv2.LUT(picture, _LOG_LEVELS)
+
+
+def log_grey(picture: Layer) -> Layer:
+    return log_levels(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+
+
+def contrast(levels: Layer) -> Layer:
+    """The range of the levels round each pixel, in the colour where it is widest."""
+    return strongest(cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _square(1)))
+
+
+def strongest(colours: Layer) -> Layer:
+    if colours.ndim == 2:
+        return colours
+    blue, green, red = cv2.split(colours)
+    return cv2.max(cv2.max(blue, green), red)
 
 
 def mask_of(flags: Flags) -> Layer:
@@ -32,44 +45,39 @@ def below(levels: Layer, others: Layer, share: float) -> Layer:
     return cv2.compare(levels, cv2.convertScaleAbs(others, alpha=share), cv2.CMP_LT)
 
 
-def crowded(mask: Layer, span_px: int, fewest: int) -> Layer:
-    """Leaves out specks: pixels with fewer than `fewest` of the mask, themselves included, in a square round them."""
-    return mask & above(cv2.boxFilter(mask & 1, -1, (span_px, span_px), normalize=False), fewest - 1)
+def despeckled(mask: Layer) -> Layer:
+    """Without the pixels that have fewer than two neighbours."""
+    return mask & above(cv2.boxFilter(mask & 1, -1, (3, 3), normalize=False), 2)
 
 
-def filled(shape: tuple[int, ...], polygons_px: Iterable[Floats], scale: float = 1) -> Layer:
+def filled(shape: tuple[int, ...], polygons_px: Iterable[Floats]) -> Layer:
     mask = np.zeros(shape[:2], np.uint8)
     for polygon in polygons_px:
-        cv2.fillPoly(mask, [np.rint(rescaled(np.asarray(polygon), scale)).astype(np.int32)], (255,))
+        cv2.fillPoly(mask, [np.rint(polygon).astype(np.int32)], (255,))
     return mask
 
 
-def grown(mask: Layer, by_px: float) -> Layer:
+def dilated(mask: Layer, by_px: float) -> Layer:
     return cv2.dilate(mask, _square(by_px))
 
 
-def shrunk(mask: Layer, by_px: float) -> Layer:
+def eroded(mask: Layer, by_px: float) -> Layer:
     return cv2.erode(mask, _square(by_px))
 
 
-def contrast(levels: Layer) -> Layer:
-    """The range of the levels round each pixel."""
-    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, _square(1))
-
-
-def blobs(mask: Layer, seeds: Layer) -> Iterator[Layer]:
-    """Each connected part of `mask` that holds a seed."""
-    _, labels = cv2.connectedComponents(mask)
-    for label in np.unique(labels[(seeds & mask) > 0]):
-        yield mask_of(labels == label)
+def components(mask: Layer, connectivity: int = 8) -> Ints:
+    """Numbers the connected parts of a mask from 1."""
+    return np.asarray(cv2.connectedComponents(mask, connectivity=connectivity)[1], np.int32)
 
 
 def touching(mask: Layer, seeds: Layer) -> Layer:
     """All the connected parts of `mask` that hold a seed."""
-    count, numbers = cv2.connectedComponents(mask)
-    labels = np.asarray(numbers, np.int32)
-    kept = np.zeros(count, np.uint8)
-    kept[labels[(seeds & mask) > 0]] = 255
+    seeds = cv2.bitwise_and(seeds, mask)
+    if not cv2.countNonZero(seeds):
+        return seeds
+    labels = components(mask)
+    kept = np.zeros(labels.max() + 1, np.uint8)
+    kept[labels[seeds > 0]] = 255
     return kept.take(labels)
 
 
@@ -79,6 +87,19 @@ def outlines(mask: Layer) -> list[Layer]:
 
 def without_holes(mask: Layer) -> Layer:
     return cv2.drawContours(mask.copy(), outlines(mask), -1, (255,), cv2.FILLED)
+
+
+def remapped(
+    layers: Sequence[Layer], size_px: Iterable[int], source_of: Callable[[Floats], Floats], border: int
+) -> list[Layer]:
+    """Each layer at that width and height. `source_of` says where in the layer some pixels of the result lie."""
+    width, height = size_px
+    # A node beyond each end, since resizing repeats the outermost nodes instead of continuing past them.
+    xs, ys = ((np.arange(-1, side // GRID_PX + 2) + 0.5) * GRID_PX - 0.5 for side in (width, height))
+    nodes = source_of(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs), 2)
+    source = cv2.resize(nodes.astype(np.float32), None, fx=GRID_PX, fy=GRID_PX)[GRID_PX:, GRID_PX:]
+    x, y = cv2.split(source[:height, :width])
+    return [cv2.remap(layer, x, y, cv2.INTER_LINEAR, None, border) for layer in layers]
 
 
 def _square(radius_px: float) -> Layer:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vision.arrays import Picture
-from vision.background.steady import Steady
+from vision.background.model import BackgroundModel
 from vision.errors import VisionError
 from vision.sources.frames import Frame, Source, Trouble
 
@@ -19,7 +19,7 @@ class Snapshot:
 
 def take_snapshot(source: Source) -> Snapshot:
     """The first still moment, with its frames averaged. It does not wait for a live source that is in trouble."""
-    steady, trouble = Steady(), f"{source.name} gave no picture."
+    model, trouble = BackgroundModel(), f"{source.name} gave no picture."
     times: list[float] = []
     last: Frame | None = None
     for item in source:
@@ -32,9 +32,9 @@ def take_snapshot(source: Source) -> Snapshot:
         times.append(item.t)
         if source.live and item.t - times[0] < WARM_UP_S:
             continue
-        if steady.see(item) or item.t - times[0] > GIVE_UP_S:
+        if model.see(item) or item.t - times[0] > GIVE_UP_S:
             break
     if last is None:
         raise VisionError(trouble)
     pace = (len(times) - 1) / (times[-1] - times[0]) if source.live and len(times) > 1 else None
-    return Snapshot(last.picture if steady.picture is None else steady.picture, pace)
+    return Snapshot(last.picture if model.picture is None else model.picture, pace)

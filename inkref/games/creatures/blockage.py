@@ -3,7 +3,7 @@
 import shapely
 
 from inkref.games.creatures.record import Record
-from vision.background.steady import Steady
+from vision.background.model import BackgroundModel
 
 PATIENCE_S = 8.0
 
@@ -13,7 +13,7 @@ class Blockage:
         self.trouble: str | None = None
         self._since: dict[int, float] = {}  # by zone
 
-    def see(self, steady: Steady, t: float, record: Record) -> None:
+    def see(self, steady: BackgroundModel, t: float, record: Record) -> None:
         zones = []
         if steady.picture is not None and steady.blocked_px and record.watched:
             blocked = [shapely.MultiPoint(it / steady.picture.shape[1::-1]).convex_hull for it in steady.blocked_px]

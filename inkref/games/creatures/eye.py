@@ -29,7 +29,7 @@ from inkref.games.creatures.sight import Card, Sight, public
 from inkref.games.creatures.tutor import Tutor
 from inkref.referee.calls import Look
 from vision.arrays import Picture
-from vision.background.steady import Steady
+from vision.background.model import BackgroundModel
 from vision.sources.frames import Frame
 
 
@@ -38,7 +38,7 @@ class CreatureEye:
         self, lessons: Sequence[Lesson] = (), keep: Callable[[list[Lesson]], None] = lambda lessons: None
     ) -> None:
         """`keep` is given all the deck's lessons whenever a correction changes them."""
-        self._steady, self._scanner, self._tutor = Steady(), Scanner(), Tutor(lessons, keep)
+        self._steady, self._scanner, self._tutor = BackgroundModel(), Scanner(), Tutor(lessons, keep)
         self._record: Record | None = None
         self._scanned: Sight | None = None  # behind the last look
         self._blockage = Blockage()

@@ -13,7 +13,7 @@ from cards.playing.reader import CardReader
 from inkref.games.creatures.areas import Area
 from inkref.games.creatures.record import Record
 from vision.arrays import Picture
-from vision.background.changes import Settled
+from vision.background.model import Settled
 
 OVERHANG = 0.13  # of the picture's shorter side: half of a large card whose centre is on an area's edge
 LONGEST_STRANGER = 0.5  # of an area's length: anything longer is a mat or a sheet of paper
@@ -41,10 +41,10 @@ class Scanner:
         last, self._picture = self._picture, settled.picture
         if last is not None and last.shape != settled.picture.shape:
             self._backs = KnownBacks()
-        if last is None or still or settled.moved:
+        if settled.first or settled.moved:
             self._backs.start = None if still else settled.picture
             self._found, self._current = {}, set()
-        changed = [shapely.box(*box) for box in settled.changed_px]
+        changed = [shapely.MultiPoint(it).convex_hull for it in settled.changed_px]
         for area, found in self._found.items():
             cards = _cards(found, area)
             reach_px = np.concatenate([_corners_px(area, settled.picture), *(card.corners_px for card in cards)])

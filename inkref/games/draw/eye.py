@@ -1,7 +1,8 @@
 """From a camera's frames to sights of a Draw! board: the steady board's ink, and the printed card that is shown."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import cv2
@@ -20,11 +21,10 @@ from inkref.games.draw.scene import main_pen
 from inkref.games.draw.sight import SAME_INK_CM, Sight, Stroke, polygons
 from inkref.referee.calls import Look
 from vision.arrays import Floats, Picture
-from vision.background.changes import Settled
-from vision.background.ink_watch import InkWatch
 from vision.background.masks import filled
-from vision.background.watcher import Watcher
-from vision.marks import Mark, trace_marks
+from vision.board import BoardState
+from vision.marks import Mark
+from vision.pipeline import Watcher
 from vision.sources.frames import Frame
 
 RIM_SHARE = 0.04  # of the board's longer side: enough round it to show its frame, so that a replay can calibrate
@@ -32,9 +32,9 @@ HELD_UP_EVERY_S = 0.5
 HELD_UP = "held_up"  # in a look's `aside`: its picture is the steady board with that card pasted over it
 
 
-class DrawEye(Watcher):
+class DrawEye:
     def __init__(self, plan: Plan, calibration: Calibration) -> None:
-        super().__init__(lambda picture: reuse(calibration, picture), self._find_cards)
+        self._watcher = Watcher(lambda picture: reuse(calibration, picture), self._find_cards)
         self._board = calibration
         self._spot = plan.spot_cm and shapely.box(*plan.spot_cm)
         real_cards = plan.seed is None and plan.tags
@@ -46,22 +46,24 @@ class DrawEye(Watcher):
         self._held_up: tuple[str | None, str | None] = None, None  # at the last two glances
         self._glanced_t = 0.0
 
+    @property
+    def trouble(self) -> str | None:
+        return self._watcher.trouble
+
     def watch(self, picture: Picture, t: float, still: bool, record: Record) -> Look | None:
-        changes = self.see(Frame(t, picture, still))
-        if changes and self.settled:
-            return self._looked(self.settled.picture, bool(changes.blocked), record)
+        if state := self._watcher.see(Frame(t, picture, still)):
+            return self._looked(state, self._watcher.visited, record)
         return self._glance(picture, t)
 
     def reread(
         self, picture: Picture, t: float, busy: bool, record: Record, aside: dict[str, Any] | None = None
     ) -> Look:
-        self.ink = self.ink or InkWatch(reuse(self._board, picture))
-        pasted = self._printed.held_up(picture, self.ink.calibration) if self._printed and aside else None
+        view = self._watcher.state.calibration if self._watcher.state else self._board
+        pasted = self._printed.held_up(picture, view) if self._printed and aside else None
         board = picture
         if pasted and self._look and self._look.picture is not None and self._look.picture.shape == picture.shape:
             board = _pasted(self._look.picture, covered_by(pasted), picture)
-        self.ink.see(Settled(t, board), self._find_cards(board))
-        look = self._looked(board, busy, record)
+        look = self._looked(self._watcher.read(board, t), busy, record)
         return _showing(pasted, picture, look) if pasted else look
 
     def _find_cards(self, picture: Picture) -> list[Floats]:
@@ -69,32 +71,31 @@ class DrawEye(Watcher):
         self._cards = self._printed.lying(picture) if self._printed else []
         return [covered_by(card) for card in self._cards]
 
-    def _looked(self, picture: Picture, busy: bool, record: Record) -> Look:
-        assert self.ink is not None
-        board = self.ink.calibration
+    def _looked(self, state: BoardState, busy: bool, record: Record) -> Look:
+        board = state.calibration
         surface = shapely.box(0, 0, *board.size.sides_cm)
         middles = [shapely.Point(board.to_cm(card.card_px).mean(axis=0)) for card in self._cards]
         shown = [card for card, at in zip(self._cards, middles, strict=True) if (self._spot or surface).contains(at)]
-        if self._look is None:
-            self._pen_names = _pens_as_logged(self.ink.marks, record)
-        known = {mark: stroke for mark, stroke in self._strokes.items() if stroke.doubt is None}
-        self._strokes = {mark: known.get(mark) or self._stroke(self.ink, mark) for mark in self.ink.marks}
-        ink = self.ink.ink
+        seated = {pen for seat in record.seats for pen in seat.pens} if self._look else set()
+        renamed = _pens_as_logged([it for it in state.marks if it.pen not in {*seated, *self._pen_names}], record)
+        self._pen_names |= renamed
+        known = {mark: it for mark, it in self._strokes.items() if it.doubt is None and mark.pen not in renamed}
+        self._strokes = {mark: known.get(mark) or self._stroke(state, mark) for mark in state.marks}
         sight = Sight(
             tuple(self._strokes.values()),
-            self.ink.hidden,
+            (*state.hidden, *state.covered, *state.blocked),
             tuple(card.name for card in shown),
             busy,
             first=self._look is None,
-            retrace=cache(partial(trace_marks, ink, ink.pen_map, board)) if ink else None,
+            retrace=cache(state.retraced),
             elsewhere=sum(map(surface.contains, middles)) - len(shown),
         )
         secret = [card for card in self._cards if len(shown) > 1 or all(card is not other for other in shown)]
-        self._look = Look(sight, self._fit_to_keep(picture, board, secret), board, busy)
+        self._look = Look(sight, self._fit_to_keep(state.picture, board, secret), board, busy)
         return self._look
 
-    def _stroke(self, ink: InkWatch, mark: Mark) -> Stroke:
-        outline = ink.outline([mark])
+    def _stroke(self, state: BoardState, mark: Mark) -> Stroke:
+        outline = state.outline(mark)
         pen = self._pen_names.get(mark.pen, mark.pen)
         beyond = [part for part in polygons(outline.possibly) if not mark.shape.envelope.equals(part.envelope)]
         doubt = shapely.MultiPolygon(beyond) if outline.at_most and beyond else None
@@ -116,7 +117,7 @@ class DrawEye(Watcher):
 
     def _glance(self, picture: Picture, t: float) -> Look | None:
         """A card held up alone near the camera, for a board that hangs on a wall. It must stay for two glances."""
-        look, stirring = self._look, self.steady.busy or self.steady.blocked_px or any(self._held_up)
+        look, stirring = self._look, self._watcher.stirring or any(self._held_up)
         if not (self._printed and look and look.calibration and stirring) or t - self._glanced_t < HELD_UP_EVERY_S:
             return None
         card = self._printed.held_up(picture, look.calibration)
@@ -147,7 +148,7 @@ def _pasted(source: Picture, polygon_px: Floats, onto: Picture) -> Picture:
     return np.asarray(cv2.copyTo(source, filled(onto.shape, [polygon_px]), onto.copy()), np.uint8)
 
 
-def _pens_as_logged(marks: list[Mark], record: Record) -> dict[str, str]:
+def _pens_as_logged(marks: Sequence[Mark], record: Record) -> dict[str, str]:
     """In another day's light a pen may get another name. Its owner's territory says which pen it is."""
     names: dict[str, str] = {}
     for seat in record.seats:

@@ -1,16 +1,17 @@
 """A small game on film, and a watcher that keeps what it saw."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from calibration.fit import calibrate
+from calibration.reuse import reuse
 from calibration.size import BoardSize
 from tools.footage.film import Film
 from tools.render.camera import Camera
 from tools.render.drawings import draw, territory
 from tools.render.photo import photograph
 from tools.render.scene import Board
-from vision.background.watcher import Watcher
+from vision.pipeline import Watcher
 
 HOME = territory((16, 28), "red")
 CANNON = draw("cannon", (40, 30), "blue", power=4, range_cm=9)
@@ -28,21 +29,20 @@ def calibration():
 class Watched:
     """Its first picture has been seen, and is not among `changes`."""
 
-    def __init__(self, board=BOARD, bystander=None):
-        self.film, self.watcher = Film(board, CAMERA, fps=FPS), Watcher(lambda _: calibration())
+    def __init__(self, board=BOARD, bystander=None, through=iter):
+        """`through` does something to all the frames."""
+        self._through = through
+        self.film, self.watcher = Film(board, CAMERA, fps=FPS), Watcher(partial(reuse, calibration()))
         self.film.bystanders += [bystander] if bystander else []
-        (self.first,) = self.see(self.film.wait(0.6))
+        (self.first,) = self.see(self.film.wait(0.2))
 
     def see(self, *happenings):
-        seen = [self.watcher.see(frame) for frame in chain(*happenings, self.film.wait(0.8))]
-        return [changes for changes in seen if changes]
+        seen = [self.watcher.see(frame) for frame in self._through(chain(*happenings, self.film.wait(0.8)))]
+        return [state for state in seen if state]
 
     def news(self, *happenings):
-        """What was added, labelled and removed."""
-        seen = self.see(*happenings)
-        return tuple(
-            [it for changes in seen for it in getattr(changes, kind)] for kind in ("added", "labelled", "removed")
-        )
+        return told(*self.see(*happenings))
 
 
-NOTHING = ([], [], [])
+def told(*states):
+    return [(it.kind, it.figure.id) for state in states for it in state.changes]

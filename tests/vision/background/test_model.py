@@ -1,4 +1,4 @@
-"""The steady picture with no calibration, as for playing cards on a table."""
+"""The background model with no calibration, as for playing cards on a table."""
 
 from itertools import chain
 
@@ -12,7 +12,7 @@ from tools.render.camera import Camera
 from tools.render.light import Light, Shadow
 from tools.render.scene import Board, Sheet
 from tools.render.sensor import Sensor
-from vision.background.steady import TOO_DARK, Steady
+from vision.background.model import TOO_DARK, BackgroundModel
 from vision.sources.frames import Frame
 
 FACE = cv2.putText(np.full((140, 100, 3), 250, np.uint8), "K", (10, 100), 0, 3, (30, 30, 200), 5)
@@ -23,8 +23,8 @@ def table(colour, *cards_cm):
     return Board((90, 60), surface=colour, sheets=[Sheet(FACE, at_cm, 6.3) for at_cm in cards_cm])
 
 
-def settle(steady, film, *happenings):
-    return [it for it in map(steady.see, chain(*happenings, film.wait(1))) if it]
+def settle(model, film, *happenings):
+    return [it for it in map(model.see, chain(*happenings, film.wait(1))) if it]
 
 
 def level_at(picture, film, at_cm):
@@ -34,13 +34,14 @@ def level_at(picture, film, at_cm):
 
 @pytest.mark.parametrize("colour", [(60, 110, 40), (90, 130, 180), (225, 228, 230)])
 def test_a_card_is_let_in_and_the_hand_that_rests_on_another_is_not(colour):
-    film, steady = Film(table(colour, (35, 30)), CLOSE, fps=5), Steady()
-    (first,) = settle(steady, film)
+    film, model = Film(table(colour, (35, 30)), CLOSE, fps=5), BackgroundModel()
+    (first,) = settle(model, film)
     resting = film.reach((35, 22), 4, Player((128, 128, 128)))
-    assert not any(it.changed_px for it in settle(steady, film, resting))
+    assert not any(it.changed_px for it in settle(model, film, resting))
 
-    laid = settle(steady, film, film.reach((55, 30), 0.4, then=table(colour, (35, 30), (55, 30))))
-    ((left, top, right, bottom),) = [box for it in laid for box in it.changed_px]
+    laid = settle(model, film, film.reach((55, 30), 0.4, then=table(colour, (35, 30), (55, 30))))
+    (changed,) = [polygon for it in laid for polygon in it.changed_px]
+    (left, top), (right, bottom) = changed.min(axis=0), changed.max(axis=0)
     x, y = film.view.to_px((55, 30))
     assert left < x < right < left + 150
     assert top < y < bottom
@@ -48,32 +49,32 @@ def test_a_card_is_let_in_and_the_hand_that_rests_on_another_is_not(colour):
 
 
 def test_someone_who_was_there_at_the_start_is_forgotten_when_they_leave():
-    film, steady = Film(table((60, 110, 40), (45, 35)), CLOSE, fps=5), Steady()
+    film, model = Film(table((60, 110, 40), (45, 35)), CLOSE, fps=5), BackgroundModel()
     film.bystanders.append((Player(), (45, 20)))
-    settle(steady, film)
+    settle(model, film)
     film.bystanders.clear()
-    last = settle(steady, film)[-1]
+    last = settle(model, film, film.wait(1))[-1]
     assert last.blocked_px == ()
     assert level_at(last.picture, film, (47.5, 31.5)) > 160
 
 
 def test_a_soft_shadow_that_stays_does_not_block_the_table():
-    film, steady = Film(table((90, 130, 180)), CLOSE, fps=5), Steady()
-    settle(steady, film)
-    settle(steady, film, film.relight(Light(shadows=[Shadow([(30, 20), (50, 20), (50, 90), (30, 90)], 0.3, 1.5)])))
-    assert steady.blocked_px == ()
+    film, model = Film(table((90, 130, 180)), CLOSE, fps=5), BackgroundModel()
+    settle(model, film)
+    settle(model, film, film.relight(Light(shadows=[Shadow([(30, 20), (50, 20), (50, 90), (30, 90)], 0.3, 1.5)])))
+    assert model.blocked_px == ()
 
 
 def test_still_frames_are_averaged_and_a_noisy_idle_picture_gives_nothing():
-    film, steady = Film(table((150, 150, 150)), CLOSE, sensor=Sensor(noise=8)), Steady()
-    (first,) = settle(steady, film, film.wait(3))
+    film, model = Film(table((150, 150, 150)), CLOSE, sensor=Sensor(noise=8)), BackgroundModel()
+    (first,) = settle(model, film, film.wait(3))
     middle = np.s_[180:220, 300:340, 1]
     assert first.picture[middle].std() < 0.6 * next(film.wait(1)).picture[middle].std()
 
 
 def test_a_camera_that_starts_black_is_waited_for():
-    film, steady = Film(table((60, 110, 40), (45, 30)), CLOSE), Steady()
-    assert not any(steady.see(Frame(frame.t, frame.picture * 0)) for frame in film.wait(1))
-    assert steady.trouble == TOO_DARK
-    (first,) = settle(steady, film)
-    assert (first.picture.max() > 150, steady.trouble) == (True, None)
+    film, model = Film(table((60, 110, 40), (45, 30)), CLOSE), BackgroundModel()
+    assert not any(model.see(Frame(frame.t, frame.picture * 0)) for frame in film.wait(1))
+    assert model.trouble == TOO_DARK
+    (first,) = settle(model, film)
+    assert (first.picture.max() > 150, model.trouble) == (True, None)
