@@ -1,18 +1,18 @@
 """From a picture of a calibrated board to the objects and territories on it, in centimetres."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
 from engine.reach import Length, Outline
+from vision.drawings.drawing import Drawing
 from vision.drawings.extents import doubt_slight_ink
-from vision.drawings.numbers import read_numbers
-from vision.drawings.patches import cut_patch, read_on_board
-from vision.drawings.sorting import Drawing, sort_marks
+from vision.drawings.powers import read_powers
+from vision.drawings.sorting import sort_marks
 from vision.ink import Ink
 from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
 from vision.marks import joined, trace_marks
@@ -31,21 +31,19 @@ class Sighting:
     label: BaseGeometry | None = None  # the ink of that line and number
 
 
-def sight_either_way(ink: Ink, board: Calibration) -> tuple[Calibration, list[Sighting]]:
-    """What is on the board, which is flipped if its numbers are written backwards, as some webcams show them."""
-    drawings = _drawings(ink, board)
+def sight_either_way(ink: Ink, board: Calibration, powers: Collection[int] = ()) -> tuple[Calibration, list[Sighting]]:
+    """What is on the board, which is flipped if its numbers are written backwards, as some webcams show them.
+
+    `powers` are those that the deck can give, if it is known.
+    """
+    drawings = sort_marks(trace_marks(ink, ink.pen_map, board), powers)
     labels = [drawing.label for drawing in drawings if drawing.label and drawing.label.read]
-    flipped = read_numbers([cut_patch(ink, board, label.number, label.reading)[:, ::-1] for label in labels])
+    flipped = read_powers([(label.number, label.way) for label in labels], mirrored=True)
     # A 0, 1 or 8 reads either way, and has no say.
-    votes = [b.number_likelihood - a.read.number_likelihood for a, b in zip(labels, flipped, strict=True) if a.read]
-    if sum(votes) > MIRROR_VOTES:
+    if sum(b.likelihood - a.read.likelihood for a, b in zip(labels, flipped, strict=True) if a.read) > MIRROR_VOTES:
         board = board.flipped()
-        drawings = _drawings(ink, board)
+        drawings = sort_marks(trace_marks(ink, ink.pen_map, board), powers)
     return board, _named(drawings, ink, board)
-
-
-def _drawings(ink: Ink, board: Calibration) -> list[Drawing]:
-    return sort_marks(trace_marks(ink, ink.pen_map, board), partial(read_on_board, ink, board))
 
 
 def _named(drawings: list[Drawing], ink: Ink, board: Calibration) -> list[Sighting]:

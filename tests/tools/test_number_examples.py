@@ -4,7 +4,7 @@ import pytest
 
 from tools.numbers.examples import NOT_A_NUMBER, PARTS, Examples
 from tools.numbers.patches import patch_of
-from vision.drawings.numbers import fit_to_input
+from vision.drawings.numbers import SLOTS, SYMBOLS, fit_to_input
 
 
 @pytest.fixture
@@ -32,4 +32,5 @@ def test_a_seed_fixes_the_patches_and_every_patch_has_ink(strokes_folder):
 
     first = made()
     assert first == made()
-    assert {NOT_A_NUMBER, 3, 10} <= {value for _, value in first} <= {NOT_A_NUMBER, *range(100)}
+    assert {NOT_A_NUMBER, "3", "x"} <= {text for _, text in first}
+    assert all(len(text) <= SLOTS and set(text) <= set(SYMBOLS) and any(patch) for patch, text in first)

@@ -48,7 +48,7 @@ def test_random_boards_are_measured_within_their_margins(style, seed):
 
 
 def test_labels_are_read_from_every_side_of_the_table():
-    turns = [(0, 6, "red"), (90, 9, "blue"), (180, 6, "green"), (270, 12, "black"), (135, 47, "purple")]
+    turns = [(0, 6, "red"), (90, 9, "blue"), (180, 6, "green"), (270, 12, "black"), (135, 14, "purple")]
     drawings = [
         draw("tank", (12 + 16.5 * n, 18 + 24 * (n % 2)), pen, power=power, range_cm=7 + n, turn_deg=turn_deg)
         for n, (turn_deg, power, pen) in enumerate(turns)

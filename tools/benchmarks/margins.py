@@ -1,6 +1,6 @@
 """Whether margins hold: disputes on rendered boards with frame depth and bow, many of them within 1 cm of the range.
 
-Every other board is measured with a size typed 5 mm off on both sides. The tolerance is the default.
+Every style of board takes each source of scale in turn. The tolerance is the default.
 """
 
 import argparse
@@ -8,7 +8,8 @@ import json
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -17,16 +18,22 @@ import shapely
 import inkref
 from engine.reach import Call, Length, call, gap
 from tools.render.drawings import Drawing
+from tools.render.layouts import footprint
 from tools.render.photo import Photo
+from tools.render.scene import Board, Sheet
 from tools.render.styles import random_photo
 from vision.sightings import Sighting
 
-STYLES = ["webcam", "crowded", "untidy", "cluttered", "glare", "rough"]
+STYLES = ["webcam", "crowded", "untidy", "cluttered", "glare", "rough", "labels"]
+SCALES = ["size", "size typed off", "corners", "size", "width", "one length", "size typed off", "notes"]
 LONGEST_CM = 30  # no card reaches further
 RANGES_A_PAIR = 10
+WRONG_RANGE_CM = 0.8
 TYPED_OFF_CM = 0.5
+CLICKED_OFF_PX = 1.0
+NOTE_CM, NOTE_COLOUR = 7.6, (120, 232, 246)
 LEAST_OVERLAP = 0.25  # of the two boxes together; with less, a player would see that the drawing was missed
-WEBCAM_MARGIN_MM = 3  # the aim for the median, up to 20 cm
+WEBCAM_MARGIN_MM = 2.1  # the aim for the median, up to 20 cm, with the board's size given
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class Pair:
     true_cm: float
     seen: Length
     mapped_cm: float  # between the true nearest points, as the calibration alone has it
-    exact_size: bool
+    scale: str
 
 
 def matched(drawing: Drawing, photo: Photo, measured: inkref.Measurement) -> Sighting | None:
@@ -45,30 +52,59 @@ def matched(drawing: Drawing, photo: Photo, measured: inkref.Measurement) -> Sig
         seen = sighting.outline.shape.envelope
         return seen.intersection(box).area / seen.union(box).area
 
-    best = max(measured.objects, key=overlap)
-    return best if overlap(best) > LEAST_OVERLAP else None
+    best = max(measured.objects, key=overlap, default=None)
+    return best if best and overlap(best) > LEAST_OVERLAP else None
 
 
 def _as_calibrated(shape: shapely.Geometry, photo: Photo, measured: inkref.Measurement) -> shapely.Geometry:
     return shapely.transform(shape, lambda points_cm: measured.calibration.to_cm(photo.view.to_px(points_cm)))
 
 
+def with_notes(board: Board, rng: np.random.Generator) -> Board:
+    """Up to four sticky notes, wherever there is room."""
+    taken, notes = [footprint(drawing) for drawing in board.drawings], []
+    for at_cm in rng.uniform(NOTE_CM, np.subtract(board.size_cm, NOTE_CM), (60, 2)):
+        room = shapely.Point(at_cm).buffer(NOTE_CM)
+        if len(notes) < 4 and not shapely.intersects(room, taken).any():
+            taken.append(room.buffer(NOTE_CM))
+            notes.append(Sheet(np.full((8, 8, 3), NOTE_COLOUR, np.uint8), tuple(at_cm), NOTE_CM, rng.normal(0, 8)))
+    return replace(board, sheets=notes)
+
+
+def scale_options(scale: str, photo: Photo, rng: np.random.Generator) -> dict:
+    """What a host would tell `measure`, with their errors."""
+    size_cm = np.array(photo.board.size_cm)
+    corners_px = (photo.corners_px + rng.uniform(-CLICKED_OFF_PX, CLICKED_OFF_PX, (4, 2))).tolist()
+    return {
+        "size": {"size": tuple(size_cm)},
+        "size typed off": {"size": tuple(size_cm + rng.choice([-TYPED_OFF_CM, TYPED_OFF_CM], 2))},
+        "corners": {"size": tuple(size_cm), "corners_px": corners_px},
+        "width": {"width_cm": size_cm[0]},
+        "one length": {"lengths": [(corners_px[0], corners_px[1], size_cm[0])]},
+        "notes": {"things": "sticky-note"},
+    }[scale]
+
+
 def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[Pair]]:
     """Counts, and each pair of enemies."""
-    photo = random_photo(style, seed)
-    off_cm = np.random.default_rng(seed).choice([-TYPED_OFF_CM, TYPED_OFF_CM], 2) * (seed[-1] % 2)
+    scale, rng = SCALES[seed[-1] % len(SCALES)], np.random.default_rng(seed)
+    photo = random_photo(style, seed, partial(with_notes, rng=rng) if scale == "notes" else None)
     counts = Counter(boards=1, drawings=len(photo.board.drawings))
     try:
-        measured = inkref.measure(photo.image, "{}x{}".format(*(photo.board.size_cm + off_cm)))
+        measured = inkref.measure(photo.image, **scale_options(scale, photo, rng))
     except inkref.USER_ERRORS:
         return counts + Counter(boards_refused=1), []
     found = [(true, seen) for true in photo.board.drawings if (seen := matched(true, photo, measured))]
     counts.update(drawings_found=len(found), colour_right=sum(true.colour == seen.colour for true, seen in found))
+    for true, seen in found:
+        counts.update(labels=true.power is not None, powers_read=seen.power is not None)
+        counts.update(powers_wrong=seen.power not in (None, true.power), ranges_read=seen.range is not None)
+        counts.update(ranges_wrong=bool(seen.range and abs(seen.range.cm - (true.range_cm or 0)) > WRONG_RANGE_CM))
     pairs = []
     for (true_a, a), (true_b, b) in combinations(found, 2):
         if true_a.colour != true_b.colour and (true_cm := true_a.gap_cm(true_b)) < LONGEST_CM:
             mapped = _as_calibrated(shapely.shortest_line(true_b.shape, true_a.shape), photo, measured)
-            pairs.append(Pair(true_cm, gap(a.outline, b.outline), mapped.length, not off_cm.any()))
+            pairs.append(Pair(true_cm, gap(a.outline, b.outline), mapped.length, scale))
     return counts, pairs
 
 
@@ -80,15 +116,16 @@ def judge(pairs: list[Pair], rng: np.random.Generator) -> dict:
             verdict = call(pair.seen, range_cm)
             too_close += verdict is Call.TOO_CLOSE
             wrong += verdict is (Call.OUT_OF_RANGE if pair.true_cm <= range_cm else Call.IN_RANGE)
-    errors_mm = [10 * abs(np.subtract([it.seen.cm, it.mapped_cm], it.true_cm)) for it in pairs if it.exact_size]
+    errors_mm = [10 * abs(np.subtract([it.seen.cm, it.mapped_cm], it.true_cm)) for it in pairs if it.scale == "size"]
     error_mm, calibration_mm = np.quantile(errors_mm or [(np.nan, np.nan)], 0.95, axis=0).round(1)
+    margins_mm = [10 * it.seen.margin_cm for it in pairs if it.true_cm <= 20 and it.scale.startswith("size")]
     return {
         "pairs": len(pairs),
         "outside_margin": sum(abs(it.seen.cm - it.true_cm) > it.seen.margin_cm for it in pairs),
         "disputes": len(pairs) * RANGES_A_PAIR,
         "wrong": wrong,
         "too_close": too_close,
-        "median_margin_mm_to_20_cm": round(np.median([10 * it.seen.margin_cm for it in pairs if it.true_cm <= 20]), 1),
+        "median_margin_mm_to_20_cm": round(np.median(margins_mm or [np.nan]), 1),
         "exact_size_error_p95_mm": error_mm,
         "of_calibration_alone_mm": calibration_mm,
     }
@@ -96,7 +133,7 @@ def judge(pairs: list[Pair], rng: np.random.Generator) -> dict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=30, help="of each style")
+    parser.add_argument("--boards", type=int, default=32, help="of each style")
     parser.add_argument("--seed", type=int, default=6000)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
@@ -110,7 +147,7 @@ def main() -> None:
             figures = judge([pair for _, pairs in boards for pair in pairs], rng)
             print(json.dumps({"style": style, **counts, **figures}), flush=True)
             missed |= figures["wrong"] > 0
-            missed |= style == "webcam" and figures["median_margin_mm_to_20_cm"] >= WEBCAM_MARGIN_MM
+            missed |= style == "webcam" and figures["median_margin_mm_to_20_cm"] > WEBCAM_MARGIN_MM
     sys.exit(int(missed))
 
 

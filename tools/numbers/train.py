@@ -1,17 +1,19 @@
-"""Trains the number model on one core: python -m tools.numbers.train STROKES_FOLDER [--out FILE]."""
+"""Trains the number model on one core: python -m tools.numbers.train STROKES_FOLDER [--start MODEL]."""
 
 import argparse
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from torch import nn
 from torch.nn import functional
 
-from tools.numbers.examples import NOT_A_NUMBER, Examples
+from tools.numbers.examples import Examples
 from tools.numbers.patches import patch_of
-from vision.drawings.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, fit_to_input
+from vision.drawings.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, SLOTS, SYMBOLS, fit_to_input
 
 BATCH = 96
 
@@ -32,16 +34,38 @@ def network() -> nn.Sequential:
         nn.Linear(features, 160, bias=False),
         nn.BatchNorm1d(160),
         nn.ReLU(),
-        nn.Linear(160, 21),
+        nn.Linear(160, SLOTS * len(SYMBOLS) + 1),
     )
 
 
+def start_from(model: nn.Sequential, earlier: Path, ink: torch.Tensor) -> None:
+    """Takes all but the last layer from an exported model, in which batch normalisation is folded away."""
+    graph = onnx.load(earlier).graph
+    arrays = {it.name: torch.tensor(onnx.numpy_helper.to_array(it)) for it in graph.initializer}
+    weights = iter([[arrays[name] for name in node.input[1:]] for node in graph.node if len(node.input) > 1])
+    with torch.no_grad():
+        for layer, after in pairwise(model):
+            if isinstance(layer, nn.Conv2d):
+                kernel, bias = next(weights)
+                layer.weight.copy_(kernel)
+                after.weight.copy_(layer(ink).std((0, 2, 3)))
+                after.bias.copy_(layer(ink).mean((0, 2, 3)) + bias)
+            elif isinstance(layer, nn.Linear):
+                layer.weight.copy_(next(weights)[0].T)
+                for own, kept in zip((after.weight, after.bias), next(weights), strict=False):
+                    own.copy_(kept)
+            ink = layer(ink)
+
+
 def make_pictures(examples: Examples, count: int) -> tuple[torch.Tensor, torch.Tensor]:
-    pictures, values = np.empty((count, 1, INPUT_HEIGHT_PX, INPUT_WIDTH_PX), np.uint8), np.empty(count, np.int64)
+    """With each picture, the index of the symbol in each slot. A patch that is no number has only blanks."""
+    pictures = np.empty((count, 1, INPUT_HEIGHT_PX, INPUT_WIDTH_PX), np.uint8)
+    symbols = np.empty((count, SLOTS), np.int64)
     for index in range(count):
-        strokes, values[index] = examples.any()
+        strokes, text = examples.any()
         pictures[index, 0] = 255 * fit_to_input(patch_of(strokes, examples.rng))
-    return torch.from_numpy(pictures), torch.from_numpy(values)
+        symbols[index] = [SYMBOLS.index(it) for it in text.rjust(SLOTS)]
+    return torch.from_numpy(pictures), torch.from_numpy(symbols)
 
 
 def nudged(ink: torch.Tensor) -> torch.Tensor:
@@ -50,22 +74,18 @@ def nudged(ink: torch.Tensor) -> torch.Tensor:
     return functional.grid_sample(ink, functional.affine_grid(placing, ink.shape, False), align_corners=False)
 
 
-def loss_of(scores: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
-    is_number = values != NOT_A_NUMBER
-    digits, truth = scores[is_number], values[is_number]
-    return (
-        functional.cross_entropy(digits[:, :10], truth // 10)
-        + functional.cross_entropy(digits[:, 10:20], truth % 10)
-        + 1.5 * functional.binary_cross_entropy_with_logits(scores[:, 20], is_number.float())
-    )
+def loss_of(scores: torch.Tensor, symbols: torch.Tensor) -> torch.Tensor:
+    is_number = symbols[:, -1] != SYMBOLS.index(" ")
+    slots = scores[is_number, :-1].reshape(-1, len(SYMBOLS))
+    reading = SLOTS * functional.cross_entropy(slots, symbols[is_number].flatten())
+    return reading + functional.binary_cross_entropy_with_logits(scores[:, -1], is_number.float())
 
 
-def export(model: nn.Module, out: Path) -> None:
+def export(model: nn.Module, example: torch.Tensor, out: Path) -> None:
     """Written beside `out` and then renamed, so that a running reader never meets half a model."""
     partial = out.with_suffix(".partial")
-    example = torch.zeros(2, 1, INPUT_HEIGHT_PX, INPUT_WIDTH_PX)
-    names = {"input_names": ["ink"], "output_names": ["scores"]}
-    axes = {"ink": {0: "patches"}, "scores": {0: "patches"}}
+    names = {"input_names": ["inputs"], "output_names": ["scores"]}
+    axes = {"inputs": {0: "rows"}, "scores": {0: "rows"}}
     torch.onnx.export(model.eval(), (example,), str(partial), dynamic_axes=axes, dynamo=False, **names)
     partial.replace(out)
 
@@ -74,9 +94,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("strokes", type=Path, help="the folder that holds digits.jsonl and doodles.jsonl")
     parser.add_argument("--out", type=Path, default=MODEL)
-    parser.add_argument("--rounds", type=int, default=10)
-    parser.add_argument("--new", type=int, default=16_000, help="patches made for each round")
-    parser.add_argument("--steps", type=int, default=1050, help="batches in each round")
+    parser.add_argument("--start", type=Path, help="a model to go on from")
+    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--new", type=int, default=20_000, help="patches made for each round")
+    parser.add_argument("--steps", type=int, default=1300, help="batches in each round")
+    parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     torch.set_num_threads(1)
@@ -86,10 +108,13 @@ def main() -> None:
 
     examples = Examples.load(options.strokes, "train", options.seed)
     check, check_values = make_pictures(Examples.load(options.strokes, "validation", options.seed), 2000)
-    model = network().to(memory_format=torch.channels_last)
+    model = network()
+    if options.start:
+        start_from(model, options.start, make_pictures(examples, 500)[0] / 255)
+    model = model.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, total_steps=options.rounds * options.steps, pct_start=0.05
+        optimiser, options.rate, total_steps=options.rounds * options.steps, pct_start=0.05
     )
     pictures, values = make_pictures(examples, 0)
     for round_ in range(options.rounds):
@@ -98,15 +123,14 @@ def main() -> None:
         pictures, values = torch.cat([pictures, new_pictures]), torch.cat([values, new_values])
         model.train()
         for batch in torch.randint(len(values), (options.steps, BATCH)):
-            ink = (pictures[batch] / 255) ** torch.empty(BATCH, 1, 1, 1).uniform_(0.8, 1.3)
-            ink = nudged(ink)
+            ink = nudged(pictures[batch] / 255)
             optimiser.zero_grad()
             loss_of(model(ink.contiguous(memory_format=torch.channels_last)), values[batch]).backward()
             optimiser.step()
             schedule.step()
         with torch.no_grad():
             print(f"round {round_ + 1}: validation loss {loss_of(model.eval()(check / 255), check_values):.3f}")
-        export(model, options.out)
+        export(model, check[:2] / 255, options.out)
 
 
 if __name__ == "__main__":

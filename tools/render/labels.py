@@ -71,7 +71,7 @@ def write_label(
     line = line and _lowered_onto(line, body, label.line_gap_cm + 0.95 * pen_cm)
     if power is None:
         return line, []
-    number = _number(power, label, pen_cm, rng)
+    number = written_power(power, label, pen_cm, rng)
     clear_cm = label.number_gap_cm + 0.95 * pen_cm
     if not line:
         return line, _lowered_onto(number, body, label.line_gap_cm + pen_cm)
@@ -109,7 +109,7 @@ def _range_line(length_cm: float, label: Label, rng: np.random.Generator) -> lis
     return [Stroke(s.points @ turning(label.slope_deg) + (label.shift_cm, 0), s.filled) for s in strokes]
 
 
-def _number(power: int, label: Label, pen_cm: float, rng: np.random.Generator) -> list[Stroke]:
+def written_power(power: int, label: Label, pen_cm: float, rng: np.random.Generator) -> list[Stroke]:
     height_cm, old = label.number_height_cm, label.old_power
     spacing_cm = pen_cm + height_cm * rng.uniform(0.08, 0.25)
     sums = {} if old is None else {"+": f"{old}+{power - old}", "=": f"{old}+{power - old}={power}"}

@@ -1,7 +1,7 @@
 """The tracker: keeps each figure's id from its drawing to its wiping, and says what became of it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -9,16 +9,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
-from vision.background.places import ONE_PLACE_CM, places
-from vision.background.sittings import Sorted, is_slip, share_inside, sort_as_one, sort_sitting, span_cm
 from vision.background.strokes import StrokeChange
 from vision.board import ChangeKind, Figure, FigureChange
-from vision.drawings.numbers import Reading
-from vision.drawings.patches import read_on_board
-from vision.drawings.sorting import Drawing, sort_marks
+from vision.drawings.drawing import Drawing
+from vision.drawings.sittings import ONE_PLACE_CM, as_one, places, sort_sitting
+from vision.drawings.sorting import is_slip, sort_marks
 from vision.ink import Ink
 from vision.margins import outline_drawings, range_length, unread_if_obscured
-from vision.marks import Mark, joined
+from vision.marks import Mark, joined, share_inside, span_cm
 
 NOTICED_CM = 1.5  # less stroke than this is a sleeve's brush or a glint, and no erasure; what is left, a speck
 REMAINS_SHARE = 0.2  # a hasty wipe leaves up to this much of a drawing behind
@@ -37,14 +35,11 @@ class Sitting:
     hidden: list[BaseGeometry]
     faint: list[Mark]
 
-    def read(self, numbers: Sequence[tuple[tuple[Mark, ...], complex]]) -> list[Reading]:
-        return read_on_board(self.ink, self.board, numbers)
-
 
 @dataclass(frozen=True)
 class _Track:
     figure: Figure
-    now: Sorted  # the marks of it that remain
+    now: Drawing  # the marks of it that remain
     faint: list[Mark]  # that appeared with it
 
 
@@ -60,7 +55,7 @@ class Figures:
 
     @property
     def marks(self) -> tuple[Mark, ...]:
-        return (*(mark for it in self._tracks.values() for mark in it.now.marks), *self._loose)
+        return (*(mark for it in self._tracks.values() for mark in it.now.all_marks), *self._loose)
 
     @property
     def faint(self) -> tuple[Mark, ...]:
@@ -70,7 +65,7 @@ class Figures:
         first = not self.marks and all(share_inside([it], change.uncovered) > MOST for it in change.fresh)
         changes = list(self._wipe(change, sitting))
         new, old = [], list(change.fresh) if first else []
-        for marks in [] if first else places(change.fresh, sitting.ink, sitting.board):
+        for marks in [] if first else places(change.fresh):
             if self._touch_up(marks) or is_slip(marks):
                 continue
             if share_inside(marks, change.uncovered) > MOST:
@@ -80,7 +75,7 @@ class Figures:
             else:
                 new.append(marks)
         changes += [FigureChange("present", it) for it in self._add_old(old, sitting)]
-        drawn = filter(self._is_figure, sort_sitting(new, sitting.read))
+        drawn = filter(self._is_figure, sort_sitting(new))
         changes += [FigureChange("drawn", self._keep(it, sitting)) for it in drawn]
         return tuple(changes)
 
@@ -92,10 +87,10 @@ class Figures:
             figure, was = track.figure, track.now
             if not area.intersects(figure.ink.envelope):
                 continue
-            gone = joined(was.marks).intersection(area)
-            if gone.area < min(NOTICED_CM * median(it.stroke_cm for it in was.marks), MOST * _area(was.marks)):
+            gone = joined(was.all_marks).intersection(area)
+            if gone.area < min(NOTICED_CM * median(it.stroke_cm for it in was.all_marks), MOST * _area(was.all_marks)):
                 continue
-            body = _cut(was.drawing.marks, area)
+            body = _cut(was.marks, area)
             line, number = (_without_specks(_cut(part, area), _area(part)) for part in (was.line, was.number))
             drawn_cm2 = figure.outline.shape.area
             share = max(0.0, round(1 - _area(body) / drawn_cm2, 3))
@@ -106,10 +101,10 @@ class Figures:
                 self._loose += [it for it in body if it.span_cm > NOTICED_CM] + line + number
                 yield FigureChange("erased", figure, gone, share)
                 continue
-            now = Sorted(replace(was.drawing, marks=body, maybe_not=set(), maybe_too=set()), line, number)
+            now = replace(was, marks=body, line=line, number=number, maybe_not=set(), maybe_too=set())
             if apart := _wiped_apart(was, body, gone):
                 self._keep(now, sitting, name)
-                other = self._keep(Sorted(Drawing(apart)), sitting)
+                other = self._keep(Drawing(apart), sitting)
                 del self._tracks[other.id]
                 yield FigureChange("erased", other, gone, 1.0, part_of=name)
                 continue
@@ -132,7 +127,7 @@ class Figures:
                 )
             elif share_inside(marks, outline.shape.buffer(marks[0].stroke_cm, quad_segs=2)) < 1 - REMAINS_SHARE:
                 continue
-            now = replace(track.now, drawing=replace(track.now.drawing, marks=track.now.drawing.marks + marks))
+            now = replace(track.now, marks=track.now.marks + marks)
             self._tracks[name] = _Track(replace(track.figure, outline=outline), now, track.faint)
             return True
         return False
@@ -143,10 +138,10 @@ class Figures:
         for name, track in reversed(self._tracks.items()):
             old = track.now
             wanting = track.figure.colour == marks[0].pen and not (old.line and old.number)
-            if wanting and shapely.dwithin(shape, joined(old.marks), ONE_PLACE_CM):
-                together = sort_as_one(old.marks + marks, sitting.read)
+            if wanting and shapely.dwithin(shape, joined(old.all_marks), ONE_PLACE_CM):
+                together = as_one(old.all_marks + marks)
                 only_label = set(marks) <= {*together.line, *together.number}
-                if only_label and (together.line or together.drawing.power is not None):
+                if only_label and (together.line or together.power is not None):
                     return self._keep(together, replace(sitting, faint=track.faint), name)
         return None
 
@@ -158,23 +153,25 @@ class Figures:
             for name, it in list(self._tracks.items())
             if it.figure.colour in pens and shape.dwithin(it.figure.ink, TOUCH_UP_CM)
         }
-        drawings = sort_marks(marks + [mark for it in begun.values() for mark in it.marks], sitting.read)
-        for found in map(Sorted.of, sorted(drawings, key=lambda it: it.naming_order)):
-            name = next((name for name, it in begun.items() if joined(found.marks).intersects(joined(it.marks))), None)
+        drawings = sort_marks(marks + [mark for it in begun.values() for mark in it.all_marks])
+        for found in sorted(drawings, key=lambda it: it.naming_order):
+            name = next(
+                (name for name, it in begun.items() if joined(found.all_marks).intersects(joined(it.all_marks))), None
+            )
             if name is not None:
                 del begun[name]
                 self._keep(found, sitting, name)
             elif self._is_figure(found):
                 yield self._keep(found, sitting)
 
-    def _is_figure(self, found: Sorted) -> bool:
+    def _is_figure(self, found: Drawing) -> bool:
         """What is too small for one is kept as loose ink."""
-        if small := span_cm(found.marks) < SMALLEST_FIGURE_CM:
-            self._loose += found.marks
+        if small := span_cm(found.all_marks) < SMALLEST_FIGURE_CM:
+            self._loose += found.all_marks
         return not small
 
-    def _keep(self, marks: Sorted, sitting: Sitting, name: str | None = None) -> Figure:
-        drawing, box = marks.drawing, joined(marks.marks).envelope
+    def _keep(self, drawing: Drawing, sitting: Sitting, name: str | None = None) -> Figure:
+        box = joined(drawing.all_marks).envelope
         if name is None:
             self._counts[drawing.pen] += 1
             name = f"{drawing.pen}-{self._counts[drawing.pen]}"
@@ -186,24 +183,22 @@ class Figures:
             "territory" if drawing.is_territory else "object",
             drawing.pen,
             outline,
-            line=joined(marks.line) if marks.line else None,
-            number=joined(marks.number) if marks.number else None,
+            line=joined(drawing.line) if drawing.line else None,
+            number=joined(drawing.number) if drawing.number else None,
             power=drawing.power,
             range=range_length(drawing, outline),
         )
-        self._tracks[name] = _Track(figure, marks, faint)
+        self._tracks[name] = _Track(figure, drawing, faint)
         return figure
 
 
-def _wiped_apart(was: Sorted, left: list[Mark], gone: BaseGeometry) -> list[Mark]:
+def _wiped_apart(was: Drawing, left: list[Mark], gone: BaseGeometry) -> list[Mark]:
     """The marks that were a drawing of their own: they have been wiped whole, and stood clear of those that are left.
 
     Words and doodles that appear together cannot be told apart until one of them goes.
     """
-    wiped = [
-        it for it in was.drawing.marks if it not in left and it.shape.intersection(gone).area > MOST * it.shape.area
-    ]
-    if was.drawing.is_territory or not wiped or span_cm(wiped) < ONE_PLACE_CM or _area(wiped) < MOST * gone.area:
+    wiped = [it for it in was.marks if it not in left and it.shape.intersection(gone).area > MOST * it.shape.area]
+    if was.is_territory or not wiped or span_cm(wiped) < ONE_PLACE_CM or _area(wiped) < MOST * gone.area:
         return []
     amid = joined(left).intersection(joined(wiped).convex_hull)
     return wiped if amid.area < REMAINS_SHARE * _area(wiped) else []

@@ -1,136 +1,107 @@
 """Notes, on drawings that are already sorted, the ink that might have been sorted another way."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections import defaultdict
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from vision.drawings.label_places import upright_box
-from vision.drawings.labels import STRONG_ODDS, SURE_ODDS
-from vision.drawings.merged_labels import label_band, possible_labels
+from vision.drawings.drawing import Drawing
+from vision.drawings.frames import as_points, box_round, upright_boxes
+from vision.drawings.labels import DOUBT_ODDS
+from vision.drawings.powers import LARGEST_DIGIT_CM
+from vision.drawings.proposals import WIDEST_NUMBER_CM
 from vision.drawings.rings import broken_ring
 from vision.marks import Mark, joined
 
-if TYPE_CHECKING:
-    from vision.drawings.sorting import Drawing
-
-SAME_WAY = 0.95  # the length of the mean of directions that agree
+SAME_RANGE_CM = 0.3
+HIDDEN_TIP_CM = 0.4  # a drawing's tip may run on this far under a line that touches it
 SAME_DRAWING_CM = 0.65
-LABEL_EDGE_CM = 1.1
-SMALL_PART_CM = 2.5  # how far a bubble or a spark may lie from the rest of its drawing
-ON_LINE_CM = 0.5
-HIDDEN_TIP_CM = 0.4
-LARGEST_DIGIT_CM = 3.5
+SMALL_PART_CM = 2.5  # how far a bubble or a spark may lie from the rest of its drawing,
+OTHER_COLOUR_CM = 1.1  # and one that seems to have another pen
 
 
-def doubt_labels(drawings: list[Drawing]) -> None:
-    """For the drawings of one pen."""
-    _doubt_weak_labels(drawings)
-    _doubt_label_edges(drawings)
-    for drawing in drawings:
-        _doubt_wrong_sides(drawing)
+def carry_readings(readings: list[list[Drawing]]) -> list[Drawing]:
+    """The first reading's drawings, in doubt wherever another reading gives them other ink or other values."""
+    drawings, *others = readings
+    for other in others:
+        owner = {mark: it for it in other for mark in it.marks}
+        # Where a mark is cut in one reading only, its largest piece stands for it.
+        for line in (it.label.line for it in (*drawings, *other) if it.label and it.label.line):
+            if line.cut_from and (host := owner.get(line.cut_from) or owner.get(line.rest[0])):
+                owner |= {line.cut_from: host, line.rest[0]: host}
+        for drawing in drawings:
+            shares: dict[int, float] = defaultdict(float)
+            for mark in (mark for mark in drawing.marks if mark in owner):
+                shares[id(owner[mark])] += mark.shape.area
+            _carry(drawing, max((it for it in other if id(it) in shares), key=lambda it: shares[id(it)], default=None))
+    return drawings
+
+
+def _carry(drawing: Drawing, twin: Drawing | None) -> None:
+    if twin is None or twin.power != drawing.power:
+        drawing.power = None
+    if twin is None or abs((twin.range_cm or 0) - (drawing.range_cm or 0)) > SAME_RANGE_CM:
+        drawing.range_cm = None
+    gained = [mark for mark in twin.marks if mark not in drawing.marks] if twin else []
+    drawing.maybe_too = drawing.maybe_too.union(gained)
+    for mark in (mark for mark in drawing.marks if not twin or mark not in twin.marks):
+        line = twin.label.line if twin and twin.label else None
+        if twin and line and line.cut_from is mark:
+            lost = [piece.shape for piece in (line.marks[0], *line.rest) if piece not in twin.marks]
+            drawing.unsure_areas = [*drawing.unsure_areas, *shapely.buffer(lost, 0.01, quad_segs=1)]
+        elif not any(it.shape.contains(mark.shape.point_on_surface()) for it in gained):
+            drawing.maybe_not = drawing.maybe_not | {mark}
+
+
+def doubt_label_places(drawings: list[Drawing], labels_expected: bool) -> None:
+    """A label that was not found whole may have run into its drawing, so ink in a label's place is unsure."""
+    for drawing in (it for it in drawings if not it.is_territory):
+        label, ink = drawing.label, joined(drawing.marks)
+        if label and label.line and label.line.cut_from:
+            tips = label.line.marks[0].shape.intersection(ink.buffer(HIDDEN_TIP_CM, quad_segs=2))
+            drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(tips) if part.area > 0)
+        if label:
+            tops, bottoms = upright_boxes(drawing.marks, label.middle, label.way).T[1::2]
+            drawing.maybe_not.update(mark for mark, y in zip(drawing.marks, bottoms, strict=True) if y < HIDDEN_TIP_CM)
+            if drawing.power is None and tops.min() < 0:
+                drawing.unsure_areas.append(_above(label.middle + 1j * label.way * LARGEST_DIGIT_CM / 3, label.way))
+        elif labels_expected:
+            ways = [it.label.way for it in drawings if it.label and it.pen == drawing.pen]
+            way = np.exp(1j * np.angle(sum(ways or [it.label.way for it in drawings if it.label])))
+            left, top, right, bottom = box_round(upright_boxes(drawing.marks, 0, way))
+            foot = complex((left + right) / 2, top + min(LARGEST_DIGIT_CM, (bottom - top) / 2))
+            drawing.unsure_areas.append(_above(foot * way, way))
+
+
+def _above(foot: complex, way: complex) -> BaseGeometry:
+    return shapely.Polygon(as_points(foot + way * WIDEST_NUMBER_CM * np.array([-1, 1, 1 - 1j, -1 - 1j])))
 
 
 def doubt_broken_circles(drawings: list[Drawing]) -> None:
-    for drawing in drawings:
-        ring = None if drawing.label else broken_ring(drawing.marks)
-        if ring and any(ring.holds(mark) for it in drawings for mark in it.marks):  # with no mark in it, it is a C
+    for drawing in (it for it in drawings if not (it.label or it.is_territory)):
+        ring = broken_ring(drawing.marks)
+        own = (mark for it in drawings if it.pen == drawing.pen for mark in it.marks)
+        if ring and any(map(ring.holds, own)):  # with no mark in it, it is a C
             drawing.maybe_too.update(ring.unseen)
-
-
-def doubt_missing_labels(drawings: list[Drawing], blurred: bool) -> None:
-    """Where drawings have labels, one that lacks all or part of its own may well have it among its ink."""
-    ways = [(it.pen, it.label.reading) for it in drawings if it.label and it.label.line]
-    for drawing in (it for it in drawings if not it.is_territory):
-        label = drawing.label
-        if label and label.line and label.cut_from:
-            ink = joined([*drawing.marks, *label.line.marks])
-            drawing.unsure_areas = possible_labels(ink, label.reading, with_number=False)
-        elif not _has_whole_label(drawing):
-            own_ways = [way for pen, way in ways if pen == drawing.pen]
-            reading = _agreed(own_ways, 2) or _agreed([way for _, way in ways] or [1], 1)
-            if drawing.power is None or (label and not label.line and label.odds < STRONG_ODDS):
-                largest = max(drawing.marks, key=lambda mark: (not mark.is_stick, mark.shape.area))
-                drawing.maybe_not |= set(drawing.marks) - {largest}
-            sure = [mark for mark in drawing.marks if mark not in drawing.maybe_not] or drawing.marks
-            drawing.unsure_areas = possible_labels(joined(sure), reading, with_number=drawing.power is None)
-            if blurred and ways and reading:
-                drawing.unsure_areas.append(label_band(joined(drawing.marks), reading))
 
 
 def doubt_loose_parts(drawings: list[Drawing], marks: list[Mark]) -> None:
     """Unlabelled ink beside a drawing may be part of it, even in another colour, since poor light changes colours."""
-    used = {mark for it in drawings for mark in it.marks}
-    labels = [it.label for it in drawings if it.label and (it.power is not None or it.label.odds > STRONG_ODDS)]
-    used.update(mark for label in labels for mark in label.marks)
-    loose = [it for it in drawings if not it.is_territory and not _has_whole_label(it)]
+    used = {mark for it in drawings for mark in it.all_marks}
+    used.update(it.label.line.cut_from for it in drawings if it.label and it.label.line and it.label.line.cut_from)
+    loose = [it for it in drawings if not (it.is_territory or (it.label and it.label.odds > DOUBT_ODDS))]
     parts = [it.marks for it in loose] + [[mark] for mark in marks if mark not in used]
     shapes = shapely.STRtree([joined(part) for part in parts])
     for drawing in drawings:
         shape = joined(drawing.marks)
         for at in shapes.query(shape, "dwithin", SMALL_PART_CM):
             part, gap_cm = parts[at], shape.distance(shapes.geometries[at])
-            if part is drawing.marks or (drawing.label and part[0] in drawing.label.marks):
+            if part is drawing.marks:
                 continue
-            if at < len(loose) and drawing.label and loose[at].pen == drawing.pen and gap_cm < 2 * LABEL_EDGE_CM:
-                # The neighbour's missing line may have run into this drawing's foot.
-                drawing.unsure_areas += possible_labels(shape, -drawing.label.reading, with_number=False)
             if gap_cm < SAME_DRAWING_CM and at < len(loose):
                 loose[at].maybe_too.update(drawing.marks)
             small = max(mark.span_cm for mark in part) < LARGEST_DIGIT_CM
             own_pen = part[0].pen == drawing.pen and not drawing.is_territory
-            if gap_cm < SAME_DRAWING_CM or (small and (own_pen or gap_cm < LABEL_EDGE_CM)):
+            if gap_cm < SAME_DRAWING_CM or (small and (own_pen or gap_cm < OTHER_COLOUR_CM)):
                 drawing.maybe_too.update(part)
-
-
-def _has_whole_label(drawing: Drawing) -> bool:
-    label = drawing.label
-    return bool(label and label.line and label.number and label.odds > SURE_ODDS)
-
-
-def _doubt_weak_labels(drawings: list[Drawing]) -> None:
-    """If a weak label is no label, it and its drawing are most likely part of the drawing beside them."""
-    for weak in drawings:
-        if weak.label and weak.label.odds < STRONG_ODDS:
-            marks = [*weak.marks, *weak.label.marks]
-            for other in drawings:
-                if other is not weak and shapely.dwithin(joined(marks), joined(other.marks), SAME_DRAWING_CM):
-                    other.maybe_too.update(marks)
-                    weak.maybe_too.update(other.marks)
-
-
-def _doubt_label_edges(drawings: list[Drawing]) -> None:
-    """Where a label comes close to a drawing, a small stroke may have gone to the wrong one of the two."""
-    numbers = shapely.GeometryCollection([joined(it.label.number) for it in drawings if it.label and it.label.number])
-    for drawing in drawings:
-        small = [mark for mark in drawing.marks if mark.span_cm < LARGEST_DIGIT_CM and len(drawing.marks) > 1]
-        drawing.maybe_not.update(mark for mark in small if shapely.dwithin(mark.shape, numbers, LABEL_EDGE_CM))
-        label = drawing.label
-        if label and len(label.number) > 1 and not (label.read and label.read.sure):
-            ink = joined(drawing.marks)
-            drawing.maybe_too.update(mark for mark in label.number if shapely.dwithin(mark.shape, ink, LABEL_EDGE_CM))
-        if label and not label.line and (drawing.power is None or all(mark.is_stick for mark in label.number)):
-            drawing.maybe_too.update(label.number)  # with no line to vouch for it, it may be an arrow or a ray
-        if label and label.line and label.cut_from:
-            if label.line.length_cm < 2 * shapely.minimum_bounding_radius(joined(drawing.marks)):
-                drawing.maybe_too.update(label.line.marks)  # it may be a rotor or a roof
-            # The drawing's tip may run on under the line that touches it.
-            shared = joined(label.line.marks).intersection(joined(drawing.marks).buffer(HIDDEN_TIP_CM, quad_segs=2))
-            drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(shared) if part.area > 0)
-
-
-def _doubt_wrong_sides(drawing: Drawing) -> None:
-    """A range line parts a label from its drawing. Ink on the wrong side is a cannonball, or more of a broken line."""
-    label = drawing.label
-    if label and label.line:
-        boxes = {mark: upright_box([mark], label.middle, label.reading) for mark in (*label.number, *drawing.marks)}
-        drawing.maybe_too.update(
-            mark for mark in label.number if boxes[mark][1] > -ON_LINE_CM / 2 and len(label.number) > 1
-        )
-        drawing.maybe_not.update(mark for mark in drawing.marks if boxes[mark][3] < ON_LINE_CM)
-
-
-def _agreed(ways: list[complex], fewest: int) -> complex | None:
-    return complex(np.mean(ways)) if len(ways) >= fewest and abs(np.mean(ways)) > SAME_WAY else None

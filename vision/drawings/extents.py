@@ -6,7 +6,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
-from vision.drawings.sorting import Drawing
+from vision.drawings.drawing import Drawing
 from vision.ink import Ink
 from vision.marks import Mark, joined, trace_areas
 

@@ -5,14 +5,15 @@ has a cost, in log odds: for the gaps that it bridges, for drawings that sit bad
 drawings with no label. The cheapest one wins, and those that cost little more are the doubt.
 """
 
-from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
 import shapely
 
 from vision.arrays import Floats
-from vision.drawings.label_places import Label
+from vision.drawings.drawing import Drawing
+from vision.drawings.layout import FARTHEST_CM, Layout
+from vision.drawings.proposals import Label
 from vision.marks import Mark
 from vision.segmentation.pieces import connected
 
@@ -25,50 +26,58 @@ UNLABELLED_COST = 2.4  # for a drawing with no label, on a board where drawings 
 FORGOTTEN_LABEL_COST = 3.0  # and this much more where they all have one
 SMALL_DRAWING_CM = 3.5
 LARGE_DRAWING_CM = 16.0
+SIZE_COST_PER_CM = 0.8  # for a drawing that is smaller, and half of it for one that is larger,
+MOST_SIZE_COST = 2.0  # up to this
+PLACE_COST_PER_CM = 1.0  # for a drawing that is not centred under its label, or not this far beneath it:
+OFF_MIDDLE_CM, BENEATH_CM = 0.8, (0.3, 2.0)
 DOUBT_COST = 1.3
+HOPELESS_COST = 3.0  # a gap that costs this much more than a drawing of its own is never bridged
 MOST_PARTS_TRIED = 16  # of a drawing with more parts than this, only the loosest are tried elsewhere
 LOOSEST_TRIED = 6
 MOST_PARTS = 48  # more than this, as in a paragraph of writing, and near marks are joined unasked
 
 
-@dataclass
-class Group:
-    marks: list[Mark]
-    label: Label | None
-    maybe_not: set[Mark] = field(default_factory=set)
-    maybe_too: set[Mark] = field(default_factory=set)
+class Grouper:
+    """For one pen. Readings of its labels differ in few places, so each neighbourhood is searched only once."""
 
+    def __init__(self, labelled_share: float) -> None:
+        """`labelled_share` is how much of the board's ink lies under a label."""
+        self._alone_cost = UNLABELLED_COST + FORGOTTEN_LABEL_COST * labelled_share
+        self._found: dict[frozenset[tuple[Mark, Label | None]], list[Drawing]] = {}
 
-def group_marks(marks: list[Mark], gaps_cm: Floats, labels: list[Label], labelled_share: float) -> list[Group]:
-    """`marks` leaves out the labels' own. `labelled_share` is how much of the board's ink lies under a label."""
-    alone_cost = UNLABELLED_COST + FORGOTTEN_LABEL_COST * labelled_share
-    neighbourhood = connected(len(marks), *np.nonzero(gaps_cm < (alone_cost + 3) / GAP_COST_PER_CM))
-    groups = []
-    for name in np.unique(neighbourhood):
-        near = np.flatnonzero(neighbourhood == name)
-        own = [marks[place] for place in near]
-        search = _Search(own, gaps_cm[np.ix_(near, near)], [it for it in labels if it.anchor in own], alone_cost)
-        groups += search.groups()
-    return groups
+    def drawings(self, layout: Layout, anchors: dict[Mark, Label]) -> list[Drawing]:
+        """`layout` leaves out the labels' own marks."""
+        linked = GAP_COST_PER_CM * layout.gaps_cm < self._alone_cost + HOPELESS_COST
+        neighbourhood = connected(len(layout.marks), *np.nonzero(linked))
+        drawings = []
+        for name in np.unique(neighbourhood):
+            near = np.flatnonzero(neighbourhood == name)
+            marks = [layout.marks[place] for place in near]
+            if (key := frozenset((mark, anchors.get(mark)) for mark in marks)) not in self._found:
+                self._found[key] = _Search(
+                    marks, layout.gaps_cm[np.ix_(near, near)], anchors, self._alone_cost
+                ).groups()
+            drawings += self._found[key]
+        return drawings
 
 
 class _Search:
     """A local search over one neighbourhood. A part is a set of marks that stay together."""
 
-    def __init__(self, marks: list[Mark], gaps_cm: Floats, labels: list[Label], alone_cost: float) -> None:
+    def __init__(self, marks: list[Mark], gaps_cm: Floats, anchors: dict[Mark, Label], alone_cost: float) -> None:
         self.alone_cost = alone_cost
-        members = _parts(gaps_cm, {marks.index(label.anchor) for label in labels})
+        members = _parts(gaps_cm, {place for place, mark in enumerate(marks) if mark in anchors})
         self.parts = [[marks[place] for place in part] for part in members]
-        self.labels = {at: label for at, part in enumerate(self.parts) for label in labels if label.anchor in part}
+        self.labels = {at: anchors[mark] for at, part in enumerate(self.parts) for mark in part if mark in anchors}
         self.hulls = [np.concatenate([mark.hull for mark in part]) for part in self.parts]
         to_parts = np.array([gaps_cm[part].min(axis=0) for part in members])
         gaps = np.array([to_parts[:, part].min(axis=1) for part in members])
         outlines = shapely.convex_hull([shapely.MultiPoint(hull) for hull in self.hulls])
         enclosed = shapely.contains(outlines[:, None], shapely.centroid(outlines))
-        self.gaps_cm = np.minimum(np.where(enclosed | enclosed.T, ENCLOSED_SHARE * gaps, gaps), 10)
+        self.gaps_cm = np.minimum(np.where(enclosed | enclosed.T, ENCLOSED_SHARE * gaps, gaps), FARTHEST_CM)
         self.cost = cache(self._cost)
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[Drawing]:
         drawings, clusters = self._first_guess()
         for _ in range(2 * len(self.parts)):
             moves = self._moves(drawings, clusters)
@@ -77,7 +86,7 @@ class _Search:
             _, moved, source, target = moves[0]
             changed = [source - moved, target | moved]
             drawings = [it for it in drawings if it not in (source, target)] + [it for it in changed if it]
-        found = {drawing: Group(self._marks(drawing), self._label(drawing)) for drawing in drawings}
+        found = {drawing: Drawing.under(self._label(drawing), self._marks(drawing)) for drawing in drawings}
         for extra_cost, moved, source, target in self._moves(drawings, clusters):
             if extra_cost < DOUBT_COST:
                 if moved == source:
@@ -117,7 +126,7 @@ class _Search:
             loosest = loosest[-LOOSEST_TRIED:] if len(source) > MOST_PARTS_TRIED else loosest
             loose = {cluster & source for cluster in loosest} | {source - cluster for cluster in loosest} | {source}
             for moved in (it for it in loose if it and not self._label(it)):
-                near = GAP_COST_PER_CM * self.gaps_cm[list(moved)].min(axis=0) < self.alone_cost + 3
+                near = GAP_COST_PER_CM * self.gaps_cm[list(moved)].min(axis=0) < self.alone_cost + HOPELESS_COST
                 targets = [it for it in drawings if it is not source and near[list(it)].any()]
                 for target in targets + ([] if moved == source else [frozenset()]):
                     after = self.cost(source - moved) + self.cost(target | moved)
@@ -131,14 +140,17 @@ class _Search:
         spots = np.concatenate([self.hulls[at] for at in members]) @ (1, 1j)
         size_cm = float(np.abs(spots - spots[np.abs(spots - spots.mean()).argmax()]).max())
         cost = GAP_COST_PER_CM * _bridged_cm(self.gaps_cm[np.ix_(members, members)])
-        cost += min(2, 0.4 * max(0, size_cm - LARGE_DRAWING_CM)) + 0.8 * max(0, SMALL_DRAWING_CM - size_cm)
+        cost += min(
+            MOST_SIZE_COST, SIZE_COST_PER_CM * max(0, SMALL_DRAWING_CM - size_cm, (size_cm - LARGE_DRAWING_CM) / 2)
+        )
         label = self._label(drawing)
         if label is None:
             return cost + self.alone_cost
-        seen = (spots - label.middle) / label.reading
+        seen = (spots - label.middle) / label.way
         off_middle_cm = abs(seen.real.min() + seen.real.max()) / 2
-        top_cm = float(seen.imag.min())
-        return float(cost + 0.9 * max(0, off_middle_cm - 0.8) + 1.5 * max(0, 0.3 - top_cm) + max(0, top_cm - 2))
+        top_cm = seen.imag.min()
+        astray_cm = max(0, off_middle_cm - OFF_MIDDLE_CM) + abs(top_cm - np.clip(top_cm, *BENEATH_CM))
+        return float(cost + PLACE_COST_PER_CM * astray_cm)
 
 
 def _parts(gaps_cm: Floats, anchors: set[int]) -> list[list[int]]:

@@ -1,123 +1,182 @@
-"""Decides which marks are labels: a range line above a drawing, with a number beside it (D4).
+"""Decides which marks are labels: a range line above a drawing, with its power beside it (D4).
 
-A straight stroke may be a range line, a 1 or a cannon's barrel, and a label may face any way. So every
-reading of every line is scored, in log odds, and the best set of readings that share no ink is kept.
+A straight stroke may be a range line, a 1 or a cannon's barrel, and a label may face any way. So one small network,
+the label model, gives the odds of every proposal: first from where its ink lies, and then, for those that are left,
+from what its number reads as and from the pen's other labels. The best set of labels that share no ink wins, and
+the sets that come close are kept as other readings.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from vision.arrays import Floats
-from vision.drawings.label_places import Label, enclosed_shares, labels_on, upright_box
-from vision.drawings.numbers import Reading
-from vision.drawings.range_lines import Line
+from vision.drawings.frames import upright_boxes
+from vision.drawings.layout import Layout
+from vision.drawings.networks import run_network
+from vision.drawings.powers import read_powers
+from vision.drawings.proposals import SMALLEST_DRAWING_CM, Label, labels_on, lone_numbers
+from vision.drawings.range_lines import as_line, whole_lines
+from vision.drawings.skeletons import lines_within
 from vision.marks import Mark
 
-Reader = Callable[[Sequence[tuple[tuple[Mark, ...], complex]]], list[Reading]]
+Judge = Callable[[Floats], Floats]
+"""From rows of cues to log odds."""
 
-SAME_WAY_ODDS = 1.5  # a player keeps to one side of the board
-TERRITORY_COST = 4.5  # to say that a circle with a mark in it is a labelled drawing
-TALLEST_LETTER_CM = 4.5
-SURE_ODDS = 2.0
-STRONG_ODDS = 4.0
-RIVAL_ODDS = 1.0  # a reading that loses by less than this leaves doubt
-SHELTER_COST = 3.0  # for a weak label that lies where a strong one's drawing should be
-SHELTER_CM = (6.5, 9.0)  # the least half width and the depth of that place
-BEAM = 24
+MODEL = Path(__file__).with_suffix(".onnx")
+LATER_CUES = 11
+HOPELESS_ODDS = -5.0  # by its place alone; such a proposal's number is not read
+DOUBT_ODDS = 3.0  # a reading that is less likely than 1 in 20 leaves no doubt
+MOST_READINGS = 24  # more than a game's labels give; a page of writing has no end of them
+MOST_MARKS = 160  # of one pen; more is a page of writing, which is searched for plain labels only
+BODY_CM = 3.0  # a drawing's other marks lie this near the one that its label is anchored to
+
+# What a card adds to the odds of a label that agrees with it, or takes from one that does not.
+CARD_ODDS = 2.5
+LINE_SLACK_CM, LINE_SLACK_SHARE = 0.6, 0.2  # a range line drawn by eye is this near the card's range
 
 
 @dataclass(frozen=True)
-class Choice:
-    labels: list[Label]
-    rivals: list[Label]  # other readings that came close to winning
+class Expected:
+    """What is known of the labels before they are read."""
+
+    powers: Collection[int] = ()  # those that the deck can give
+    card: tuple[int, float] | None = None  # the power and the range of the card that was played
+    one_drawing: bool = False
 
 
-def propose_labels(marks: list[Mark], gaps_cm: Floats, lines: list[Line], territorial: set[Mark]) -> list[Label]:
-    """`territorial` marks are taken to be a territory's unless a label says otherwise."""
-    index = {mark: place for place, mark in enumerate(marks)}
-    enclosed = enclosed_shares(marks, territorial) if lines else {}
-    labels: list[Label] = []
-    for line in lines:
-        from_line = gaps_cm[[index[mark] for mark in line.marks]].min(axis=0)
-        near = {marks[at]: float(from_line[at]) for at in np.flatnonzero(np.isfinite(from_line))}
-        near = {mark: gap for mark, gap in near.items() if mark not in line.marks}
-        labels += labels_on(line, near, lambda a, b: float(gaps_cm[index[a], index[b]]), enclosed)
-    return [replace(label, odds=label.odds - _trespass_cost(label, territorial)) for label in labels]
+def find_labels(layout: Layout, expected: Expected) -> list[list[Label]]:
+    """The likeliest labels of one pen, and then each other reading of its ink that leaves doubt."""
+    plain = propose(layout, (), expected.one_drawing)
+    scored = judged(plain, _by_model, expected)
+    if len(layout.marks) <= MOST_MARKS and (unexplained := _unexplained(layout, _best_set(scored))):
+        scored = judged(propose(layout, unexplained, expected.one_drawing), _by_model, expected)
+    return _readings([label for label in scored if label.odds > -DOUBT_ODDS])
 
 
-def choose_labels(proposed: list[Label], read: Reader, settled: Sequence[Label] = ()) -> Choice:
-    """`settled` are the same pen's labels that were chosen earlier; they have a say in which way these face."""
-    readings = _with_numbers_read([label for label in proposed if label.odds > -RIVAL_ODDS], read)
-    likely = [*settled, *_best_set(readings)]
-    readings = [replace(label, odds=label.odds + _context_odds(label, likely)) for label in readings]
-    readings = [label for label in readings if label.odds > -RIVAL_ODDS]
-    chosen = _best_set(readings)
-
-    def nearly_won(rival: Label) -> bool:
-        ousted = [label for label in chosen if _clash(label, rival)]
-        kept = [label for label in chosen if label not in ousted]
-        freed = [it for it in readings if any(_clash(it, label) for label in ousted) and not _clash(it, rival)]
-        refill = _best_set([it for it in freed if not any(_clash(it, label) for label in kept)])
-        return rival.odds + sum(it.odds for it in refill) > sum(it.odds for it in ousted) - RIVAL_ODDS
-
-    return Choice(chosen, [label for label in readings if label not in chosen and nearly_won(label)])
+def propose(layout: Layout, suspects: Collection[Mark], one_drawing: bool) -> list[Label]:
+    """Labels with bare lines, and among `suspects` also the kinds that take longer to find."""
+    pieces = []
+    for mark in layout.marks:
+        if mark not in layout.circles and (layout.enclosed_share(mark) < 1 or mark.span_cm > BODY_CM):
+            line = as_line((mark,))
+            pieces += [line] if line else lines_within(mark) if mark in suspects else []
+    lines = whole_lines(pieces, layout.marks, layout.gaps_cm)
+    if len(layout.marks) > MOST_MARKS:
+        lines = [line for line in lines if line.length_cm > BODY_CM]
+    labels = [label for line in lines for label in labels_on(line, layout, one_drawing)]
+    return labels + list(lone_numbers(layout, suspects, one_drawing) if suspects else ())
 
 
-def _trespass_cost(label: Label, territorial: set[Mark]) -> float:
-    inside = [mark in territorial for mark in (label.anchor, *label.marks)]
-    # An object may be drawn inside its territory, label and all, but the letters of a name can pass for that too.
-    if all(inside) and label.line and label.line.length_cm > TALLEST_LETTER_CM and not label.anchor.is_stick:
-        return TERRITORY_COST / 2
-    return TERRITORY_COST * any(inside) + 2 * all(inside)
+def judged(proposed: list[Label], judge: Judge, expected: Expected) -> list[Label]:
+    """The proposals that have a chance, with their numbers read, all their cues and their odds."""
+    if not proposed:
+        return []
+    first = judge(np.pad([label.cues for label in proposed], ((0, 0), (0, LATER_CUES))))
+    labels = [replace(it, odds=odds) for it, odds in zip(proposed, first.tolist(), strict=True) if odds > HOPELESS_ODDS]
+    if not labels:
+        return []
+    numbers = list({(label.number, label.way) for label in labels if label.number})
+    read = dict(zip(numbers, read_powers(numbers, expected.powers), strict=True))
+    labels = [replace(label, read=read.get((label.number, label.way))) for label in labels]
+    likely = _best_set(labels)
+    labels = [replace(it, cues=(*it.cues, 1, *_reading_cues(it), *_context_cues(it, likely))) for it in labels]
+    second = judge(np.array([label.cues for label in labels])).tolist()
+    return [replace(it, odds=odds + _card_odds(it, expected.card)) for it, odds in zip(labels, second, strict=True)]
 
 
-def _with_numbers_read(labels: list[Label], read: Reader) -> list[Label]:
-    asked = list(dict.fromkeys((label.number, label.reading) for label in labels if label.number))
-    answers = dict(zip(asked, read(asked), strict=True))
-    scored = []
-    for label in labels:
-        if answer := answers.get((label.number, label.reading)):
-            # Beside a line, even a scrawl that cannot be read is better evidence than no number at all.
-            likelihood = answer.number_likelihood + (0.025 if label.line else 1e-4)
-            likelihood *= 0.15 if answer.value == 0 else 1  # wheels and eyes are common, and powers of 0 are not
-            label = replace(label, read=answer, odds=label.odds + float(np.log(likelihood)))
-        scored.append(label)
-    return scored
+def _by_model(cues: Floats) -> Floats:
+    return run_network(MODEL, cues)[:, 0]
 
 
-def _context_odds(label: Label, likely: list[Label]) -> float:
-    """What the pen's other labels say about this one."""
-    others = [other for other in likely if not _clash(other, label)]
-    # With nothing else to go by, the writer more likely stood at the bottom of the picture.
-    votes = [(other.odds, other.reading) for other in others] + [(1.0, 1 + 0j)]
-    agreed = sum(odds * (2 * max(0, (label.reading / way).real) ** 2 - 1) for odds, way in votes)
-    plain_number = label.read and label.read.number_likelihood > 0.7 and label.read.value > 0
-    telling = plain_number and not all(mark.is_stick for mark in label.number)
-    sheltered = not telling and any(_shelters(other, label) for other in others)
-    return SAME_WAY_ODDS * agreed / (sum(odds for odds, _ in votes) + 2) - SHELTER_COST * sheltered
+def _reading_cues(label: Label) -> tuple[float, ...]:
+    if (read := label.read) is None:
+        return (0.0,) * 6
+    chances = np.log(np.add([read.likelihood, read.writing], 1e-3))
+    return *chances, read.likelihood, read.confidence, read.value == 0, read.value == 1
 
 
-def _shelters(strong: Label, weak: Label) -> bool:
-    seen = (weak.middle - strong.middle) / strong.reading
-    if strong.odds < max(STRONG_ODDS, weak.odds + 1) or not 0 < seen.imag < 2 * SHELTER_CM[1]:
+def _context_cues(label: Label, likely: list[Label]) -> tuple[float, ...]:
+    """A player keeps to one side of the board, and writes no label where another's drawing should be."""
+    others = [other for other in likely if other.claims.isdisjoint(label.claims)]
+    weights = [min(1, other.odds / DOUBT_ODDS) for other in others]
+    agreed = sum(weight * (label.way / other.way).real for weight, other in zip(weights, others, strict=True))
+    spots = label.middle, label.middle + 1j * label.way * BODY_CM
+    beneath = [
+        max((weight for weight, other in zip(weights, others, strict=True) if _beneath(other, spot)), default=0)
+        for spot in spots
+    ]
+    return agreed / (sum(weights) + 1), min(sum(weights), 3), *beneath
+
+
+def _beneath(label: Label, spot: complex) -> bool:
+    """Whether `spot` lies where the label's drawing does."""
+    seen = (spot - label.middle) / label.way
+    if not 0 < seen.imag < label.anchor.span_cm + 2 * BODY_CM:
         return False
-    left, _, right, bottom = upright_box([strong.anchor], strong.middle, strong.reading)
-    beneath = min(left, -SHELTER_CM[0]) < seen.real < max(right, SHELTER_CM[0])
-    return bool(beneath and seen.imag < max(SHELTER_CM[1], bottom + 2))
+    left, _, right, bottom = upright_boxes([label.anchor], label.middle, label.way)[0]
+    return bool(abs(seen.real) < max(-left, right) + BODY_CM / 2 and seen.imag < bottom + BODY_CM)
 
 
-def _clash(a: Label, b: Label) -> bool:
-    return not a.claims.isdisjoint(b.claims)
+def _card_odds(label: Label, card: tuple[int, float] | None) -> float:
+    if card is None:
+        return 0.0
+    power, range_cm = card
+    agreement = 0.0
+    if label.read:
+        agreement += 2 * label.read.likelihood * (label.read.value == power) - 1
+    if label.line:
+        fits = abs(label.line.length_cm - range_cm) < LINE_SLACK_CM + LINE_SLACK_SHARE * range_cm
+        agreement += fits - 1 / 2
+    return CARD_ODDS * agreement
 
 
-def _best_set(labels: list[Label]) -> list[Label]:
-    """The labels with the highest total odds that share no mark, by a beam search."""
-    bit: dict[Mark, int] = {}
-    beam: list[tuple[float, int, tuple[Label, ...]]] = [(0.0, 0, ())]
+def _unexplained(layout: Layout, labels: list[Label]) -> set[Mark]:
+    """The marks round any ink that is neither a sure label, nor beneath one, nor a territory's."""
+    sure = [label for label in labels if label.odds > DOUBT_ODDS and label.read and label.read.writing > 1 / 2]
+    settled = layout.circles.union(*(label.marks for label in sure))
+    strays = [
+        at
+        for at, mark in enumerate(layout.marks)
+        if mark not in settled and mark.span_cm > SMALLEST_DRAWING_CM
+        if not (mark in layout.held and mark.span_cm < 2 * BODY_CM)
+        if not any(_beneath(label, complex(layout.middles[at])) for label in sure)
+    ]
+    return {layout.marks[at] for at in np.flatnonzero(np.isfinite(layout.gaps_cm[strays]).any(axis=0))}
+
+
+def _best_set(labels: Sequence[Label], kept: Sequence[Label] = ()) -> list[Label]:
+    """`kept`, and then the likeliest labels that claim no ink twice."""
+    chosen = list(kept)
+    taken = set[object]().union(*(label.claims for label in kept))
     for label in sorted((label for label in labels if label.odds > 0), key=lambda label: -label.odds):
-        needs = sum(bit.setdefault(mark, 1 << len(bit)) for mark in label.claims)
-        beam += [(odds + label.odds, used | needs, (*kept, label)) for odds, used, kept in beam if not used & needs]
-        beam = sorted(beam, key=lambda it: -it[0])[:BEAM]
-    return list(beam[0][2])
+        if taken.isdisjoint(label.claims):
+            chosen.append(label)
+            taken |= label.claims
+    return chosen
+
+
+def _readings(labels: list[Label]) -> list[list[Label]]:
+    def total(reading: list[Label]) -> float:
+        return sum(label.odds for label in reading)
+
+    def ink(reading: list[Label]) -> frozenset[object]:
+        return frozenset((frozenset(label.marks), label.way) for label in reading)
+
+    def with_rival(rival: Label, chosen: list[Label]) -> list[Label]:
+        return _best_set(labels, [rival, *(label for label in chosen if label.claims.isdisjoint(rival.claims))])
+
+    labels = sorted(labels, key=lambda label: -label.odds)[: 8 * MOST_READINGS]
+    best = _best_set(labels)
+    for rival in (label for label in labels if label.odds > 0):
+        best = max(best, with_rival(rival, best), key=lambda reading: round(total(reading), 6))
+    others = [with_rival(rival, best) for rival in labels if rival not in best]
+    # Each of two rivals' odds already counts the other's, so their difference counts the evidence twice.
+    others = [reading for reading in others if total(reading) > total(best) - 2 * DOUBT_ODDS]
+    others += [[label for label in best if label is not weak] for weak in best if weak.odds < DOUBT_ODDS]
+    distinct = {ink(best): best}
+    for reading in sorted(others, key=total, reverse=True):
+        distinct.setdefault(ink(reading), reading)
+    return list(distinct.values())[:MOST_READINGS]

@@ -1,75 +1,43 @@
-"""Reads a handwritten number, 0 to 99, from a patch of ink. docs/number-model.md describes the model."""
+"""The number model: reads up to three handwritten symbols from a patch of ink."""
 
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.arrays import Floats
+from vision.drawings.networks import run_network
+
 MODEL = Path(__file__).with_suffix(".onnx")
 INPUT_HEIGHT_PX, INPUT_WIDTH_PX = 24, 32
 INPUT_BORDER_PX = 1
-# Below this coverage everywhere, a patch is board noise, and stretching its contrast would invent strokes.
-FAINTEST_INK = 0.1
-# The crop follows ink this strong, as a share of the darkest: low enough to keep a drying stroke's tail.
-CROP_LEVEL = 0.3
-# Chosen on validation patches, where 0.4% of sure readings are wrong. At 0.9 it is 0.6%.
-SURE_CONFIDENCE = 0.95
-SURE_LIKELIHOOD = 0.5
-# Bounds the memory of the network's layers however many patches are given.
-BATCH = 64
+STRUCK = "x"  # a number that is struck out or scribbled over
+SYMBOLS = f"0123456789+={STRUCK} "  # an arrow counts as "="; slots that a short text leaves free hold a space
+SLOTS = 3
+FAINTEST_CHANCE = 1e-4  # a text less likely than this changes no reading
 
-# A cv2.dnn network holds its input between two calls, so threads must take turns.
-_network_lock = threading.Lock()
+Texts = dict[str, float]
+"""Each text that a patch may show, with its probability. What is missing from 1 is the chance that it shows none."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    value: int
-    """The best reading, 0 to 99. It means nothing unless `sure`."""
-    confidence: float
-    """The probability that the number is exactly `value`, given that the patch is an upright number."""
-    number_likelihood: float
-    """The probability that the patch is one whole number, upright and not mirrored, and nothing else."""
-
-    @property
-    def sure(self) -> bool:
-        return self.confidence >= SURE_CONFIDENCE and self.number_likelihood >= SURE_LIKELIHOOD
+def read_patches(patches: Sequence[NDArray[np.float32]]) -> list[Texts]:
+    """A patch is a 2-D array of any size, 1 on ink and 0 elsewhere. Its writing may lean by about 20 degrees."""
+    if not patches:
+        return []
+    scores = run_network(MODEL, np.stack([fit_to_input(patch) for patch in patches])[:, None])
+    slots = scores[:, :-1].reshape(-1, SLOTS, len(SYMBOLS))
+    slots = np.exp(slots - slots.max(axis=2, keepdims=True))
+    is_text = (1 + np.tanh(scores[:, -1] / 2)) / 2
+    return [_texts(*each) for each in zip(slots / slots.sum(axis=2, keepdims=True), is_text.tolist(), strict=True)]
 
 
-def read_numbers(patches: Sequence[NDArray[np.float32]]) -> list[Reading]:
-    """One reading for each patch: a 2-D array of any size, 0 on the board and about 1 at stroke centres.
-
-    The number may lean by about 20 degrees. A patch without ink has a likelihood of 0.
-    """
-    readings = [Reading(0, 0.0, 0.0)] * len(patches)
-    inked = [(index, picture) for index, patch in enumerate(patches) if (picture := fit_to_input(patch)) is not None]
-    for start in range(0, len(inked), BATCH):
-        indices, pictures = zip(*inked[start : start + BATCH], strict=True)
-        with _network_lock:
-            network = _network()
-            network.setInput(np.stack(pictures)[:, None])
-            scores = np.array(network.forward(), np.float64)
-        for index, reading in zip(indices, _readings(scores), strict=True):
-            readings[index] = reading
-    return readings
-
-
-def fit_to_input(patch: NDArray[np.float32]) -> NDArray[np.float32] | None:
-    """The patch's ink, centred and scaled to fill the model's input with its shape kept. None if it is blank."""
-    patch = np.asarray(patch, np.float32)
-    if patch.ndim != 2:
-        raise ValueError(f"A patch must be a 2-D array of ink coverage, not one of shape {patch.shape}.")
-    patch = np.where(np.isfinite(patch), patch, np.float32(0)).clip(0, None)
-    darkest = float(patch.max(initial=0))
-    if darkest < FAINTEST_INK:
-        return None
-    x, y, width, height = cv2.boundingRect((patch > CROP_LEVEL * darkest).astype(np.uint8))
-    scale = min((INPUT_WIDTH_PX - 2 * INPUT_BORDER_PX) / width, (INPUT_HEIGHT_PX - 2 * INPUT_BORDER_PX) / height)
+def fit_to_input(patch: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The patch's ink, centred and scaled to fill the model's input with its shape kept."""
+    x, y, width, height = cv2.boundingRect((patch > 0).view(np.uint8))
+    room_x, room_y = INPUT_WIDTH_PX - 2 * INPUT_BORDER_PX, INPUT_HEIGHT_PX - 2 * INPUT_BORDER_PX
+    scale = min(room_x / max(width, 1), room_y / max(height, 1))
     if scale < 0.8:
         # Shrinking samples the patch, and would skip over thin strokes that were not spread first.
         patch = np.asarray(cv2.GaussianBlur(patch, (0, 0), 0.4 / scale, borderType=cv2.BORDER_CONSTANT), np.float32)
@@ -80,17 +48,13 @@ def fit_to_input(patch: NDArray[np.float32]) -> NDArray[np.float32] | None:
     return np.asarray(picture / max(float(picture.max()), 1e-6), np.float32)
 
 
-@cache
-def _network() -> cv2.dnn.Net:
-    # From bytes, because OpenCV cannot open a non-ASCII path on Windows.
-    return cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
-
-
-def _readings(scores: NDArray[np.float64]) -> list[Reading]:
-    """Each row holds ten logits for the tens (0 is no tens digit), ten for the units, and one for being a number."""
-    digits = scores[:, :20].reshape(-1, 2, 10)
-    odds = np.exp(digits - digits.max(axis=2, keepdims=True))
-    values = digits.argmax(axis=2) @ (10, 1)
-    confidences = (1 / odds.sum(axis=2)).prod(axis=1)
-    likelihoods = (1 + np.tanh(scores[:, 20] / 2)) / 2
-    return [Reading(int(v), float(c), float(n)) for v, c, n in zip(values, confidences, likelihoods, strict=True)]
+def _texts(slots: Floats, is_text: float) -> Texts:
+    texts = {"": is_text}
+    for slot in slots.tolist():
+        texts = {
+            text + symbol: chance * share
+            for text, chance in texts.items()
+            for symbol, share in zip(SYMBOLS, slot, strict=True)
+            if chance * share > FAINTEST_CHANCE
+        }
+    return {text.lstrip(): chance for text, chance in texts.items() if text.strip() and " " not in text.lstrip()}

@@ -20,6 +20,8 @@ MOST_TOUCHES = 3  # with more attached, it is a sun, a wheel or a face
 SMALLEST_TOUCHER_CM = 2.5  # anything less is where the circle's two ends overshoot
 BREAK_CM = 2.4  # a hand leaves a shorter gap than this when it closes a circle
 TRIALS = 48
+EMPTY_TERRITORY_CM = 9.0  # a circle with no mark in it, or with ink attached, must be this wide to be a territory
+ALIKE_SHARE = 0.75  # of the largest territory's width
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,22 @@ class Ring:
 
     def holds(self, mark: Mark) -> bool:
         return mark not in self.marks and bool(shapely.contains_xy(self.disc, *mark.hull.T).mean() > 0.7)
+
+
+def find_territories(marks: list[Mark]) -> tuple[list[Mark], list[Ring]]:
+    """One pen's marks, with the circles cut free of what touches them, and those circles.
+
+    A player has one territory, but players may share a pen, and then their circles are alike.
+    """
+    kept: list[Ring] = []
+    for ring in find_rings(marks):
+        marked = any(ring.holds(mark) for mark in marks if mark not in ring.cut_from)
+        wide = ring.across_cm > (ALIKE_SHARE * kept[0].across_cm if kept else EMPTY_TERRITORY_CM)
+        if (marked and wide) if kept or ring.touching else (marked or wide):
+            kept.append(ring)
+    for ring in kept:
+        marks = [mark for mark in marks if mark not in ring.cut_from] + [*ring.marks, *ring.touching]
+    return marks, kept
 
 
 def find_rings(marks: list[Mark]) -> list[Ring]:

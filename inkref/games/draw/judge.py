@@ -18,6 +18,7 @@ STEPS: tuple[Step, ...] = (
     repairs.redraws,
     spot.marking,
     erasures.defence,
+    repairs.label_updates,
     modifiers.modifier,
     repairs.trimmings,
     growth.more_ink,

@@ -6,12 +6,11 @@ from engine.draw.cards import Kind
 from engine.draw.state import Drawing
 from engine.reach import Outline
 from inkref.games.draw.claims import NOTHING, Claim, making
-from inkref.games.draw.labels import DIGIT_CM, DIGIT_FROM_LINE_CM, SHORTEST_LINE_CM
+from inkref.games.draw.labels import is_its_label, updates
 from inkref.games.draw.notes import SetAside, Tidied, Traced
 from inkref.games.draw.patches import Patch
 from inkref.games.draw.scene import Scene
 from inkref.games.draw.sight import SCRAP_CM, Stroke, ink_of, rounded
-from vision.drawings.range_lines import as_line
 from vision.marks import joined, share_inside
 
 TIDIED_SHARE = 0.25
@@ -40,6 +39,19 @@ def redraws(scene: Scene) -> Claim:
         if lacking and not record.is_bot(drawing.owner) and not claim.calls and not _still_being_drawn(scene, drawing):
             claim += _redrawn(scene.after(claim), drawing)
     return claim
+
+
+def label_updates(scene: Scene) -> Claim:
+    """A modifier calls for its object's label to be updated, before or after its own ink is drawn (D6)."""
+    record = scene.record
+    for drawing in record.state.drawings if scene.patches else ():
+        owner = drawing.owner
+        due = record.cards_held(owner, Kind.MODIFIER) or (drawing.id == record.touched and drawing.modifiers)
+        may_draw = record.cards_held(owner, Kind.OBJECT) and not (owner == record.seat and record.state.turn.played)
+        strokes = [stroke for patch in scene.inked_by(owner) for stroke in patch.strokes]
+        if due and strokes and not may_draw and (found := updates(strokes, drawing, record)):
+            return making(SetAside(ink_of(found)))
+    return NOTHING
 
 
 def trimmings(scene: Scene) -> Claim:
@@ -109,17 +121,9 @@ def _trims(scene: Scene, patch: Patch, drawing: Drawing) -> bool:
     )
     if drawing_now or (record.held and not mine and drawing.id != record.touched):
         return False
-    lines = [stroke for stroke in patch.strokes if as_line((stroke,), SHORTEST_LINE_CM)]
     if drawing.id != record.touched:
-        # On an older drawing, only a whole label will do: anything less may be the start of something new.
-        digits = [stroke for stroke in patch.strokes if stroke not in lines]
-        fitting = any(abs(line.span_cm - drawing.range_cm) < 0.3 * drawing.range_cm for line in lines)
-        return fitting and len(patch.strokes) in (2, 3) and all(it.span_cm < DIGIT_CM for it in digits)
-    rulers = [line.shape for line in lines] + [it.shape for it in record.aside if hull.dwithin(it.shape, LABEL_CM)]
-    body = hull.buffer(TRIM_CM)
-    return all(
-        stroke in lines
-        or _inside(stroke, body)
-        or (stroke.span_cm < DIGIT_CM and any(stroke.shape.dwithin(it, DIGIT_FROM_LINE_CM) for it in rulers))
-        for stroke in patch.strokes
-    )
+        # On an older drawing, only what reads as a label will do: anything less may be the start of something new.
+        return is_its_label(patch.strokes, drawing, record, scene.sight)
+    body, updating = hull.buffer(TRIM_CM), updates(patch.strokes, drawing, record)
+    rest = [stroke for stroke in patch.strokes if not (stroke in updating or _inside(stroke, body))]
+    return not rest or is_its_label(rest, drawing, record, scene.sight)

@@ -1,0 +1,1 @@
+"""Trains the label model, which says what ink is a label."""
