@@ -11,18 +11,18 @@ from calibration.arrays import Floats, Picture
 from calibration.constraints import Extent, Rectangle
 from calibration.errors import CalibrationError
 from calibration.frame.choosing import candidate_surfaces, no_frame
-from calibration.frame.rectangle import frame_rectangle, frame_seen, shape_doubt, view_warnings
+from calibration.frame.rectangle import focal_for, frame_rectangle, frame_seen, shape_doubt, view_warnings
 from calibration.frame.surface import WORKING_PX, Surface
-from calibration.frame.typed_size import Reading, by_shape, check_unit, readings, upright
-from calibration.joint_fit import PlaneFit, fit_plane
+from calibration.frame.typed_size import FRAME_DOUBT, Reading, by_shape, check_unit, lying_as_seen, readings, upright
+from calibration.joint_fit import ANY_FOCAL, Focal, PlaneFit, fit_plane
 from calibration.landmarks import find_landmarks
 from calibration.margin import scale_errors
-from calibration.model import Calibration
+from calibration.model import Calibration, IfOuter
 from calibration.references.evidence import Evidence, from_markers, from_things
 from calibration.references.finder import find_things, same_spot
 from calibration.references.given import References
 from calibration.references.loose import LENS_SHARE, MOST_STRAIN, Place, laid
-from calibration.references.markers import Marker, find_markers
+from calibration.references.markers import FEWEST_MARKERS, Marker, find_markers
 from calibration.size import BoardSize
 from calibration.viewpoint import Viewpoints, find_viewpoints
 
@@ -46,7 +46,8 @@ def calibrate(pictures: Sequence[Picture], references: References) -> Calibratio
 def calibrate_from(picture: Picture, places: Sequence[Sequence[Place]], references: References) -> Calibration:
     """`places` holds the things that were seen in each picture, and `picture` is the last of those pictures."""
     surfaces = candidate_surfaces(picture, references)
-    wanted = references.marker_bar_cm or references.marker_distance_cm or not (surfaces or references.things)
+    whole = any(surface.is_whole for surface in surfaces)
+    wanted = references.marker_bar_cm or references.marker_distance_cm or not (whole or references.things)
     markers = find_markers(picture, WORKING_PX if wanted else GLANCE_PX)
     if references.things:
         evidence = from_things(
@@ -54,15 +55,18 @@ def calibrate_from(picture: Picture, places: Sequence[Sequence[Place]], referenc
         )
     elif wanted and not markers and not surfaces:
         raise no_frame(picture, references)
+    elif wanted and len(markers) >= (FEWEST_MARKERS if surfaces else 1):
+        evidence = from_markers(picture, markers, references)
     else:
-        evidence = from_markers(picture, markers, references) if wanted and markers else Evidence()
+        evidence = Evidence()
     calibration = _by_frame(surfaces, evidence, references) or frameless(evidence, references)
     calibration = replace(calibration, mirrored=references.mirror, covered_px=evidence.covered_px)
     if calibration.frame is None:
         calibration = replace(calibration, landmarks=find_landmarks(picture, calibration.mapping))
     if references.play_area_px is not None:
         calibration = calibration.within(references.play_area_px)
-    calibration = replace(calibration, warnings=(*calibration.warnings, *evidence.warnings))
+    if calibration.method == "markers" or not evidence.printed:
+        calibration = replace(calibration, warnings=(*calibration.warnings, *evidence.warnings))
     return with_markers(_judged(calibration, MORE_PLACES) if calibration.method == "things" else calibration, markers)
 
 
@@ -121,7 +125,10 @@ class _FrameFit:
         surface, seen = self.surface, find_viewpoints(self.surface.mapping)
         typed = self.references.size
         notes: tuple[str, ...] = ()
-        if typed and surface.is_whole and (size := upright(typed, seen, shape_doubt(surface))) is not typed:
+        size = typed and (
+            upright(typed, seen, shape_doubt(surface)) if surface.is_whole else lying_as_seen(typed, surface, seen)
+        )
+        if size is not typed:
             self.references = replace(self.references, size=size)
             notes = (f"In this picture the board is {size}, not {typed}, so width and height were swapped.",)
         checked = self.evidence.rectangles or self.references.lengths
@@ -131,14 +138,15 @@ class _FrameFit:
         tolerance_cm = min(float(reading.extent.tolerances_cm.max()), float(errors.min() * sides_cm.min()))
         if not checked and reading.extent.known.all():
             sides_cm, tolerance_cm = reading.extent.sides_cm, float(reading.extent.tolerances_cm.min())
+        alone = not self.evidence.rectangles
         calibration = Calibration(
             BoardSize.of(sides_cm, tolerance_cm),
             mapping,
             errors,
             method="edges" if surface.traced else "corners",
-            warnings=(*notes, *reading.warnings, *view_warnings(surface, mapping, self.references.box)),
+            warnings=(*notes, *reading.warnings, *view_warnings(surface, mapping, self.references.box, alone)),
             source=reading.source,
-            other_scale=reading.other_scale,
+            if_outer=reading.if_outer,
             frame=frame_seen(surface, mapping, sides_cm) if surface.traced else None,
         )
         return calibration if surface.is_whole else _judged(calibration, MORE_BOARD)
@@ -149,9 +157,9 @@ class _FrameFit:
             raise CalibrationError("Give the size of the surface inside the frame, as in --size 120x90.", "size")
         options = readings(self.references, surface, seen)
         if size and surface.traced:
-            check_unit(size, surface)
+            check_unit(size, surface, seen)
         reading = by_shape(options, size, seen, shape_doubt(surface)) if size and surface.is_whole else options[0]
-        return reading, self._fit(reading.extent, seen, camera=not (size and surface.is_whole))
+        return reading, self._fit(reading.extent, seen, focal_for(surface, reading.extent))
 
     def _checked(self, seen: Viewpoints) -> tuple[Reading, PlaneFit]:
         """The things and lengths measure the frame. A typed size joins them only if it agrees."""
@@ -171,9 +179,9 @@ class _FrameFit:
             return replace(measured, warnings=(note,)), free
         # Of two readings that are both within their tolerances, one may still be clearly the likelier.
         if len(agreeing) == 2 and abs(agreeing[0][1].cost - agreeing[1][1].cost) < SIZE_AGREES_COST / 2:
-            reading, fit = agreeing[0]
-            other = (agreeing[1][1].sides_cm[agreeing[1][0].extent] / fit.sides_cm[reading.extent]).min()
-            return replace(reading, other_scale=float(other) if other < 1 else None), fit
+            (reading, fit), (outer, outer_fit) = agreeing
+            scale = float((outer_fit.sides_cm[outer.extent] / fit.sides_cm[reading.extent]).min())
+            return replace(reading, if_outer=IfOuter(scale, FRAME_DOUBT * (1 - scale)) if scale < 1 else None), fit
         reading, fit = min(agreeing, key=lambda pair: pair[1].cost)
         return Reading(reading.extent, f"from the size typed and {words}"), fit
 
@@ -191,15 +199,15 @@ class _FrameFit:
         corners = self.surface.mapping.to_unit(first.corners_px) * shape
         return np.asarray(shape * math.hypot(*first.extent.sides_cm) / math.dist(corners[0], corners[2]))
 
-    def _fit(self, extent: Extent, seen: Viewpoints, camera: bool = True) -> PlaneFit:
+    def _fit(self, extent: Extent, seen: Viewpoints, focal: Focal | None = ANY_FOCAL) -> PlaneFit:
         sides_cm = self.surface.seen_sides_cm(extent.sides_cm, seen.shape)
         start = area.in_cm(self.surface.mapping, sides_cm)
         rectangles = [frame_rectangle(self.surface, extent, seen, sides_cm), *self.evidence.rectangles]
         known_lengths = (*self.evidence.lengths, *self.references.lengths)
         lens_share = 1.0 if self.surface.traced else LENS_SHARE if len(rectangles) > 1 else ORDINARY_LENS_SHARE
-        for _ in range(1 + camera):  # the second round starts from a better mapping
+        for _ in range(2 if focal else 1):  # the second round starts from a better mapping
             rectangles[1:] = [laid(each, start) for each in rectangles[1:]]
-            fit = fit_plane(start, rectangles, known_lengths, lens_share=lens_share, camera=camera)
+            fit = fit_plane(start, rectangles, known_lengths, lens_share=lens_share, focal=focal)
             start = fit.mapping if fit.cost < math.inf else start
         return fit
 

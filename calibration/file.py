@@ -13,7 +13,7 @@ from calibration.errors import CalibrationError
 from calibration.landmarks import DESCRIPTOR_BYTES, MOST_LANDMARKS, Landmarks
 from calibration.mapping import UNIT_SQUARE, Mapping
 from calibration.margin import NODES
-from calibration.model import Bounds, Calibration, FrameSeen, Method
+from calibration.model import Bounds, Calibration, FrameSeen, IfOuter, Method
 from calibration.size import BoardSize, PrintedSize
 from calibration.writing import check_output, write_whole
 from calibration.yaml_text import YamlError, load_yaml, read_limited
@@ -54,7 +54,7 @@ class _Stored(BaseModel):
     warnings: Annotated[list[str], Field(max_length=20)] = []
     bounds: Bounds | None = None
     source: Annotated[str, Field(max_length=300)] = ""
-    other_scale: Annotated[float, Field(gt=0.5, lt=1)] | None = None
+    if_outer: tuple[Annotated[float, Field(gt=0, lt=1)], _Share] | None = None  # its scale and its error
     frame_corners: tuple[_Point, _Point, _Point, _Point] | None = None
     frame_width_cm: Annotated[float, Field(gt=0, lt=100)] | None = None
     frame_tone: tuple[_Place, _Place, _Place] | None = None
@@ -94,8 +94,8 @@ def as_bytes(calibration: Calibration) -> bytes:
         "bounds": calibration.bounds,
         "source": calibration.source,
     }
-    if calibration.other_scale:
-        stored["other_scale"] = round(calibration.other_scale, 5)
+    if other := calibration.if_outer:
+        stored["if_outer"] = [round(other.scale, 5), round(other.error, 5)]
     if frame := calibration.frame:
         stored["frame_corners"] = frame.corners.round(6).tolist()
         stored |= {"frame_width_cm": round(frame.width_cm, 3)} if frame.width_cm else {}
@@ -153,7 +153,7 @@ def from_bytes(data: bytes, path: str) -> Calibration:
         None if stored.marker_side_cm is None else PrintedSize(stored.marker_side_cm, stored.marker_side_error),
         stored.bounds or ("chosen" if stored.method == "markers" else "frame"),
         stored.source,
-        stored.other_scale,
+        IfOuter(*stored.if_outer) if stored.if_outer else None,
         stored.frame(),
         Landmarks(np.array([row[:2] for row in stored.landmarks]), descriptors) if stored.landmarks else None,
     )

@@ -21,14 +21,23 @@ BOUND_SIGMAS = 3.0
 # One standard deviation of a side's own sag, as a share of the rectangle. Without room for it, a slightly bent frame
 # would be explained by a strange lens, which would then bend the middle of the board.
 SAG_SPREAD = 0.0003
-# Of the focal length's logarithm. Three of these reach from a 105 degree lens to a 45 degree one.
-FOCAL_SPREAD = 0.2
 CROPPED_COST = 6.0  # how much better a centre elsewhere must fit, in squared standard deviations
 CLICKED_NOISE_PX = 0.05  # for a side given by its ends alone, whose doubt says it all
 ROOM_FOR_CHANCE = 8  # squared standard deviations
 _FREE = 1e4
 _FOCAL = TERMS  # the term after the mapping's
 _OUTWARD = np.array([-1j, 1, 1j, -1])  # top, right, bottom, left
+
+
+@dataclass(frozen=True)
+class Focal:
+    """What is believed of the focal length, in half diagonals of the picture."""
+
+    likeliest: float
+    spread: float  # of its logarithm
+
+
+ANY_FOCAL = Focal(USUAL_FOCAL, 0.2)  # at its bounds, a view of 105 degrees from corner to corner and one of 43
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +58,9 @@ def fit_plane(
     known_lengths: Sequence[KnownLength] = (),
     *,
     lens_share: float = 1.0,
-    camera: bool = True,
+    focal: Focal | None = ANY_FOCAL,
 ) -> PlaneFit:
-    """With `camera`, the perspective must be one that a camera with square pixels could see.
+    """Unless `focal` is None, the perspective must be one that a camera with square pixels could see.
 
     `lens_share` narrows the range of lenses believed. The lens's centre is the picture's unless the picture has no
     camera's shape, or the references speak clearly against it.
@@ -59,11 +68,11 @@ def fit_plane(
     spread = LENS_SPREAD * lens_share
     anywhere = np.array([*spread[:2], CROPPED_SPREAD, CROPPED_SPREAD])
     if is_cropped(start.picture_size_px):
-        return _Problem(start, rectangles, known_lengths, anywhere, camera).fit()
-    centred = _Problem(start, rectangles, known_lengths, spread, camera).fit()
+        return _Problem(start, rectangles, known_lengths, anywhere, focal).fit()
+    centred = _Problem(start, rectangles, known_lengths, spread, focal).fit()
     if not CROPPED_COST / 2 < centred.cost < math.inf:
         return centred
-    cropped = _Problem(centred.mapping, rectangles, known_lengths, anywhere, camera).fit()
+    cropped = _Problem(centred.mapping, rectangles, known_lengths, anywhere, focal).fit()
     return cropped if cropped.cost + CROPPED_COST < centred.cost else centred
 
 
@@ -76,9 +85,9 @@ class _Problem:
         rectangles: Sequence[Rectangle],
         known_lengths: Sequence[KnownLength],
         lens_spread: Floats,
-        camera: bool,
+        focal: Focal | None,
     ) -> None:
-        self.rectangles, self.known_lengths, self.camera = rectangles, known_lengths, camera
+        self.rectangles, self.known_lengths, self.focal = rectangles, known_lengths, focal
         counts = [len(edge) for each in rectangles for edge in each.edges_px]
         self.points_px = np.concatenate([edge for each in rectangles for edge in each.edges_px])
         self.owner, self.side = np.divmod(np.repeat(np.arange(len(counts)), counts), 4)
@@ -114,7 +123,13 @@ class _Problem:
         self.linear = np.column_stack(self.columns)
         poses = np.repeat([1e-5] + [_FREE] * (len(rectangles) - 1), 3)  # the first holds the plane still
         self.spread = np.concatenate(
-            [np.full(8, np.inf), lens_spread, [FOCAL_SPREAD], poses, np.array(self.bounds) / BOUND_SIGMAS]
+            [
+                np.full(8, np.inf),
+                lens_spread,
+                [(focal or ANY_FOCAL).spread],
+                poses,
+                np.array(self.bounds) / BOUND_SIGMAS,
+            ]
         )
         self.start = np.concatenate([start.terms, np.zeros(len(self.spread) - TERMS)])
 
@@ -148,15 +163,16 @@ class _Problem:
             for side in np.unique(self.side[mine]).tolist():
                 on_side = mine & (self.side == side)
                 self._add(on_side / self.noise_px, each.doubts_px[side], index)
-                self._add(on_side * along / self.noise_px, each.doubts_px[side] / 2, index)
+                askew = (2 * along - along[on_side].min() - along[on_side].max()) / max(np.ptp(along[on_side]), 0.01)
+                self._add(on_side * askew / self.noise_px, each.doubts_px[side] / 2, index)
                 if each.independent_points > 3:
                     self._add(on_side * sags, BOUND_SIGMAS * SAG_SPREAD, index)
 
     def measure(self, terms: Floats) -> tuple[Floats, Floats]:
         mapping = self.mapping.with_terms(terms[:TERMS])
         rows = [self._edges(mapping, terms), *(self._length(mapping, terms, n) for n in range(len(self.known_lengths)))]
-        if self.camera:
-            rows.append(_camera_rows(terms))
+        if self.focal:
+            rows.append(_camera_rows(terms, self.focal))
         return np.concatenate([misses for misses, _ in rows]), np.vstack([slopes for _, slopes in rows])
 
     def weigh(self, misses: Floats) -> Floats:
@@ -219,12 +235,12 @@ class _Problem:
         )
 
 
-def _camera_rows(terms: Floats) -> tuple[Floats, Floats]:
+def _camera_rows(terms: Floats, focal: Focal) -> tuple[Floats, Floats]:
     """Seen from the camera, the plane's two axes are at right angles and equally long."""
     steps = np.vstack([np.zeros(9), np.eye(9) * 1e-6])
     homographies = np.column_stack([terms[:8] + steps[:, :8], np.ones(10)]).reshape(-1, 3, 3)
     axes = np.linalg.inv(homographies)[:, :, :2]
-    axes[:, 2] *= USUAL_FOCAL * np.exp(terms[_FOCAL] + steps[:, 8:])
+    axes[:, 2] *= focal.likeliest * np.exp(terms[_FOCAL] + steps[:, 8:])
     right, down = np.linalg.norm(axes, axis=1).T
     misses = np.array([axes.prod(axis=2).sum(axis=1) / (right * down * SQUARE_SPREAD), np.log(right / down)])
     misses[1] /= SHAPE_SPREAD

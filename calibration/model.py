@@ -40,6 +40,17 @@ class Span:
         return abs(self.cm - ruler_cm) <= math.hypot(self.margin_cm, RULER_CM)
 
 
+@dataclass(frozen=True)
+class IfOuter:
+    """The other reading of a typed size, when the picture cannot tell whether it includes the frame."""
+
+    scale: float  # what every length would be multiplied by
+    error: float  # the share that doubt about the frame's width would add to every margin
+
+    def span(self, cm: float, margin_cm: float) -> Span:
+        return Span(cm * self.scale, margin_cm + cm * self.error)
+
+
 @dataclass(frozen=True, eq=False)
 class FrameSeen:
     """What a later picture is checked against, to tell whether it shows the same board in the same place."""
@@ -63,7 +74,7 @@ class Calibration:
     printed: PrintedSize | None = None  # the markers' own size, when lengths rest on it
     bounds: Bounds = "frame"
     source: str = ""  # what the scale was taken from, as the end of a sentence
-    other_scale: float | None = None  # what every length is to be multiplied by, if the size included the frame
+    if_outer: IfOuter | None = None
     frame: FrameSeen | None = None
     landmarks: Landmarks | None = None
 
@@ -73,9 +84,9 @@ class Calibration:
         inches = " x ".join(f"{round(side_cm / 2.54, 1):g}" for side_cm in self.size.sides_cm)
         what = "The board" if self.bounds == "frame" else "The play area"
         sentence = f"{what} is taken to be {self.size} ({inches} in){', ' + self.source if self.source else ''}."
-        if self.other_scale is None:
+        if self.if_outer is None:
             return sentence
-        return f"{sentence} If that size includes the frame, lengths are {1 - self.other_scale:.0%} shorter."
+        return f"{sentence} If that size includes the frame, lengths are {1 - self.if_outer.scale:.0%} shorter."
 
     @property
     def picture_size_px(self) -> tuple[int, int]:

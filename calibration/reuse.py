@@ -94,7 +94,7 @@ def _afresh(saved: Calibration, picture: Picture, markers: list[Marker]) -> Cali
         fresh = calibrate([picture], replace(references, corners_px=frame.corners_px))
     if fresh.method != "edges":
         raise CalibrationError(CHANGED)
-    return replace(fresh, source=saved.source, other_scale=saved.other_scale)
+    return replace(fresh, source=saved.source, if_outer=saved.if_outer)
 
 
 def _difference(saved: Calibration, fresh: Calibration) -> str | None:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from numbers import Integral, Real
 
+from calibration.model import IfOuter
 from engine.reach import Call, Gap, Length, call, gap, reaches, size
 from inkref.errors import RequestError
 from inkref.measuring import Measurement
@@ -134,8 +135,8 @@ def rule(
         power = given_powers.get(attacker.id, attacker.power)
         distance = gap(attacker.outline, attacked.outline)
         # A range that is drawn on the board grows and shrinks with the distance.
-        other_scale = measurement.calibration.other_scale if attacker.id in given_ranges else None
-        shots.append(Shot(attacker, distance, reach, power, _if_outer(distance, reach, other_scale)))
+        other = measurement.calibration.if_outer if attacker.id in given_ranges else None
+        shots.append(Shot(attacker, distance, reach, power, _if_outer(distance, reach, other) if other else None))
     return Ruling(tuple(shots), attacked, given_powers.get(attacked.id, attacked.power))
 
 
@@ -157,8 +158,8 @@ def _place_text(drawing: Sighting) -> str:
     )
 
 
-def _if_outer(distance: Length, reach: Length, other_scale: float | None) -> Length | None:
-    other = Length(distance.cm * (other_scale or 1), distance.margin_cm)
+def _if_outer(distance: Length, reach: Length, reading: IfOuter) -> Length | None:
+    other = Length(*astuple(reading.span(distance.cm, distance.margin_cm)))
     return other if reaches(other, reach.cm) != reaches(distance, reach.cm) else None
 
 

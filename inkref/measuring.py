@@ -20,6 +20,7 @@ from inkref.errors import USER_ERRORS, RequestError
 from vision.ink import find_ink
 from vision.pens.samples import PenSample
 from vision.quality import check_detail, check_picture
+from vision.segmentation.bands import without_bands
 from vision.sightings import Sighting, sight_either_way
 
 MIRROR_WARNING = "The numbers are written backwards, so the picture was taken to be mirrored and was flipped."
@@ -123,6 +124,7 @@ def measure_picture(
 ) -> Measurement:
     """With `blank_too`, a surface with no drawings is no error, since lengths can still be taken on it."""
     warnings = check_picture(picture)
+    picture = without_bands(picture)
     found = find_board(picture)
     ink = find_ink(picture, None if found.bounds == "view" else found.outline_px, found.covered_px, samples)
     warnings += check_detail(ink, found)

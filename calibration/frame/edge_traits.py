@@ -1,5 +1,6 @@
 """What a line along one side looks like: a frame's edge, a pen stroke, a shadow or a reflection."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,30 +12,50 @@ from calibration.frame.strips import STATIONS, Strip, blur_for
 WIDEST_STROKE_SHARE = 0.007  # most frames are wider than this, and pen strokes narrower
 NARROWEST_FRAME_SHARE = 0.0045  # seen at an angle
 USUAL_FRAME_SHARE = 0.016
-WIDEST_FRAME_SHARE = 0.03
-LIP_SHARE = 0.004  # a frame's inner wall, its shadow and its reflection all lie about this near the true edge
-WOBBLE_SHARE = 0.0002  # no hand draws straighter than this
+WIDEST_FRAME_SHARE = 0.038
 
-LEAST_SUPPORT = 0.28  # of a side's stations, for a line to count at all
 END_STATIONS = 6
 SAME_COLOUR = 0.035  # as a share, in every channel
+INK_DEPTH = 0.15  # a straight line that is fainter may be the edge of a glass board
+FAINT_INK_DEPTH = 0.05
+SHADE = 0.45  # as a logarithm: how much a shadow may darken the surface
 PALE_FRAME = 0.35  # as the logarithm of a ratio of colours
-FAINT_SHARE = 0.4  # of a neighbouring edge's strength
 LEAST_DOUBT_PX = 0.6  # blur and the camera's tone curve shift any edge toward its darker side by up to this
 RAMP_DOUBT = 0.15  # in a soft picture, that shift grows to this share of an edge's width
+OVERHANG_SHARE = 0.004
+SHADOW_WIDTH = 1.5  # times that of the surface's own edge; a frame's shadow on the wall is softer
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Edges that follow one gentle curve along a strip."""
+
+    edges: np.ndarray
+    curve_px: Floats  # its offset at each station
+    strength: float
+    width_px: float
+    wobbly: bool
+
+    @property
+    def offset_px(self) -> float:
+        return float(self.curve_px.mean())
+
+    @property
+    def seen_share(self) -> float:
+        return len(self.edges) / STATIONS
 
 
 @dataclass(frozen=True, eq=False)
 class Edge:
     points_px: Points
     doubt_px: float  # how far the whole edge may be from where the surface really ends
-    frame_px: float  # the width of the frame beyond it, or 0 where none shows
+    beside_px: tuple[float, ...]  # how far beyond it each line lies that could be the frame's outside
     ramp_px: float  # the width that blur gives to the sharpest step in the frame
     tone: Floats  # the logarithm of the frame's colour over the surface's
     open_share: float  # of the side, where plain surface runs across the line with nothing to hide an edge
     pale: bool  # the frame is nearly as light as the surface
-    faint: bool  # just beyond it, the colour is still the surface's
     bare: bool  # the wall seems to begin right at it
+    cramped: bool  # the picture ends before a frame would
     wobbly: bool
     stroke: bool  # a line on the surface, not its end
     same_beyond: bool  # past any frame, the colour is the surface's again
@@ -43,69 +64,85 @@ class Edge:
     def seen_share(self) -> float:
         return len(self.points_px) / STATIONS
 
+    @property
+    def frame_px(self) -> float:
+        """The most that its frame could measure, or 0 where none shows."""
+        return max(self.beside_px, default=0.0)
 
-def describe_edge(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: float) -> Edge:
-    stations = strip.station[edges]
-    wobbly = bool(np.median(np.abs(strip.offset_px[edges] - curve_px[stations])) > max(WOBBLE_SHARE * board_px, 0.12))
+
+def describe_edge(strip: Strip, line: Line, outer_lines: Sequence[Line], board_px: float) -> Edge:
+    stations = strip.station[line.edges]
     widest_stroke, past_stroke, past_frame = (
-        round(share * board_px) + 2 for share in (WIDEST_STROKE_SHARE, USUAL_FRAME_SHARE, WIDEST_FRAME_SHARE)
+        round(share * board_px) + 2 for share in (WIDEST_STROKE_SHARE, USUAL_FRAME_SHARE, 2 * USUAL_FRAME_SHARE)
     )
-    logs, middle = strip.logs_along(curve_px), strip.reach_px
+    logs, middle = strip.logs_along(line.curve_px, past_stroke, past_frame + widest_stroke), past_stroke
     # Colours are taken against the surface just inside the line, so that shading along the side drops out.
-    inside = ranked(logs[:, middle - past_stroke : middle - widest_stroke // 2 : 2], axis=1)
-    beyond = logs[:, middle:] - inside[:, None]
-    colours = ranked(beyond[stations], axis=0)
-    profile = np.abs(ranked(beyond, axis=0) if wobbly else colours).max(axis=1)
-    band = ranked(colours[widest_stroke // 2 : widest_stroke + 1], axis=0) - ranked(colours[past_frame:], axis=0)
+    inside = ranked(logs[:, : middle - widest_stroke // 2 : 2], axis=1)
+    across = ranked((logs - inside[:, None])[stations], axis=0)
+    colours = across[middle:]
+    profile = np.abs(colours).max(axis=1)
     same = profile < SAME_COLOUR
+    tone = ranked(colours[widest_stroke // 2 : widest_stroke + 1]).astype(np.float64)
     surface = np.column_stack([np.interp(np.arange(STATIONS), stations, channel) for channel in inside[stations].T])
     outside = ranked(logs[:, middle + 2 : middle + past_stroke : 2], axis=1)
     uncovered = np.abs(inside - surface).max(axis=1) < 2 * SAME_COLOUR
-    still_surface = uncovered & (np.abs(outside - surface).max(axis=1) < 2 * SAME_COLOUR)
+    shaded = (np.ptp(inside - surface, axis=1) < 2 * SAME_COLOUR) & (np.abs(inside - surface).max(axis=1) < SHADE)
+    still_surface = shaded & (np.abs(outside - inside).max(axis=1) < SAME_COLOUR)
     still_surface[stations] = False
-    doubt_px, frame_px = _look_outward(strip, edges, curve_px, board_px)
-    greens = np.exp(
-        ranked((logs[:, middle - widest_stroke : middle + past_stroke, 1] - inside[:, 1:2])[stations], axis=0)
-    )
+    greens = np.exp(across[middle - widest_stroke : middle + past_stroke, 1])
     ramp_px = float(np.ptp(greens) / (np.abs(np.diff(greens)).max() + 1e-6))
+    beside_px = _beside_px(line, outer_lines, board_px)
+    darkest = int(profile[:widest_stroke].argmax())
+    own_width_px = darkest + int(np.argmax(profile[darkest:] < profile[darkest] / 2)) + ramp_px / 2
+    reach = np.clip(strip.reach_px + round(line.offset_px) + past_stroke, 0, 2 * strip.reach_px)
     return Edge(
-        strip.points_px(edges),
-        max(doubt_px, RAMP_DOUBT * ramp_px, _overhang_px(strip, curve_px, board_px, uncovered)),
-        frame_px,
+        strip.points_px(line.edges),
+        max(
+            LEAST_DOUBT_PX * blur_for(board_px),
+            RAMP_DOUBT * ramp_px,
+            _overhang_px(strip, line.curve_px, board_px, uncovered),
+        ),
+        beside_px,
         ramp_px,
-        tone=ranked(colours[widest_stroke // 2 : widest_stroke + 1]).astype(np.float64),
+        tone,
         open_share=float(still_surface.mean()),
         pale=bool(profile[:widest_stroke].max() < PALE_FRAME),
-        faint=bool(np.median(profile[2 : widest_stroke // 2 + 2]) < SAME_COLOUR),
-        bare=not frame_px and bool(np.abs(band).max() < 2 * SAME_COLOUR),
-        wobbly=wobbly,
-        # Past a stroke the surface goes on. A white frame looks the same for a while, but it is dead straight.
-        stroke=bool(same[widest_stroke : past_stroke if wobbly else past_frame].mean() > 0.9),
+        bare=not beside_px and bool(np.abs(tone - ranked(colours[past_frame:])).max() < 2 * SAME_COLOUR),
+        cramped=bool(strip.in_view[:, reach].mean() < 0.6),
+        wobbly=line.wobbly,
+        # A white frame begins with a thin dark line too, but it ends in another.
+        stroke=_is_thin_line(across[middle - widest_stroke :], widest_stroke, line.wobbly)
+        and not any(own_width_px < it < 1.3 * past_stroke for it in beside_px),
         same_beyond=bool(same[past_frame:].mean() > 0.5),
+    )
+
+
+def _is_thin_line(across: np.ndarray, widest_px: int, wobbly: bool) -> bool:
+    """`across` runs outward from one stroke's width inside the edge."""
+    depth = -float(across[widest_px // 2 : 2 * widest_px].min())
+    change = np.abs(ranked(across[2 * widest_px : 3 * widest_px]) - ranked(across[: widest_px // 2 + 1])).max()
+    return bool(
+        depth > (FAINT_INK_DEPTH if wobbly else INK_DEPTH)
+        and change < min(max(SAME_COLOUR, depth / 4), 2 * SAME_COLOUR)
     )
 
 
 def _overhang_px(strip: Strip, curve_px: Floats, board_px: float, uncovered: np.ndarray) -> float:
     """How far the surface runs on past the line at an end. A tray seen from below hides the edge between the ends."""
     beyond_px = strip.offset_px - curve_px[strip.station]
-    outward = (beyond_px > -LIP_SHARE * board_px) & uncovered[strip.station]
+    outward = (beyond_px > -OVERHANG_SHARE * board_px) & uncovered[strip.station]
     first_px = np.full(STATIONS, np.inf)
     np.minimum.at(first_px, strip.station[outward], beyond_px[outward])
     ends_px = np.sort([first_px[:END_STATIONS], first_px[-END_STATIONS:]])[:, END_STATIONS // 3]
     return float(ends_px[ends_px < USUAL_FRAME_SHARE * board_px].max(initial=0))
 
 
-def _look_outward(strip: Strip, edges: np.ndarray, curve_px: Floats, board_px: float) -> tuple[float, float]:
-    """How far the edge may be misplaced, and how wide the frame is, from the lines that run beside it."""
-    beyond_px = np.round(strip.offset_px - curve_px[strip.station]).astype(int)
-    near = (beyond_px > 1) & (beyond_px <= WIDEST_FRAME_SHARE * board_px)
-    counts, strengths = (
-        np.convolve(np.bincount(beyond_px[near], weights, minlength=3), np.ones(3), "same")
-        for weights in (None, strip.strength[near])
-    )
-    lines_px = np.flatnonzero(counts > max(len(edges) / 2, LEAST_SUPPORT * STATIONS))
-    # A faint edge just inside a strong one may be the frame's shadow or reflection, and the strong one the true edge.
-    stronger = FAINT_SHARE * strengths[lines_px] > strip.strength[edges].sum()
-    rivals_px = lines_px[stronger & (lines_px <= LIP_SHARE * board_px + 1)]
-    doubt_px = max(LEAST_DOUBT_PX * blur_for(board_px), float(rivals_px[0] + 1) if len(rivals_px) else 0.0)
-    return doubt_px, float(lines_px[lines_px > NARROWEST_FRAME_SHARE * board_px].max(initial=0))
+def _beside_px(line: Line, outer_lines: Sequence[Line], board_px: float) -> tuple[float, ...]:
+    """To each sharp line that runs as far. If all are soft, to the nearest."""
+    beside = [
+        (other.offset_px - line.offset_px, other.width_px < SHADOW_WIDTH * line.width_px)
+        for other in outer_lines
+        if NARROWEST_FRAME_SHARE < (other.offset_px - line.offset_px) / board_px < WIDEST_FRAME_SHARE
+        and other.seen_share > line.seen_share / 2
+    ]
+    return tuple(gap_px for gap_px, sharp in beside if sharp) or tuple(gap_px for gap_px, _ in beside[:1])

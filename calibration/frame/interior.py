@@ -11,9 +11,10 @@ from calibration.mapping import Mapping, on_side
 CELLS = 48  # each way across the surface
 STROKE_PX = 7  # in the small picture; anything dark and narrower than this is taken for writing
 SMOOTH_STEP = 0.05  # light changes by less than this share from one cell to the next
-LEAST_SMOOTH_SHARE = 0.55  # a person, filled drawings and a shadow's edge may take the rest
+LEAST_SMOOTH_SHARE = 0.5  # a person, filled drawings and a shadow's edge may take the rest
 LEAST_BRIGHTNESS = 0.55  # against the picture's middle brightness
-DARKEST_BOARD = 24  # of 255
+BLACK_LIFT = 16  # of 255; or noise in the dark would pass for texture
+DARKEST_BOARD = 20 + BLACK_LIFT
 MOST_TINT = 0.5  # 1 - weakest channel / strongest; warm lamps give up to about 0.4
 MOST_TINT_SPREAD = 0.12  # a lamp tints the whole board alike; a painting or a slide does not
 ACROSS_SHARE = 0.05  # of the board: far enough from a side to be clear of any frame
@@ -60,6 +61,6 @@ def stands_out(wiped: Picture, mapping: Mapping) -> bool:
 
 
 def _sample(picture: Picture, mapping: Mapping, units: Floats) -> np.ndarray:
-    """Colours at a grid of places on the board, lifted a little so that black has a logarithm."""
+    """Colours at a grid of places on the board, lifted so that black has a logarithm."""
     xs, ys = mapping.to_px(units).astype(np.float32).transpose(2, 0, 1)
-    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).astype(np.float32) + 4
+    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).astype(np.float32) + BLACK_LIFT

@@ -21,6 +21,7 @@ BENDS = (0.0, -0.04, 0.04, -0.08, 0.08, -0.13, -0.18, -0.24, -0.3, -0.37, -0.45)
 BEND_COST = 0.2  # between lenses that do equally well, the milder is likelier
 REACH = 2.0  # a line is followed this far each way from the picture's middle
 STEPS = 800
+_MIDDLES = np.array([[0.5, 0], [1, 0.5], [0.5, 1], [0, 0.5]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +30,28 @@ class Lines:
     origins: Points  # each line's nearest point to the picture's middle
     directions: Points
     seen_so_far: Floats  # (lines, STEPS + 1): the length that shows as an edge, summed along each line
+    in_view_so_far: Floats  # the same for the length that is in the picture
+    border: np.ndarray  # which of them are the picture's own four sides, which stand in for a side that is out of view
 
     def seen(self, line: np.ndarray, start: Floats, end: Floats) -> Floats:
         """The length of each line that shows between two places along it."""
-        first, last = (np.clip((at + REACH) * STEPS / (2 * REACH), 0, STEPS).astype(int) for at in (start, end))
-        return np.asarray(np.abs(self.seen_so_far[line, last] - self.seen_so_far[line, first]))
+        return _between(self.seen_so_far, line, start, end)
+
+    def in_view(self, line: np.ndarray, start: Floats, end: Floats) -> Floats:
+        return _between(self.in_view_so_far, line, start, end)
 
 
-def find_lines(small: Picture) -> Lines:
-    pieces_px = _pieces_px(small)
-    # The right lens is the one under which the pieces join into the longest lines.
-    lens = max((_lens(small, bend) for bend in BENDS), key=lambda lens: _straightness(lens, pieces_px))
+def _between(so_far: Floats, line: np.ndarray, start: Floats, end: Floats) -> Floats:
+    first, last = (np.clip((at + REACH) * (STEPS / (2 * REACH)), 0, STEPS).astype(int) for at in (start, end))
+    return np.asarray(np.abs(so_far[line, last] - so_far[line, first]))
+
+
+def likeliest_lens(small: Picture, pieces_px: Floats) -> Mapping:
+    """The one under which the pieces join into the longest lines."""
+    return max((lens_of(small, bend) for bend in BENDS), key=lambda lens: _straightness(lens, pieces_px))
+
+
+def join_lines(pieces_px: Floats, lens: Mapping) -> Lines:
     pieces = lens.undistort(pieces_px)
     origins, directions = _join(pieces, MOST_SEEDS)
     members = _near(pieces, origins, directions, ON_LINE)
@@ -47,21 +59,28 @@ def find_lines(small: Picture) -> Lines:
     piece_lengths, free = lengths(pieces[:, 1] - pieces[:, 0]), np.ones(len(pieces), bool)
     totals = members @ piece_lengths
     kept: list[int] = []
-    for line in np.argsort(-totals):
+    for line in np.argsort(-totals)[: (totals > SHORTEST_LINE).sum()]:
         if piece_lengths[members[line] & free].sum() > max(SHORTEST_LINE, totals[line] / 2) and len(kept) < MOST_LINES:
             kept.append(line)
             free &= ~nearby[line]
     steps = np.linspace(-REACH, REACH, STEPS + 1)
-    seen = np.zeros((len(kept), STEPS + 1))
+    seen = np.zeros((len(kept) + 4, STEPS + 1))
     for row, line in enumerate(kept):
         spans = np.sort(pieces[nearby[line]] @ directions[line], axis=1)
         seen[row] = ((steps >= spans[:, :1]) & (steps <= spans[:, 1:])).any(axis=0)
-    origins, directions = origins[kept], directions[kept]
+    picture_px = np.array(lens.picture_size_px)
+    origins = np.vstack([origins[kept], lens.undistort(_MIDDLES * picture_px)])
+    directions = np.vstack([directions[kept], np.eye(2), np.eye(2)])
     origins = origins - directions * (origins * directions).sum(axis=1, keepdims=True)
-    return Lines(lens, origins, directions, seen.cumsum(axis=1) * 2 * REACH / STEPS)
+    along_px = lens.distort(origins[:, None] + steps[::4, None] * directions[:, None])
+    in_view = np.repeat((np.abs(along_px / picture_px - 0.5) < 0.5).all(axis=2), 4, axis=1)[:, : STEPS + 1]
+    border = np.arange(len(origins)) >= len(kept)
+    in_view[border] = False
+    step = 2 * REACH / STEPS
+    return Lines(lens, origins, directions, seen.cumsum(axis=1) * step, in_view.cumsum(axis=1) * step, border)
 
 
-def _pieces_px(small: Picture) -> Floats:
+def find_pieces_px(small: Picture) -> Floats:
     """(N, 2 ends, 2), longest first."""
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
     # In the logarithm, an edge in shadow is as strong as one in the light.
@@ -76,7 +95,7 @@ def _pieces_px(small: Picture) -> Floats:
     return np.asarray(pieces[order[spans_px[order] > SHORTEST_PIECE * np.hypot(*grey.shape) / 2]])
 
 
-def _lens(small: Picture, bend: float) -> Mapping:
+def lens_of(small: Picture, bend: float) -> Mapping:
     terms = np.zeros(TERMS)
     terms[LENS_TERMS.start] = bend
     return Mapping((small.shape[1], small.shape[0]), terms)

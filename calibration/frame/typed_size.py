@@ -10,6 +10,7 @@ from calibration.constraints import UNKNOWN_SHARE, Extent
 from calibration.errors import CalibrationError
 from calibration.frame.common_sizes import sold_in_inches
 from calibration.frame.surface import Surface
+from calibration.model import IfOuter
 from calibration.references.given import References
 from calibration.size import BoardSize
 from calibration.viewpoint import SHAPE_SPREAD, Viewpoints
@@ -20,7 +21,7 @@ SWAPPED_COST = 3.5
 OUTER_COST = 5.0
 INNER_COST = 9.0  # more is asked here, since a size on a box is rounded, and can have the shape of the inside
 SQUEEZE = 3 / 4
-FRAME_DOUBT = 0.2  # of its width, through its depth and its shadow
+FRAME_DOUBT = 0.15  # of its width, through its depth and its shadow
 USUAL_FRAME_CM = 2.0
 WIDEST_FRAME_CM = 4.0
 THINNEST_FRAME_CM = 1.1  # thinner ones are made, but are rarer than a size typed in inches
@@ -32,7 +33,7 @@ class Reading:
 
     extent: Extent
     source: str
-    other_scale: float | None = None
+    if_outer: IfOuter | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -53,16 +54,21 @@ def readings(references: References, surface: Surface, seen: Viewpoints) -> list
 
     typed = "as typed" if given.all() else f"from its {'width' if given[0] else 'height'} and the shape seen"
     frame_cm = surface.frame_cm(surface.seen_sides_cm(typed_cm, seen.shape))
-    if references.size_is == "inner" or references.box or (frame_cm is None and references.size_is is None):
+    framed = surface.frames_px.any() or not surface.traced
+    if references.size_is == "inner" or references.box or not (references.size_is or surface.frames_px.any()):
         return [Reading(extent(typed_cm, tolerance_cm), typed)]
-    # If the size includes the frame, all that was measured by it is a little too long, and so is the frame.
-    frame_cm = 0.0 if frame_cm is None else frame_cm / (1 + 2 * frame_cm / typed_cm[given].mean())
-    doubt_cm = 2 * FRAME_DOUBT * frame_cm if frame_cm else 2 * USUAL_FRAME_CM
+    if frame_cm is None:
+        frame_cm, doubt_cm = USUAL_FRAME_CM * framed, USUAL_FRAME_CM
+    else:
+        # If the size includes the frame, all that was measured by it is a little too long, and so is the frame.
+        frame_cm /= 1 + 2 * frame_cm / typed_cm[given].mean()
+        doubt_cm = 2 * FRAME_DOUBT * frame_cm
     inside = f"which is what was typed less a {frame_cm:.1f} cm frame" if frame_cm else f"{typed}, since no frame shows"
     outer = Reading(extent(typed_cm - 2 * frame_cm, min(tolerance_cm + doubt_cm, typed_cm.min() / 5)), inside)
     if references.size_is == "outer":
         return [outer]
-    return [Reading(extent(typed_cm, tolerance_cm), typed, float(1 - 2 * frame_cm / typed_cm[given].min())), outer]
+    if_outer = IfOuter(float(1 - 2 * frame_cm / typed_cm[given].mean()), float(doubt_cm / typed_cm[given].min()))
+    return [Reading(extent(typed_cm, tolerance_cm), typed, if_outer), outer]
 
 
 def upright(typed: BoardSize, seen: Viewpoints, shape_doubt: float) -> BoardSize:
@@ -73,6 +79,19 @@ def upright(typed: BoardSize, seen: Viewpoints, shape_doubt: float) -> BoardSize
         swapped
         if likelier and seen.misfit(swapped.sides_cm) < allowed_misfit(typed, shape_doubt) + MOST_MISFIT
         else typed
+    )
+
+
+def lying_as_seen(typed: BoardSize, surface: Surface, seen: Viewpoints) -> BoardSize:
+    """With one side out of view, all that the shape says is that what shows must fit within the size."""
+    axis = 1 - (surface.missing or 0) % 2
+    for size in typed, typed.swapped():
+        in_view_cm = surface.seen_sides_cm(size.sides_cm, seen.shape)[axis]
+        if in_view_cm < size.sides_cm[axis] or seen.misfit(size.sides_cm) < 2 * allowed_misfit(size, 0):
+            return size
+    raise CalibrationError(
+        f"The board in view is not {typed}: more than that shows. Measure the surface inside the frame.",
+        "size",
     )
 
 
@@ -116,12 +135,12 @@ def by_shape(options: list[Reading], typed: BoardSize, seen: Viewpoints, shape_d
         f"The board's shape is more like {looks} than {size}, so margins are {error:.0%} of each length. "
         "Measure the surface inside the frame."
     )
-    return Reading(Extent(size.sides_cm, error * size.sides_cm), reading.source, reading.other_scale, (note,))
+    return Reading(Extent(size.sides_cm, error * size.sides_cm), reading.source, reading.if_outer, (note,))
 
 
-def check_unit(typed: BoardSize, surface: Surface) -> None:
+def check_unit(typed: BoardSize, surface: Surface, seen: Viewpoints) -> None:
     """Questions two bare numbers that are a size sold in inches, unless the frame is as wide as centimetres make it."""
-    frame_cm = surface.frame_cm(typed.sides_cm)
+    frame_cm = surface.frame_cm(surface.seen_sides_cm(typed.sides_cm, seen.shape))
     if typed.unit_assumed and sold_in_inches(typed) and (frame_cm is None or frame_cm < THINNEST_FRAME_CM):
         numbers = f"{typed.width_cm:g}x{typed.height_cm:g}"
         why = (

@@ -21,6 +21,9 @@ BORDER_DOUBT_PX = 0.8  # a border's faint edge is lost in the card's own shadow
 UNEVEN_BORDER_CM = 0.02
 LARGE_SHARE = 0.15  # of the picture's diagonal; a smaller thing's own perspective is too rough to start from
 MOST_STRAIN = 40.0  # squared standard deviations that one more thing may add, and still be the same kind of thing
+USUAL_VIEW_CM = 120  # from corner to corner of the picture
+VIEW_SPREAD = 0.7  # of its logarithm: from a sheet on a desk to a wall, at two standard deviations
+ODD_VIEW_WORTH = 0.05  # for each squared standard deviation
 MOST_SEEDS = 3
 MOST_PLACES = 12  # more add time, and little else
 
@@ -46,7 +49,12 @@ class Agreement:
 
     @property
     def worth(self) -> float:
-        return sum(place.outline.clarity for place in self.places) - self.fit.cost / (4 * MOST_STRAIN)
+        """In places that are well seen. A table may have a card's shape, but the view would then be a few cm wide."""
+        mapping = self.fit.mapping
+        cm_per_px = math.sqrt(abs(np.linalg.det(mapping.units_per_px(self.places[0].corners_px.mean(axis=0)[None])[0])))
+        odd_view = (math.log(2 * mapping.half_diagonal_px * cm_per_px / USUAL_VIEW_CM) / VIEW_SPREAD) ** 2
+        seen = sum(place.outline.clarity for place in self.places)
+        return seen - self.fit.cost / (4 * MOST_STRAIN) - ODD_VIEW_WORTH * odd_view
 
 
 def printed_cm(size_cm: tuple[float, float], border: float) -> Floats:

@@ -15,6 +15,7 @@ from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import ForceOption, JsonOption, Record, answer, complain
 from vision.background.snapshot import take_snapshot
 from vision.errors import VisionError
+from vision.segmentation.bands import without_bands
 from vision.sources.frames import Source, Trouble
 from vision.sources.opening import KINDS_OF_SOURCE, open_source
 
@@ -40,7 +41,7 @@ def run(
         if references.things:
             calibration = _by_places(frames, references)
         else:
-            calibration = calibrate([take_snapshot(frames).picture], references)
+            calibration = calibrate([without_bands(take_snapshot(frames).picture)], references)
     save(calibration, out, force)
     record, text = _report(calibration, out)
     answer({"source": frames.name, **record}, text, as_json)
@@ -57,7 +58,7 @@ def _by_places(frames: Source, references: References) -> Calibration:
                 raise VisionError(frame.message)
             complain(frame.message)
         elif frame.still or frame.t - looked_at >= LOOK_EVERY_S:
-            picture, looked_at = frame.picture, frame.t
+            picture, looked_at = without_bands(frame.picture), frame.t
             if (caught := places.see(picture, frame.still)) or caught_at is None:
                 caught_at = frame.t
             if frames.live and caught:

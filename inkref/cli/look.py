@@ -11,7 +11,7 @@ from PIL import Image
 
 from calibration.arrays import Picture
 from calibration.errors import CalibrationError
-from calibration.surface import Surface, find_surface
+from calibration.frame.surface import Surface, find_surface
 from calibration.writing import write_output
 from inkref.cli.board_options import CornersOption, parse_corners
 from inkref.cli.output import ForceOption, JsonOption, PhotosArgument, Record, for_each_photo

@@ -74,7 +74,7 @@ def scale_record(measurement: Measurement) -> Record:
     return {
         "board_cm": board.size.sides_cm.round(2).tolist(),
         "scale": board.scale_sentence,
-        "scale_if_outer": board.other_scale and round(board.other_scale, 4),
+        "scale_if_outer": board.if_outer and round(board.if_outer.scale, 4),
     }
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from calibration.arrays import Picture
 from calibration.errors import CalibrationError
-from calibration.model import Calibration
+from calibration.model import Calibration, IfOuter
 from calibration.reuse import reuse
 from calibration.size import parse_length_cm
 from engine.reach import Call, Gap, Length, Outline, PointCm, call, gap, reaches
@@ -105,8 +105,8 @@ class Gauge:
 
     def span(self, asked: Asked) -> Span:
         seen, attacker = self._of(asked.reading), asked.ends[0]
-        distance, other = gap(*(_outline(end, seen) for end in asked.ends)), seen.board.other_scale
-        span = Span(**vars(distance), other_cm=other and distance.cm * other)
+        distance, other = gap(*(_outline(end, seen) for end in asked.ends)), seen.board.if_outer
+        span = Span(**vars(distance), other_cm=distance.cm * other.scale if other else None)
         if asked.range.strip():
             try:
                 return _ruled(span, distance, Length(parse_length_cm(asked.range), 0), other)
@@ -160,10 +160,10 @@ def _outline(end: str | Point, seen: _Seen) -> Outline:
     return seen.outlines[end]
 
 
-def _ruled(span: Span, distance: Gap, reach: Length, other_scale: float | None) -> Span:
+def _ruled(span: Span, distance: Gap, reach: Length, other: IfOuter | None) -> Span:
     verdict = call(distance, reach.cm, reach.margin_cm)
     by = f"{abs(reach.cm - distance.cm):.1f} cm"
-    if other_scale and call(Length(distance.cm * other_scale, distance.margin_cm), reach.cm) is not verdict:
+    if other and call(Length(**vars(other.span(distance.cm, distance.margin_cm))), reach.cm) is not verdict:
         verdict, ruling = Call.TOO_CLOSE, "It hangs on whether the board's size includes its frame."
     elif verdict is not Call.TOO_CLOSE:
         ruling = f"It reaches, with {by} to spare." if verdict is Call.IN_RANGE else f"It falls {by} short."

@@ -62,9 +62,16 @@ def test_a_measured_length_corrects_a_shrunken_print(check, within_cm):
 
 
 def test_markers_stand_in_when_the_frame_is_out_of_view():
-    calibration = calibrated(marker_photo(0.94).image, BoardSize(120, 90))
+    calibration = calibrated(marker_photo(0.94).image[40:-40, 200:-140].copy(), BoardSize(120, 90))
     assert calibration.method == "markers"
     assert "the markers gave the scale, and not the size" in calibration.warnings[0]
+
+
+def test_shrunken_markers_fix_the_perspective_of_a_frame_with_a_side_out_of_view():
+    calibration = calibrated(marker_photo(0.94).image, BoardSize(120, 90))
+    assert calibration.warnings == ("The board's top edge is out of view, so ink there is missed.",)
+    assert calibration.margin_cm(1) < 0.01
+    assert holds(calibration, marker_photo(0.94), INSET)
 
 
 def test_markers_show_a_mirrored_steep_picture():

@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.fit import calibrate
+from calibration.calibrating import calibrate
 from calibration.mapping import TERMS
+from calibration.references.given import References
 from tests.calibration.scenes import SIZE, plain_photo
 
 POINTS_CM = np.array([(0.0, 0.0), (20.0, 41.0), (88.0, 7.5), (93.0, 62.0)])
@@ -11,7 +12,7 @@ POINTS_CM = np.array([(0.0, 0.0), (20.0, 41.0), (88.0, 7.5), (93.0, 62.0)])
 
 @pytest.fixture(scope="module")
 def calibration():
-    return calibrate(plain_photo().image, SIZE)
+    return calibrate([plain_photo().image], References(SIZE, "inner"))
 
 
 def test_pixels_and_centimetres_are_inverses(calibration):

@@ -19,7 +19,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.fit import calibrate
+from calibration.calibrating import calibrate
+from calibration.references.given import References
 from calibration.size import BoardSize, parse_size
 from tools.footage.evenings import Evening, Score
 from tools.footage.film import Film, save_video
@@ -64,7 +65,10 @@ def plain_opencv(picture, homography):
 
 
 def cost(video: Path, size: BoardSize) -> bool:
-    watcher, frames = Watcher(lambda picture: calibrate(picture, size)), iter(open_source(str(video)))
+    watcher, frames = (
+        Watcher(lambda picture: calibrate([picture], References(size, "inner"))),
+        iter(open_source(str(video))),
+    )
     decoding, between, changes, plain = [], [], [], []
     while True:
         began = time.process_time()
@@ -101,7 +105,7 @@ def cost(video: Path, size: BoardSize) -> bool:
 def idle(folder: Path) -> bool:
     """Motion JPEG, as a webcam sends it, and the dearest format to decode."""
     video = save_video(new_film(IDLE_FPS).wait(12), folder / "idle.avi", IDLE_FPS)
-    watcher, first = Watcher(lambda picture: calibrate(picture, SIZE)), None
+    watcher, first = Watcher(lambda picture: calibrate([picture], References(SIZE, "inner"))), None
     for frame in open_source(str(video)):
         if watcher.see(frame) and first is None:
             first = frame.t, time.process_time()
@@ -117,7 +121,12 @@ def peak_mb() -> float:
 
 def memory(video: Path, size: BoardSize, minutes: float) -> bool:
     """Run in a process of its own, which has rendered nothing. The video is played over and over."""
-    watcher, start_t, peaks_mb, changes = Watcher(lambda picture: calibrate(picture, size)), 0.0, [], 0
+    watcher, start_t, peaks_mb, changes = (
+        Watcher(lambda picture: calibrate([picture], References(size, "inner"))),
+        0.0,
+        [],
+        0,
+    )
     while start_t < 60 * minutes:
         for frame in open_source(str(video)):
             seen = watcher.see(replace(frame, t=start_t + frame.t))
@@ -137,7 +146,7 @@ def upsets(evenings: int, first_seed: int) -> bool:
     for seed in range(first_seed, first_seed + evenings):
         evening = Evening(STYLES[seed % len(STYLES)], seed)
         size = BoardSize(*evening.film.board.size_cm, 0.5)
-        watcher = Watcher(lambda picture, size=size: calibrate(picture, size))
+        watcher = Watcher(lambda picture, size=size: calibrate([picture], References(size, "inner")))
         score.add(evening, [changes for changes in map(watcher.see, evening.frames()) if changes])
     print(*(f"missed: {it}" for it in score.missed), *(f"false: {it}" for it in score.false), sep="\n")
     print(

@@ -12,7 +12,8 @@ import pypdfium2
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from calibration.fit import calibrate
+from calibration.calibrating import calibrate
+from calibration.references.given import References
 from calibration.size import BoardSize
 from cards.draw.deck import load_deck
 from cards.draw.face import Painter
@@ -92,7 +93,7 @@ def random_film(plan: Plan, seed: int) -> GameFilm:
 class FilmedBoard:
     def __init__(self, plan: Plan, film: GameFilm, seed: int = 0) -> None:
         self.plan, self.film, self._dice = plan, film, Random(seed)
-        self.calibration = calibrate(next(film.wait(0.1)).picture, BoardSize(*plan.board_cm))
+        self.calibration = calibrate([next(film.wait(0.1)).picture], References(BoardSize(*plan.board_cm), "inner"))
         self.eye = open_eye(plan, self.calibration)
         self._players = [Player(sleeve, from_deg=self._dice.uniform(50, 130)) for sleeve in SLEEVES]
 

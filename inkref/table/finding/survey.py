@@ -130,6 +130,6 @@ def _found(calibration: Calibration, picture: Picture) -> Found:
         margin_cm=calibration.margin_cm(USUAL_SHOT_CM),
         sentence=for_the_page(calibration.scale_sentence),
         warnings=list(filter(None, map(for_the_page, calibration.warnings))),
-        may_be_outer=calibration.other_scale is not None,
+        may_be_outer=calibration.if_outer is not None,
     )
     return Found(searching=False, looked=True, corners=to_shares(calibration.corners_px, picture), measured=measured)

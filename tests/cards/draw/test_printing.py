@@ -8,7 +8,7 @@ import pytest
 
 from calibration.marker_design import MARKERS, pattern
 from calibration.marker_sheet import Paper
-from calibration.markers import find_markers
+from calibration.references.markers import find_markers
 from cards.draw.deck import Deck, load_deck
 from cards.draw.face import MARGIN, RANGE_RULER_Y, SIZE_RULER_Y
 from cards.draw.forms import plain

@@ -3,7 +3,8 @@
 from functools import cache, partial
 from itertools import chain
 
-from calibration.fit import calibrate
+from calibration.calibrating import calibrate
+from calibration.references.given import References
 from calibration.reuse import reuse
 from calibration.size import BoardSize
 from tools.footage.film import Film
@@ -23,7 +24,7 @@ FPS = 5
 
 @cache
 def calibration():
-    return calibrate(photograph(BOARD, CAMERA).image, BoardSize(80, 50, 0.1))
+    return calibrate([photograph(BOARD, CAMERA).image], References(BoardSize(80, 50, 0.1), "inner"))
 
 
 class Watched:

@@ -1,3 +1,0 @@
-from calibration.references.markers import find_markers
-
-__all__ = ["find_markers"]
