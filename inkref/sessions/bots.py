@@ -62,4 +62,9 @@ class Bots:
 
 def _moment(snapshot: Snapshot | None) -> object:
     """A move that was refused is tried again when any of this has changed."""
-    return snapshot and (len(snapshot.entries), [each.id for each in snapshot.questions], snapshot.hints)
+    return snapshot and (
+        len(snapshot.entries),
+        [each.id for each in snapshot.questions],
+        snapshot.hints,
+        snapshot.trouble,
+    )
