@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from inkref.cli.output import JsonOption, Record, answer, complain
+from inkref.cli.output import ForceOption, JsonOption, Record, answer, complain
 from inkref.sessions import folder, video
 from inkref.sessions.replay import Replayed, replay
 
@@ -22,6 +22,7 @@ def run(
         Path | None,
         typer.Option("--time-lapse", metavar="FILE", help="Also write the board's story as .gif, .mp4, .webm or .avi."),
     ] = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Read a session's frames again and check the result against its log.
@@ -30,7 +31,7 @@ def run(
     """
     stored = folder.read(folder.locate(session))
     if time_lapse:
-        complain(f"Wrote {video.time_lapse(stored, time_lapse)} frames to {time_lapse}.")
+        complain(f"Wrote {video.time_lapse(stored, time_lapse, force)} frames to {time_lapse}.")
     if stored.note and not as_json:
         print(_plain(stored.note))
     differences, moves, winners = [], 0, None

@@ -6,6 +6,7 @@ One rule makes an undo hold. The undo's entry names the calls that the referee w
 make any of them it makes none at all, and asks one question instead, whose answer "Count it" makes them all.
 """
 
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -136,6 +137,13 @@ class Course:
         self.entries.append(entry)
         if entry.said or entry.origin != "camera":
             self.version = entry.number
+
+    def after(self, entry: Entry) -> "Course":
+        """This one stays as it is."""
+        ahead = copy(self)
+        ahead.entries, ahead.headlines, ahead._standing = [*self.entries], {**self.headlines}, [*self._standing]
+        ahead.enter(entry)
+        return ahead
 
     def judge(self, sight: Any) -> Finding:
         rulings, left_open = self._rulings(self.record, sight)

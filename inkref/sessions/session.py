@@ -132,12 +132,13 @@ class Session:
             if frame and self._look:
                 entry = replace(entry, frame=frame, busy=self._look.busy, aside=self._look.aside)
             entry = replace(entry, t=round(self._clock() - self._began, 2))
+            ahead = self.course.after(entry)  # first, since a log with an entry that fails could never be opened
             self._log.append(entry)
         except (OSError, WriteError) as error:
             why = getattr(error.__context__ if isinstance(error, WriteError) else error, "strerror", "the disk failed")
             self.disk_trouble = f"Cannot save the game: {why}. Nothing is lost, and play goes on as soon as it can."
             return False
-        self.course.enter(entry)
+        self.course = ahead
         self._follow_seats()
         return True
 

@@ -1,14 +1,50 @@
-"""What pages are told of a game. A field that is not named here never leaves the server."""
+"""What pages are told of a game. Of the session, only what is named here leaves the server."""
 
 from typing import Any
 
-from pydantic import BaseModel, SerializeAsAny
+from pydantic import BaseModel, ConfigDict
 
 from inkref.referee.calls import BoxCm
 from inkref.referee.course import Origin
 from inkref.table.hosting import Hands
 
 GameOwn = dict[str, Any]  # JSON that a game's referee makes for that game's own screen
+
+
+class Shared(BaseModel):
+    """The fields that every game gives the page's shared parts. The rest are for that game's own screen."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class Seat(Shared):
+    name: str
+    pens: list[str] = []
+
+
+class Tabletop(Shared):
+    """What `Referee.view` returns."""
+
+    seats: list[Seat]
+    to_move: int | None = None
+    out: list[int] = []
+    real_cards: bool = False  # so there are no hands to show
+
+
+class Tap(Shared):
+    """The referee's `tap_type` reads the rest."""
+
+    kind: str
+
+
+class Action(Shared):
+    tap: Tap  # which will be accepted
+
+
+class Hand(Tabletop):
+    """What one seat knows and may do."""
+
+    actions: list[Action]
 
 
 class Choice(BaseModel):
@@ -51,8 +87,8 @@ class View(BaseModel):
     hints: list[str]
     questions: list[Question]
     entries: list[Call]
-    table: GameOwn
-    actions: list[GameOwn] = []  # each with a `tap` that will be accepted
+    table: Tabletop
+    actions: list[Action] = []
 
 
 class LiveView(View):
@@ -86,4 +122,3 @@ class News(BaseModel):
     photos: bool  # the table is waiting for them
     game: LiveView | None = None
     unseated: str | None = None  # why a player's phone has no game
-    setup: SerializeAsAny[BaseModel] | None = None

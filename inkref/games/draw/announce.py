@@ -67,9 +67,8 @@ def headline(before: Record, after: Record, said: tuple[str, ...]) -> str:
         if call.won is False:
             return sentence(f"{target} holds")
         return sentence(f"{name} {'erases' if call.won else 'attacks'} {target}")
-    drawn = state.turn.drawn
-    if drawn and not (before.game and any(drawing.id == drawn for drawing in before.game.drawings)):
-        drawing = state.drawing(drawn)
+    drawing = next((each for each in state.drawings if each.id == state.turn.drawn), None)
+    if drawing and not (before.game and any(each.id == drawing.id for each in before.game.drawings)):
         what = the(state, drawing) if drawing.card else "an object"
         return sentence(f"{after.name(drawing.owner)} draws {what}{_threat(after)}")
     if before.game is None:

@@ -1,7 +1,7 @@
 // The first screen, and the list of past games.
 
 import { h } from "./dom.js";
-import { doodle } from "./draw/cards.js";
+import { doodle } from "./doodles.js";
 import { mindingTheGame } from "./game/playing.js";
 import { askFirst, brand, button, plural, primary, remark } from "./parts.js";
 import { gameOf } from "./registry.js";

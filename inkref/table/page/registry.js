@@ -7,6 +7,8 @@
 //   advice(game)                what to do now, in one line
 //   cameraLabel                 the menu's item for choosing another camera
 //   moreAnswers(game, question) answers besides the referee's choices
+//   overruled(move, rule)       a refused tap as "Allow it" sends it, false if it cannot, or null for the usual `allow`
+//   fetchPicture(path)          resolves once a picture of its board can be shown
 //   intro                       the game in a minute: [{heading, text, picture()}]
 //   recap(game, told)           the recap, from what the server's GameSpec told
 //   isEnding(game)              whether the last move is still being shown, so that the recap must wait
@@ -17,10 +19,20 @@ const games = new Map();
 
 const asItIs = (text) => text;
 const nothing = () => null;
+const USUAL = {
+  menu: nothing,
+  advice: nothing,
+  cameraLabel: "Change the camera",
+  moreAnswers: nothing,
+  overruled: nothing,
+  fetchPicture: nothing,
+  isEnding: nothing,
+  written: asItIs,
+  spoken: asItIs,
+};
 
 export function register(game) {
-  const usual = { menu: nothing, moreAnswers: nothing, advice: nothing, isEnding: nothing, written: asItIs, spoken: asItIs };
-  games.set(game.name, { ...usual, cameraLabel: "Change the camera", ...game });
+  games.set(game.name, { ...USUAL, ...game });
 }
 
 export const gameOf = (name) => games.get(name);

@@ -1,7 +1,6 @@
 // A stored game, step by step: the demo's samples and past games alike.
 
 import { h } from "./dom.js";
-import { fetchPicture } from "./draw/picture.js";
 import { gameScreen } from "./game/screen.js";
 import { speak, voiceButton } from "./game/voice.js";
 import { brand, button, iconButton, primary, remark } from "./parts.js";
@@ -15,8 +14,6 @@ const READING_MS = 22; // a letter
 const reel = slice("reel", { name: null, view: null, failed: false, wanted: 0, playing: false, samples: null, sample: 0 });
 let timer;
 
-const headlineOf = (entry) => entry.headline;
-
 const picturePath = (name, view) => (view.picture === null ? null : `past/${name}/${view.picture}/board.jpg`);
 
 async function show(step) {
@@ -25,9 +22,9 @@ async function show(step) {
   reel.wanted = step;
   const shown = await attempt(async () => {
     const view = await ask(`past/${name}/${step}`);
-    if (view.picture !== null && reel.playing) await fetchPicture(picturePath(name, view));
+    if (view.picture !== null && reel.playing) await gameOf(view.game).fetchPicture(picturePath(name, view));
     if (reel.name !== name || reel.wanted !== step) return;
-    if (reel.playing && step !== reel.view?.step) speak(view.entries.slice(-1).map(headlineOf), view);
+    if (reel.playing && step !== reel.view?.step) speak(view.entries.slice(-1).map((it) => it.headline), view);
     reel.view = view;
     reel.playing &&= step < view.last_step;
     const letters = view.entries.at(-1)?.headline.length ?? 0;

@@ -10,7 +10,7 @@ from inkref.referee.course import StaleTap
 from inkref.sessions.recap import recap
 from inkref.sessions.snapshot import Snapshot
 from inkref.table.hosting import Hands
-from inkref.table.news import GameOwn, News
+from inkref.table.news import GameOwn, Hand, News, Tap
 from inkref.table.reels import Missing
 from inkref.table.routes.asking import Body, TheTable, Who, as_jpeg, only_players, only_table, seat_in
 from inkref.table.tape import Tape, Taped, measure
@@ -25,7 +25,7 @@ class Named(Body):
 
 class Tapped(Named):
     version: int
-    tap: GameOwn
+    tap: Tap
 
 
 class Showing(Body):
@@ -45,7 +45,6 @@ Dispute = RootModel[GameOwn]
 Recap = RootModel[GameOwn]
 Room = RootModel[GameOwn]
 Rules = RootModel[dict[str, list[str]]]
-SeatView = RootModel[GameOwn]
 
 
 def settle(snapshot: Snapshot, attacker: str, target: str) -> Dispute:
@@ -67,7 +66,7 @@ async def tap(tapped: Tapped, table: TheTable, visitor: Who) -> Counted:
         raise StaleTap("Another game has begun since then.")
     if tapped.version > snapshot.version:  # the seat is only known for this version
         raise StaleTap("The game has not come that far. Look again.")
-    counted = playing.live.tap(tapped.tap, seat_in(snapshot, visitor, playing), tapped.version)
+    counted = playing.live.tap(tapped.tap.model_dump(), seat_in(snapshot, visitor, playing), tapped.version)
     return Counted(version=(await asyncio.wrap_future(counted)).version)
 
 
@@ -108,7 +107,7 @@ def board(table: TheTable) -> Response:
 
 
 @host.get("/seats/{seat}")
-def hand(seat: int, table: TheTable) -> SeatView:
+def hand(seat: int, table: TheTable) -> Hand:
     """For open hands and pass-and-play."""
     playing = table.game
     snapshot = playing.live.snapshot
@@ -116,7 +115,7 @@ def hand(seat: int, table: TheTable) -> SeatView:
         raise HTTPException(403, "Hands are on the players' phones.")
     if seat not in playing.keys(snapshot):
         raise Missing("There is no such seat.")
-    return SeatView(snapshot.spec.referee.view(snapshot.record, seat) | {"actions": snapshot.actions(seat)})
+    return Hand.model_validate(snapshot.spec.referee.view(snapshot.record, seat) | {"actions": snapshot.actions(seat)})
 
 
 @host.post("/hands")

@@ -24,8 +24,8 @@ from inkref.sessions.replay import replay
 from inkref.sessions.session import Session
 from inkref.table.reels import Shelf
 from tests.inkref import tiny_game
+from tests.inkref.sessions.killed import PLAN
 from tests.inkref.tiny_game import Plan, Take
-from tools.games.killed import PLAN
 from vision.sources.frames import Frame, Source
 
 Usage = namedtuple("Usage", "free")
@@ -93,6 +93,13 @@ def test_damaged_questions_cost_only_themselves(path, damage):
     (path / "questions.json").write_bytes(damage)
     with Session(path) as session:
         assert session.snapshot.questions == ()
+
+
+def test_an_entry_that_cannot_be_entered_never_reaches_the_log(path, monkeypatch):
+    with Session(path) as session, monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(tiny_game.MatchReferee, "headline", lambda *_: 1 / 0)
+        session.tap(Take(0, 1))
+    assert (session.course.record.left, folder.read(path).entries) == (12, ())
 
 
 def test_the_eyes_trouble_is_told_until_it_is_over(path):

@@ -19,7 +19,7 @@ from inkref.sessions import folder
 from inkref.sessions.errors import SessionError
 from inkref.sessions.live import LiveGame
 from inkref.sessions.session import Session
-from tools.games.killed import PICTURE, PLAN, kill_repeatedly
+from tests.inkref.sessions.killed import PICTURE, PLAN, kill_repeatedly
 from tools.games.table import PlainBoard
 from tools.render.drawings import draw, territory
 

@@ -169,7 +169,7 @@ class Evening:
         view = self.news(key).game
         questions = [question for question in view.questions if question.may_answer]
         answers = [{"kind": "answer", "question": it.id, "choice": each.id} for it in questions for each in it.choices]
-        return [[action["tap"] for action in view.actions], answers]
+        return [[action.tap.model_dump() for action in view.actions], answers]
 
     def take_an_offer(self):
         kinds = [(key, taps) for key in (None, *self.phones) for taps in self.offers(key) if taps]

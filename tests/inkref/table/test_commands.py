@@ -62,6 +62,7 @@ def test_unshared_it_answers_only_to_this_machines_name_and_stops_cleanly(inkref
     (tmp_path / "board.jpg").write_bytes(photo(2).jpeg)
     (tmp_path / "settings").mkdir()
     (tmp_path / "settings" / "setup.json").write_text("{ damaged")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would pass on ignoring it
     server = inkref("play", "--source", str(tmp_path / "board.jpg"))
     assert server.url.startswith("http://127.0.0.1:")
     with client(server.url) as table:

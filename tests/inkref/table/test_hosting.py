@@ -5,22 +5,18 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
-from typing import get_args
 
 import numpy as np
 import pytest
-from fastapi import Response
-from fastapi.routing import APIRoute
-from pydantic import BaseModel
 
 from inkref.errors import RequestError
 from inkref.games import GAMES
 from inkref.sessions import folder, video
-from inkref.table.app import ROUTERS
+from inkref.table.app import build_app
 from inkref.table.keys import Visitor
 from inkref.table.table import NO_SEAT, Table
 from tests.inkref import tiny_game
-from tools.games.killed import PLAN
+from tests.inkref.sessions.killed import PLAN
 from tools.phone import Phone
 
 HOST = Visitor("table")
@@ -105,9 +101,9 @@ def test_a_resumed_game_has_its_own_camera_and_is_then_the_last(table):
     with showing(12) as own, showing(11) as other:
         first = begin(table, camera=own.url)
         begin(table, camera=other.url)
-        heard(table, HOST, lambda view: view.table["left"] == 11)
+        heard(table, HOST, lambda view: view.table.left == 11)
         table.resume(first)
-        assert heard(table, HOST, lambda view: table.game.live.snapshot.look).table["left"] == 12
+        assert heard(table, HOST, lambda view: table.game.live.snapshot.look).table.left == 12
         table.leave()
     assert folder.locate(Path("last"), table.shelf.home) == first
 
@@ -131,7 +127,7 @@ def test_phones_follow_their_renamed_players_into_the_next_deal_but_not_into_a_n
     table.leave()
     table.play_again(path)
     views = [table.message(each).game for each in (ann, bo)]
-    assert [view.table["seats"][view.seat]["name"] for view in views] == ["Cy", "Ann"]
+    assert [view.table.seats[view.seat].name for view in views] == ["Cy", "Ann"]
     table.play_again(path)  # which is by now another evening's
     assert (table.message(ann).unseated, table.identify(bo.key)) == (NO_SEAT, None)
 
@@ -147,15 +143,18 @@ def test_a_video_that_was_cut_short_is_named_when_the_table_closes(tmp_path, mon
     table = Table(tmp_path / "sessions", tmp_path / "settings", video=True)
     with showing(11) as camera, pytest.raises(RequestError, match="cut short"), closing(table):
         begin(table, camera=camera.url)
-        assert "cut short" in heard(table, HOST, lambda view: view.table["left"] == 11).trouble
+        assert "cut short" in heard(table, HOST, lambda view: view.table.left == 11).trouble
 
 
-def test_every_route_answers_with_a_model_a_file_or_nothing():
-    def is_declared(kind):
-        if get_args(kind):
-            return all(map(is_declared, get_args(kind)))
-        return kind in (None, type(None), str) or (isinstance(kind, type) and issubclass(kind, BaseModel | Response))
+def test_every_route_takes_and_gives_a_model_a_file_or_nothing():
+    def is_declared(schema):
+        inner = [*schema.get("anyOf", ()), *([schema["items"]] if "items" in schema else [])]
+        return schema.get("type") != "object" and all(map(is_declared, inner))
 
-    routes = [route for router in ROUTERS for route in router.routes if isinstance(route, APIRoute)]
-    assert len(routes) > 30
-    assert [route.path for route in routes if not is_declared(route.endpoint.__annotations__["return"])] == []
+    routes = {path: route for path, it in build_app(None).openapi()["paths"].items() for route in it.values()}
+    bodies = [
+        (path, it) for path, route in routes.items() for it in (route["responses"]["200"], route.get("requestBody", {}))
+    ]
+    schemas = [(path, each["schema"]) for path, body in bodies for each in body.get("content", {}).values()]
+    assert sum("$ref" in schema for _, schema in schemas) > 30
+    assert [path for path, schema in schemas if not is_declared(schema)] == []

@@ -18,7 +18,7 @@ def test_a_newcomer_watches_both_samples_and_settles_a_dispute(inkref, visit, sh
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
     show_dispute(page, *closest_call(server.base, "sample:draw"))
-    expect(page.locator(".ruling")).to_contain_text(re.compile(r"reaches [\d.]+ cm and .* cm away"))
+    expect(page.locator(".ruling")).to_contain_text(re.compile(r"has a range of [\d.]+ cm and .* cm away"))
     page.get_by_role("slider").press("End")
     expect(page.locator(".result h2")).to_contain_text("win")
 

@@ -1,6 +1,7 @@
 """Phones at a shared table, which here listens on loopback only."""
 
 import json
+import re
 
 import cv2
 import numpy as np
@@ -96,7 +97,7 @@ def test_two_phones_play_a_dealt_game_of_creature_battles_to_its_end(inkref, vis
         expect(phone.locator(".game")).to_have_attribute("data-version", str(now["version"]))
         if move["kind"] == "battle":
             shoot(phone, "phone-creatures")
-            moved_on(phone, phone.get_by_role("button", name="Battle ").first.click)
+            moved_on(phone, phone.get_by_role("button", name=re.compile("^Battle ")).first.click)
             expect(phones[1 - seat].locator(".battle .face")).to_have_count(6)
             shoot(phones[1 - seat], "phone-battle")
         else:

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from inkref.games import GAMES
 from inkref.table.app import PAGE
 from tests.inkref.table.evening import client, press, start, tap, view
 from tools.screenshots import PHONE, SMALL_LAPTOP, TV, running
@@ -46,12 +47,16 @@ def reopen(home, url, request):
     return finished
 
 
-def test_the_pages_modules_import_one_another_in_no_cycle():
+def test_the_pages_modules_have_no_cycle_and_only_the_first_knows_the_games():
     imports = {
         path: {(path.parent / name).resolve() for name in re.findall(r'from "(\.[^"]+)"', path.read_text("utf-8"))}
         for path in PAGE.resolve().rglob("*.js")
     }
     assert set(TopologicalSorter(imports).static_order()) == set(imports)
+    for game in GAMES:
+        outside = [path for path in imports if path.parent.name != game]
+        assert [path.name for path in outside if any(it.parent.name == game for it in imports[path])] == ["main.js"]
+        assert [path.name for path in outside if f'"{game}"' in path.read_text("utf-8")] == []
 
 
 @pytest.mark.slow
@@ -65,6 +70,7 @@ def test_draw_ends_on_a_recap_and_a_mistaken_win_can_be_undone(url, reopen, visi
     assert len(drawn) > len(standing)
     expect(recap.locator(".portrait")).to_have_count(len(drawn))
     expect(recap.locator(".lapse .erased")).to_have_count(len(drawn) - len(standing))
+    expect(recap.locator(".closest-call")).to_contain_text(re.compile(r"Distance[\d.]+"))
     shoot(page, "recap")
     press(page, "Play the time-lapse")
     expect(recap.get_by_role("heading", name="Time-lapse · round 1", exact=True)).to_be_visible()

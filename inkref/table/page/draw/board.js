@@ -1,10 +1,10 @@
 // The straightened board, with every drawing outlined and labelled.
 
 import { h } from "../dom.js";
+import { doodle } from "../doodles.js";
 import { tinted } from "../game/seats.js";
 import { cm, iconButton } from "../parts.js";
 import { change, slice } from "../state.js";
-import { doodle } from "./cards.js";
 import { pictureAt } from "./picture.js";
 import { pointerMarks, pointing, span } from "./pointing.js";
 import { shading } from "./room.js";

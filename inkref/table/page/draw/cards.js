@@ -1,9 +1,8 @@
 // Draw! cards on the screen, with the doodles of the printed ones.
 
 import { h } from "../dom.js";
+import { doodle } from "../doodles.js";
 import { button, cm, plural } from "../parts.js";
-import { ask } from "../server.js";
-import { redraw } from "../state.js";
 
 // For a table with no ruler: the largest of these that fits in the room allowed.
 const AS_BIG_AS = [
@@ -20,30 +19,7 @@ const AS_BIG_AS = [
   [30, "as long as a forearm"],
 ];
 
-let doodles = new Map();
-ask("doodles").then(
-  (paths) => {
-    doodles = new Map(Object.entries(paths));
-    redraw();
-  },
-  () => {}, // the cards then show their initials
-);
-
 export const sizeHint = (sizeCm) => AS_BIG_AS.findLast(([least]) => sizeCm >= least)[1];
-
-export function doodle(name) {
-  const path = doodles.get(name.toLowerCase().replace(/[\s-]+/g, "_"));
-  const rounds = /([OD])([-\d. ]+)/g;
-  const round = ([, kind, numbers]) => {
-    const [cx, cy, rx, ry = rx] = numbers.trim().split(/ +/);
-    return h("ellipse", { cx, cy, rx, ry, class: kind === "D" && "dot" });
-  };
-  const initial = () => h("text", { x: 50, y: 72 }, [...name][0]);
-  const strokes = path
-    ? [h("path", { d: path.replace(rounds, "") }), [...path.matchAll(rounds)].map(round)]
-    : initial();
-  return h("svg.doodle", { viewBox: "0 0 100 100", "aria-hidden": true }, strokes);
-}
 
 const signed = (number, shown = String) => `${number < 0 ? "−" : "+"}${shown(Math.abs(number))}`;
 const hitPoints = (count) => plural(count, "hit point");

@@ -1,9 +1,10 @@
 // The card that is being played: lifted from a hand on this screen, or announced and waiting for its ink.
 
 import { h } from "../dom.js";
+import { doodle } from "../doodles.js";
 import { liveGame } from "../game/live.js";
 import { button, cm, primary } from "../parts.js";
-import { cardNamed, doodle, heldBy, sizeHint } from "./cards.js";
+import { cardNamed, heldBy, sizeHint } from "./cards.js";
 import { areaTask, askForArea, askForDrawing, drawingTask, focus, lift } from "./focus.js";
 import { mayLift } from "./hand.js";
 import { openTap } from "./offers.js";

@@ -1,7 +1,7 @@
 // Draw! in a minute. It keeps to what holds under every set of house rules.
 
 import { h } from "../dom.js";
-import { doodle } from "./cards.js";
+import { doodle } from "../doodles.js";
 
 const [RED, BLUE, INK] = ["#cd282d", "#195ac8", "#1b2230"];
 

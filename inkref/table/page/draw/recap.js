@@ -1,10 +1,11 @@
 // Draw!'s recap: the board's time-lapse, the closest call, and one picture of everyone's drawings.
 
 import { h } from "../dom.js";
+import { doodle } from "../doodles.js";
 import { button, icon, iconButton } from "../parts.js";
 import { saveAs } from "../server.js";
 import { change, slice } from "../state.js";
-import { doodle } from "./cards.js";
+import { replay } from "./replay.js";
 import { boxOf, grown, shapeOf, viewBox } from "./shapes.js";
 
 const LAPSE_MS = 10000; // however long the game was
@@ -129,8 +130,10 @@ async function keep(svg, name) {
 
 export function recap(game, told) {
   const save = (event) => keep(event.target.closest("figure").querySelector("svg.paper"), game.view.name);
+  const closest = game.table.closest_call;
   return [
     timeLapse(game, told),
+    closest && h("figure.closest-call", h("figcaption", h("h3", "The closest call")), replay(game, closest)),
     h(
       "figure.keepsake",
       h("figcaption", h("h3", "Everyone’s drawings"), button([icon("save"), "Save"], save, { "aria-label": "Save the picture" })),

@@ -1,6 +1,7 @@
 // Setting up Draw!: players, rules and deck, and with printed cards the spot where they are laid.
 
 import { h } from "../dom.js";
+import { doodle } from "../doodles.js";
 import { button, icon, oneOf, plural, remark } from "../parts.js";
 import { download, request } from "../server.js";
 import {
@@ -18,7 +19,6 @@ import { paint } from "../setup/preview.js";
 import { hasCamera, pause, quietly } from "../setup/remote.js";
 import { PAPER } from "../setup/scale.js";
 import { attempt } from "../state.js";
-import { doodle } from "./cards.js";
 
 const LEAST_SPOT_CM = 7; // a card's short side
 const NEW_PICTURE_MS = 1500; // so that a box shows soon after it is drawn

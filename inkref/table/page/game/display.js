@@ -8,7 +8,8 @@ import { recapStage } from "./recap.js";
 import { caption, scoreboard, winning, withPlayers, worded } from "./screen.js";
 import { tinted, token } from "./seats.js";
 
-export const openDisplay = () => window.open("#display", "inkref-display", "popup,width=1280,height=720");
+// With no opener it gets no copy of this tab's storage, which would make it a second sender of this camera.
+export const openDisplay = () => window.open("#display", "_blank", "noopener,popup,width=1280,height=720");
 
 function banner({ view, table, players }) {
   if (view.winners) return h(".banner.won", h("h2", winning(view.winners)));

@@ -4,7 +4,6 @@ import { h } from "../dom.js";
 import { button, primary } from "../parts.js";
 import { ask } from "../server.js";
 import { change, notify, slice, state } from "../state.js";
-import { stayAwake } from "./awake.js";
 import { openPhones } from "./phones.js";
 import { named, playersOf } from "./seats.js";
 import { send } from "./taps.js";
@@ -33,7 +32,6 @@ export async function heard(table) {
   live.hands = hands;
   change(state, { table, lost: null });
   invite();
-  stayAwake(Boolean(now && !now.winners));
 }
 
 function toSay(before, now) {
@@ -46,8 +44,8 @@ function toSay(before, now) {
 
 /** Shows the codes once, when hands are on phones and someone has none yet. */
 function invite() {
-  const { game: view, role, hands, shared } = state.table ?? {};
-  const wanted = role === "table" && shared && hands === "phones" && view?.unjoined.length && !view.table.real_cards;
+  const { game: view, role, hands } = state.table ?? {};
+  const wanted = role === "table" && hands === "phones" && view?.unjoined.length && !view.table.real_cards;
   if (!wanted || view.winners || location.hash.length > 1 || live.invitedTo === view.name) return;
   live.invitedTo = view.name;
   openPhones();

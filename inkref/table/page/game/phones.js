@@ -2,7 +2,7 @@
 
 import { code } from "../code.js";
 import { h } from "../dom.js";
-import { button, icon, oneOf } from "../parts.js";
+import { askFirst, button, icon, oneOf } from "../parts.js";
 import { ask, request } from "../server.js";
 import { phoneCode, share } from "../setup/sharing.js";
 import { attempt, change, openDialog, slice, state } from "../state.js";
@@ -50,6 +50,13 @@ function seatCodes({ game }) {
   );
 }
 
+function showHands(to) {
+  const { game, hands } = state.table;
+  const set = () => attempt(() => request("game/hands", { hands: to }));
+  if (to !== "open" || hands === "open" || !game.begun) return set();
+  return askFirst("Show everyone’s cards?", "Anyone who can see this screen will see every hand.", "Show them", set);
+}
+
 export function openPhones() {
   change(phones, { links: null, shown: 0 });
   openDialog("Phones and hands", () => {
@@ -59,7 +66,7 @@ export function openPhones() {
       shared
         ? h("div", { key: "codes", mounted: loadLinks }, game && phones.links && seatCodes(state.table))
         : h(".row", button([icon("phone"), "Let phones on this Wi-Fi join"], () => share())),
-      dealt && handsChoice(hands, (to) => attempt(() => request("game/hands", { hands: to }))),
+      dealt && handsChoice(hands, showHands),
     ];
   });
 }

@@ -1,5 +1,6 @@
 // Sending a tap, and overruling its refusal.
 
+import { gameOf } from "../registry.js";
 import { Refused, request } from "../server.js";
 import { change, notify, slice, state } from "../state.js";
 
@@ -16,7 +17,7 @@ export async function send(view, move) {
     return true;
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    const waived = view.seat === null && overruled(move, error);
+    const waived = view.seat === null && overruled(view, move, error);
     notify(error.message, waived && { label: "Allow it", run: () => send(view, waived) });
     return false;
   } finally {
@@ -24,7 +25,8 @@ export async function send(view, move) {
   }
 }
 
-function overruled(move, { rule, canAllow }) {
-  if (move.kind === "begin") return rule === "territory_gap_cm" && !move.any_gap && { ...move, any_gap: true };
+function overruled(view, move, { rule, canAllow }) {
+  const own = gameOf(view.game).overruled(move, rule);
+  if (own !== null) return own;
   return canAllow && { ...move, allow: [...(move.allow ?? []), rule] };
 }
