@@ -15,6 +15,7 @@ RENDERED = {
     "playtest": ["benchmarks.playtest"],
     "table": ["benchmarks.table"],
     "sessions": ["benchmarks.sessions"],
+    "kills": ["benchmarks.kills"],
     "tags": ["benchmarks.tags"],
     "cards": ["benchmarks.cards speed", "benchmarks.cards accuracy"],
     "margins": ["benchmarks.margins"],

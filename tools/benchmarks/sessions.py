@@ -1,9 +1,8 @@
-"""What a live game promises: quick disputes, no announced move lost to a kill, and a cheap idle board.
+"""What a live game promises: quick disputes, a quick resume and a cheap idle board.
 
-python -m tools.benchmarks.sessions [--kills 100]
+python -m tools.benchmarks.sessions
 """
 
-import argparse
 import tempfile
 import time
 from dataclasses import replace
@@ -26,7 +25,6 @@ from inkref.referee.course import Undo
 from inkref.sessions import folder
 from inkref.sessions.session import Session
 from tools.games.filmed import FilmedBoard, GameFilm
-from tools.games.killed import kill_repeatedly
 from tools.games.table import PlainBoard
 from tools.render.camera import FULL_HD, Camera
 from tools.render.drawings import draw
@@ -105,19 +103,14 @@ def idle_share() -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=100)
-    kills = parser.parse_args().kills
     with tempfile.TemporaryDirectory() as scratch:
         worst_ms = time_disputes(Path(scratch) / "100", 100)
         time_disputes(Path(scratch) / "200", 200)
         for entries in 500, 5000:
             time_long_log(Path(scratch) / f"log-{entries}", entries)
-        announced, lost = kill_repeatedly(Path(scratch), kills)
-    print(f"Killed {kills} times: {lost} of {announced} announced entries lost (target: none)")
     share = idle_share()
     print(f"Idle, 1080p at {IDLE_FPS} frames a second takes {share:.1%} of a core (target: under {IDLE_SHARE:.0%})")
-    raise SystemExit(worst_ms > DISPUTE_MS or lost > 0 or share > IDLE_SHARE)
+    raise SystemExit(worst_ms > DISPUTE_MS or share > IDLE_SHARE)
 
 
 if __name__ == "__main__":
