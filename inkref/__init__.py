@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from inkref.errors import USER_ERRORS
     from inkref.game import Game
     from inkref.measuring import Measurement
+    from inkref.watching import watch
 
 # Loaded on first use, so that `inkref --help` does not wait for OpenCV.
 _HOMES = {
@@ -19,8 +20,9 @@ _HOMES = {
     "measure": "api",
     "read_cards": "api",
     "rule": "disputes",
+    "watch": "watching",
 }
-__all__ = ["USER_ERRORS", "Game", "Measurement", "Ruling", "measure", "read_cards", "rule"]
+__all__ = ["USER_ERRORS", "Game", "Measurement", "Ruling", "measure", "read_cards", "rule", "watch"]
 
 
 def __getattr__(name: str) -> Any:

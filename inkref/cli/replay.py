@@ -14,7 +14,9 @@ from inkref.sessions.replay import Replayed, replay
 def run(
     session: Annotated[
         Path,
-        typer.Argument(metavar="SESSION", help="A game's folder or name, last, or a sample: draw or creature-battles."),
+        typer.Argument(
+            metavar="SESSION", help="A game's folder, zip or name, last, or a sample: draw, creature-battles."
+        ),
     ],
     log_only: Annotated[bool, typer.Option("--log-only", help="Run the log through the rules, and no frames.")] = False,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each move.")] = False,

@@ -8,7 +8,7 @@ import typer
 from calibration.model import Calibration
 from inkref.cli.board_options import BoardOptions, takes_board
 from inkref.cli.output import JsonOption, Record, answer, complain
-from inkref.watching import Change, changes_in
+from inkref.watching import Change, Watch
 from vision.sources.opening import KINDS_OF_SOURCE, open_source
 
 NEWS = {"resumed": "The picture is back.", "moved": "The camera or the board has moved, and has been followed."}
@@ -22,8 +22,8 @@ def run(
 ) -> None:
     """Report what is drawn and erased, with no game. Ctrl+C stops it."""
     find_board = board.finder()
-    with suppress(KeyboardInterrupt), open_source(source) as frames:
-        for change in changes_in(frames, find_board, _introduce):
+    with suppress(KeyboardInterrupt), Watch(open_source(source), find_board, _introduce) as changes:
+        for change in changes:
             answer(_record(change), f"{change.t:7.1f} s  {_text(change)}", as_json)
 
 

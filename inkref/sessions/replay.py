@@ -5,6 +5,7 @@ The game follows the log whatever comes out, so one changed call does not make a
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from inkref.errors import USER_ERRORS
 from inkref.referee.calls import Eye, Look
@@ -66,13 +67,22 @@ class _Frames:
 
 
 def _compare(course: Course, entry: Entry, frame: str, found: Finding) -> Difference | None:
-    logged, now = course.moves_among(entry.calls), course.moves_among(found.calls)
-    same_moves = len(logged) == len(now) and all(map(course.referee.alike, logged, now))
+    """What was called counts, and not the words or the figures that it was announced with."""
+    logged, now = _called(course, entry.calls), _called(course, found.calls)
     asks = tuple(question.text for question in found.questions)
-    if same_moves and found.said == course.would_say(entry.calls) and (asks or not entry.asked):
+    if len(logged) == len(now) and all(map(course.referee.alike, logged, now)) and (asks or not entry.asked):
         return None
     was, today = _told(entry.said, entry.asked), _told(found.said, asks)
     return Difference(entry.number, frame, was, f"{today} The ink has another outline." if today == was else today)
+
+
+def _called(course: Course, calls: tuple[Any, ...]) -> list[Any]:
+    """The moves, and the notes that are announced. The rest is the referee's bookkeeping."""
+    record, called = course.record, []
+    for call in calls:
+        record, said = course.referee.enter(record, call)
+        called += [call] if said or course.referee.weigh(call) != "note" else []
+    return called
 
 
 def _told(said: tuple[str, ...], asked: tuple[str, ...]) -> str:

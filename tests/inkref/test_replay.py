@@ -54,6 +54,12 @@ def test_a_frame_that_no_longer_shows_its_move_is_listed(opening):
     assert "! Now: " in done.stdout and f"1 call now different, at entry {len(entries)}." in done.stdout
 
 
+def test_other_words_and_another_name_for_a_pen_are_no_difference(opening):
+    log = opening / "log.jsonl"
+    log.write_text(log.read_text().replace('"red"', '"pink"').replace("Red", "Pink").replace(" draws ", " sketches "))
+    assert [it.difference for it in replay(folder.read(opening)) if it.difference] == []
+
+
 def test_a_lost_frame_is_a_difference_but_the_log_alone_still_replays(opening):
     stored = folder.read(opening)
     stored.frame_path(stored.entries[-1].frame).unlink()

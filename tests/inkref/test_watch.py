@@ -2,12 +2,15 @@ import json
 import signal
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 from itertools import chain
 
+import cv2
 import numpy as np
 import pytest
 
+import inkref as api
 from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, FPS, HOME
 from tools.footage.film import Film, save_video
 from tools.phone import Phone
@@ -60,7 +63,46 @@ def test_a_calibration_from_a_video_serves_a_folder_of_photos(video, tmp_path):
 def test_a_video_with_no_board_in_it_fails_with_one_message(tmp_path):
     frames = [Frame(0, np.full((240, 320, 3), 120, np.uint8))] * 30
     done = inkref("watch", save_video(frames, tmp_path / "wall.avi"), "--size", "80x50")
-    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    (why,) = done.stderr.splitlines()
+    assert (done.returncode, [line.split(" s  ")[1] for line in done.stdout.splitlines()]) == (1, [why])
+
+
+def test_a_video_that_is_cut_short_gives_what_it_holds_and_then_fails(video, tmp_path):
+    (cut := tmp_path / "cut.avi").write_bytes(video.read_bytes()[: video.stat().st_size * 2 // 3])
+    seen = []
+    with pytest.raises(api.USER_ERRORS, match=r"cut\.avi is cut short"):
+        seen.extend(it.change for it in api.watch(cut, "80x50"))
+    assert seen == ["present", "present", "drawn", "waiting"]
+
+
+def test_a_program_gets_the_same_changes_from_frames_of_its_own(video):
+    def frames():
+        capture, buffer = cv2.VideoCapture(str(video)), None
+        while (read := capture.read(buffer))[0]:
+            yield (buffer := read[1])
+
+    from_file = list(api.watch(video, size="80x50"))
+    assert [(it.change, it.id) for it in from_file[2:]] == [("drawn", "red-2"), ("erased", "blue-1")]
+    assert list(api.watch(frames(), size=(80, 50), fps=FPS)) == from_file
+
+
+def test_a_short_list_of_pictures_is_photos_and_anything_else_is_named():
+    photos = [photograph(replace(BOARD, drawings=it), CAMERA).image for it in ([HOME], [HOME, CASTLE])]
+    assert [(it.t, it.change) for it in api.watch(photos, "80x50")] == [(0, "present"), (1, "drawn")]
+    for source, fps in ([photos[0], "b.jpg"], 10), ([photos[0][..., 0]], 10), (None, 10), (photos, 0):
+        with pytest.raises(api.USER_ERRORS, match=r"[Ff]rame|fps"):
+            list(api.watch(source, "80x50", fps=fps))
+
+
+def test_closing_a_watch_releases_the_camera():
+    picture, threads = photograph(BOARD, CAMERA).image, threading.enumerate()
+    with Phone(lambda count: picture | count % 2, fps=8) as phone:
+        with api.watch(phone.url, "80x50") as changes:
+            assert any(it.change == "present" for it in changes)
+        assert list(changes) == []
+    for thread in set(threading.enumerate()) - set(threads):
+        thread.join(30)
+        assert not thread.is_alive()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process there")

@@ -1,6 +1,6 @@
 """Whole rendered games of Creature Battles through the camera path, set beside the engine's result.
 
-python -m tools.benchmarks.creature_games [--awkward] [--replay] [SEED...]
+python -m tools.benchmarks.creature_games [--awkward] [--photos] [--replay] [SEED...]
 
 Each seed is another deck, table, light, camera, layout and number of players. Every question is answered truly.
 """
@@ -31,12 +31,14 @@ from tools.cards.surfaces import add_clutter, noise, surface
 from tools.cards.table import Table, own_art
 from tools.games.creatures import CARD_CM, SLOPPY_CM, perform
 from tools.games.creatures_film import CardFilm, FilmedTable
+from tools.games.photographed import PhotographedTable
 from tools.render.camera import FULL_HD, HD, Camera
 from tools.render.light import CASTS, Glare, Light, Shadow
 from tools.render.sensor import Sensor
 
 GAMES, DEALS = 20, 10
 MOST_BEHIND = 0.02  # of moves
+AGREEING_BY_PHOTOS = 0.95
 OVERLAPPING_CM = 0.8  # laid this carelessly, a fifth of neighbours overlap
 NAMES = ("Ann", "Bo", "Cy", "Di")
 SEATINGS = (("left", "right"), ("bottom", "bottom"), ("right", "top"), ("left", "right"), ROUND_THE_TABLE[3])
@@ -93,10 +95,10 @@ def short_deal(plan: Plan, seed: int) -> int:
     return min(range(DEALS * seed, DEALS * (seed + 1)), key=lambda deal: bots.result(deal).rounds)
 
 
-def play(seed: int, home: Path, awkward: bool, replayed: bool) -> dict:
+def play(seed: int, home: Path, awkward: bool, photos: bool, replayed: bool) -> dict:
     began_s = time.process_time()
     plan, film = setting(seed, awkward)
-    table, path = FilmedTable(film, CreatureEye()), home / str(seed)
+    table, path = (PhotographedTable if photos else FilmedTable)(film, CreatureEye()), home / str(seed)
     folder.create(path, "creatures", plan)
     with Session(path, clock=lambda: film.t) as session:
         played = perform(session, table, short_deal(plan, seed), OVERLAPPING_CM if awkward else SLOPPY_CM)
@@ -121,6 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", nargs="*", type=int, default=range(GAMES, 2 * GAMES))
     parser.add_argument("--awkward", action="store_true", help="bold backs, bad cloths and light, a low camera")
+    parser.add_argument("--photos", action="store_true", help="one hand-held photo of each move, from a new spot")
     parser.add_argument("--replay", action="store_true", help="also count the calls that a replay changes")
     parser.add_argument("--keep", type=Path, help="a folder to leave the sessions in")
     asked = parser.parse_args()
@@ -128,13 +131,15 @@ def main() -> None:
     games = []
     with tempfile.TemporaryDirectory() as scratch:
         for seed in asked.seeds:
-            games.append(play(seed, asked.keep or Path(scratch), asked.awkward, asked.replay))
+            games.append(play(seed, asked.keep or Path(scratch), asked.awkward, asked.photos, asked.replay))
             print(json.dumps(games[-1]), flush=True)
     counts = [name for name in games[0] if name not in ("seed", "stuck", "questions", "look_ms")]
     totals = {name: sum(game[name] for game in games) for name in counts}
     totals["questions"] = sum((game["questions"] for game in games), Counter())
     print(json.dumps({"games": len(games), **totals, "look_ms": np.median([game["look_ms"] for game in games])}))
     missed = totals["agrees"] < len(games) or totals["astray"] or totals["behind"] > MOST_BEHIND * totals["moves"]
+    if asked.photos:
+        missed = totals["agrees"] < int(AGREEING_BY_PHOTOS * len(games))
     if totals["leaks"] or totals.get("differences") or (missed and not asked.awkward):
         sys.exit("A target was missed.")
 

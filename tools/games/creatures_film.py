@@ -48,8 +48,7 @@ class CardFilm(Film):
             for place, code in enumerate(act.held)
         ]
         yield from self._travel(act.at_cm, player, player.skin, False, inward=True)
-        self.cards = act.table
-        self._develop()
+        self.lay_out(act.table)
         for _ in self._steps(HOLD_S if fan else 0):
             frame = self._frame(player.arm(act.at_cm, player.skin), player)
             self._lay(frame.picture, fan)
@@ -57,6 +56,10 @@ class CardFilm(Film):
             yield frame
         self.secrets_px = [self._corners_px(card) for card in self.cards if card.secret]
         yield from chain(self._travel(act.at_cm, player, player.skin, False, inward=False), self.wait(REST_S))
+
+    def lay_out(self, cards: tuple[Lying, ...]) -> None:
+        self.cards = cards
+        self._develop()
 
     def _corners_px(self, card: Lying) -> np.ndarray:
         corners_cm = placed(np.array(card.at_cm), np.radians(card.degrees), CARD_CM, self.deck.deck.aspect)

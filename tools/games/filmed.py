@@ -51,9 +51,7 @@ class GameFilm(Film):
         yield from self._work(after, inks, player, 0.8, rest_s)
 
     def wipe(self, inks: Sequence[Ink], player: Player) -> Frames:
-        ghosts = [replace(ink, pen=replace(ink.pen, depth=GHOST_DEPTH, dryness=0.7, smear_cm=0.1)) for ink in inks]
-        after = replace(self.board, stray_ink=[ink for ink in self.board.stray_ink if ink not in inks] + ghosts)
-        yield from self._work(after, inks, player, 0.6, eraser=True)
+        yield from self._work(wiped(self.board, inks), inks, player, 0.6, eraser=True)
 
     def _develop(self) -> None:
         setting = self.view, self.light, self.board.props
@@ -107,15 +105,24 @@ class FilmedBoard:
         if film.count == 1:
             yield from film.wait(1)
         if isinstance(act, Show):
-            left, top, right, bottom = self.plan.spot_cm
-            at_cm = ((left + right) / 2 + dice.uniform(-0.7, 0.7), (top + bottom) / 2 + dice.uniform(-0.5, 0.5))
-            card = Sheet(card_face(act.card), at_cm, CARD_SIZES[0].width_mm / 10, dice.uniform(-10, 10))
-            yield from film.reach(at_cm, 0.2, dice.choice(self._players), replace(film.board, sheets=[card]))
+            card = in_spot(act.card, self.plan, dice)
+            yield from film.reach(card.at_cm, 0.2, dice.choice(self._players), replace(film.board, sheets=[card]))
         elif isinstance(act, Write):
             yield from film.write(act.inks, self._players[act.seat], act.rest_s)
         else:
             yield from film.wipe(act.inks, self._players[act.seat])
         yield from film.wait(SETTLE_S)
+
+
+def wiped(board: Board, inks: Sequence[Ink]) -> Board:
+    ghosts = [replace(ink, pen=replace(ink.pen, depth=GHOST_DEPTH, dryness=0.7, smear_cm=0.1)) for ink in inks]
+    return replace(board, stray_ink=[ink for ink in board.stray_ink if ink not in inks] + ghosts)
+
+
+def in_spot(card: str, plan: Plan, dice: Random) -> Sheet:
+    left, top, right, bottom = plan.spot_cm
+    at_cm = ((left + right) / 2 + dice.uniform(-0.7, 0.7), (top + bottom) / 2 + dice.uniform(-0.5, 0.5))
+    return Sheet(card_face(card), at_cm, CARD_SIZES[0].width_mm / 10, dice.uniform(-10, 10))
 
 
 @cache

@@ -32,7 +32,7 @@ class Area:
         left, top, right, bottom = (int(it // scale * scale) for it in (*start, *end))
         self._window = np.s_[top:bottom, left:right]
         self._size_px = (right - left) // scale, (bottom - top) // scale
-        self._to_picture = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ _zoom(scale)
+        self._to_picture = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ zoom(scale)
         self.side_px = side_px / scale
 
         # A lens bends the board's edges, which a hull would cut across.
@@ -62,7 +62,7 @@ class Area:
         # Warped at twice the size, so that a thin stroke looks the same wherever it falls between pixels.
         finer = min(2, self._scale)
         source = halved_to(picture, max(size_px(picture)) * finer // self._scale)
-        warp = _zoom(finer / self._scale) @ self._to_picture @ pose @ _zoom(1 / finer)
+        warp = zoom(finer / self._scale) @ self._to_picture @ pose @ zoom(1 / finer)
         warped = cv2.resize(behind, None, fx=finer, fy=finer, interpolation=cv2.INTER_NEAREST)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         cv2.warpPerspective(source, warp, warped.shape[1::-1], warped, flags, cv2.BORDER_TRANSPARENT)
@@ -83,5 +83,6 @@ class Area:
         return tuple(projected(it.astype(np.float64), self.to_picture(pose)) for it in corners if len(it) > 2)
 
 
-def _zoom(scale: float) -> Floats:
+def zoom(scale: float) -> Floats:
+    """The homography from a picture to a copy that is this many times as large."""
     return np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])

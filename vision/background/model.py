@@ -177,13 +177,11 @@ class BackgroundModel:
         people = seen.people | seen.unseen_reach if t - self._motion.last_t < PATIENCE_S else seen.people
         self.visited = bool(people.any())
         blocked = dilated(people | seen.moving, FRINGE_SHARE * side_px)
-        if not patient:
-            return blocked
         at_work = dilated(touching(people, since(t - HOVER_S)), HOVER_SHARE * side_px)
         self._touched |= (at_work | people) & self._area.inside
         drawings = dilated(seen.changed, FRINGE_SHARE * side_px)
         untouched = drawings & ~touching(drawings, self._touched) & since(t - UNTOUCHED_S)
-        return blocked | touching(drawings, blocked | at_work | untouched)
+        return blocked | touching(drawings, blocked | at_work | untouched if patient else untouched)
 
     def _renew(self, blocked: Layer, gain: Layer) -> Picture:
         area, frames = self._area, [self._recent[-1]] if self.busy else list(self._recent)

@@ -42,6 +42,7 @@ class Reference:
     """A picture that others are registered to, by its detail within a mask."""
 
     def __init__(self, picture: Layer, within: Layer) -> None:
+        self.size_px = picture.shape[1], picture.shape[0]
         self._detail, strong = _detail(picture)
         self._within = cv2.erode(within, np.ones((PATCH_PX // 2,) * 2, np.uint8), borderValue=0) & strong
         dx, dy = cv2.spatialGradient(self._detail)

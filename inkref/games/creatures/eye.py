@@ -29,6 +29,7 @@ from inkref.games.creatures.sight import Card, Sight, public
 from inkref.games.creatures.tutor import Tutor
 from inkref.referee.calls import Look
 from vision.arrays import Picture
+from vision.background.first_view import FirstView
 from vision.background.model import BackgroundModel
 from vision.sources.frames import Frame
 
@@ -41,7 +42,7 @@ class CreatureEye:
         self._steady, self._scanner, self._tutor = BackgroundModel(), Scanner(), Tutor(lessons, keep)
         self._record: Record | None = None
         self._scanned: Sight | None = None  # behind the last look
-        self._blockage = Blockage()
+        self._blockage, self._view = Blockage(), FirstView()
 
     @property
     def trouble(self) -> str | None:
@@ -53,8 +54,11 @@ class CreatureEye:
     def watch(self, picture: Picture, t: float, still: bool, record: Record) -> Look | None:
         if record.state.setup.follow_turns:
             return None
-        settled = self._steady.see(Frame(t, picture, still))
-        self._blockage.see(self._steady, t, record)
+        settled = self._steady.see(Frame(t, self._view.of(picture) if still else picture, still))
+        if still:
+            self._blockage.see_photo(self._view.shown, record)
+        else:
+            self._blockage.see(self._steady, t, record)
         if settled:
             self._scanner.see(settled, still)
         elif record is self._record:

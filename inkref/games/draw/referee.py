@@ -1,6 +1,6 @@
 """The Draw! referee, in the shape that a session drives."""
 
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 import shapely
@@ -27,6 +27,7 @@ from inkref.referee.calls import Referee, Verdict, Weight
 from inkref.referee.dealing import DealtAfresh
 
 SAME_OUTLINE_CM = 0.5  # beyond the errors of two sightings of the same ink, and less than a stroke gained or lost
+NOT_CALLED = ("pen", "pens", "name", "scraps")  # a pen's name, the seat's that is taken from it, and odd specks of ink
 
 
 class DrawReferee(Referee[Record, Call, Sight]):
@@ -94,9 +95,7 @@ class DrawReferee(Referee[Record, Call, Sight]):
         return "move" if isinstance(call, moves.Move | notes.Begun) else "note"
 
     def alike(self, first: Call, second: Call) -> bool:
-        if type(first) is not type(second):
-            return False
-        return all(_alike(getattr(first, each.name), getattr(second, each.name)) for each in fields(first))
+        return _alike(first, second)
 
     def winners(self, record: Record) -> tuple[str, ...] | None:
         outcome = record.game and record.game.outcome
@@ -114,6 +113,11 @@ def _still_there(trace: Trace, record: Record) -> bool:
 def _alike(first: object, second: object) -> bool:
     if isinstance(first, Outline) and isinstance(second, Outline):
         return bool(shapely.hausdorff_distance(first.shape.convex_hull, second.shape.convex_hull) < SAME_OUTLINE_CM)
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return len(first) == len(second) and all(map(_alike, first, second))
+    if is_dataclass(first) and type(first) is type(second):
+        called = (each.name for each in fields(first) if each.name not in NOT_CALLED)
+        return all(_alike(getattr(first, name), getattr(second, name)) for name in called)
     return first == second
 
 

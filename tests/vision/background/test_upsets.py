@@ -60,6 +60,7 @@ def test_a_restless_picture_shows_a_drawing_and_a_wipe_and_nothing_else(camera):
     assert watched.news(film.wait(2), film.draw(CASTLE, seconds=0.4)) == CASTLE_DRAWN
     assert castle_is_exact(watched)
     assert watched.news(film.erase(CASTLE)) == [("erased", "red-2")]
+    assert told(*filter(None, [watched.watcher.finish()])) == []
 
 
 def test_a_pause_with_the_pen_on_the_board_does_not_split_a_drawing():
