@@ -133,8 +133,8 @@ def _follow(record: Record, event: events.Event, move: moves.Move, before: State
                 return replace(record, open=replace(record.open, allowed=(*record.open.allowed, *move.allow)))
         case events.Changed(drawing) if isinstance(move, moves.Correct) and move.owner is not None:
             return _closed(record, drawing.id)
-        case events.Attacked():
-            return _closed(record)
+        case events.Attacked() if record.open:
+            return replace(record, open=replace(record.open, finished=True))
         case events.Modified(drawing):
             return replace(record, touched=drawing.id)
         case events.TurnBegan(seat):

@@ -83,7 +83,7 @@ def missing(scene: Scene) -> Claim:
     lifted, claim = [] if state.turn.played else lifted_objects(scene, record.seat), NOTHING
     for id, this_turn in record.wiped.items() if scene.watched else ():
         drawing = state.drawing(id)
-        if this_turn and (drawing in lifted or (record.open and record.open.id == id)):
+        if this_turn and (drawing in lifted or record.unfinished == id):
             claim += hinting(sentence(f"draw {the(state, drawing)} again"))
         elif not (this_turn and scene.unfinished):
             claim += _ask_about_missing(scene, drawing, this_turn)

@@ -24,6 +24,7 @@ class Open:
     allowed: tuple[str, ...] = ()  # rules that the table has waived for it
     label: Trace | None = None
     moved_from: State | None = None  # the game before it moved
+    finished: bool = False  # by an attack. Its label joins `aside` only later, since logs number that list's places
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,12 @@ class Record:
     @property
     def being_drawn(self) -> Open | None:
         """The open object, unless it was placed by hand and has no ink yet."""
-        return self.open if self.open and self.open.id in {*self.traces, *self.wiped} else None
+        return self.open if self.open and self.unfinished in {*self.traces, *self.wiped} else None
+
+    @property
+    def unfinished(self) -> str | None:
+        """The id of the object that may still gain ink."""
+        return self.open.id if self.open and not self.open.finished else None
 
     @property
     def to_wipe(self) -> list[Drawing]:

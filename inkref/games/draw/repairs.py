@@ -117,7 +117,7 @@ def _trims(scene: Scene, patch: Patch, drawing: Drawing) -> bool:
         return True  # a stroke of its own that was never told apart from its neighbour's
     mine = patch.pen in record.pens(record.seat)
     drawing_now = mine and (
-        record.open or (not record.state.turn.played and record.cards_held(record.seat, Kind.OBJECT))
+        record.unfinished or (not record.state.turn.played and record.cards_held(record.seat, Kind.OBJECT))
     )
     if drawing_now or (record.held and not mine and drawing.id != record.touched):
         return False
