@@ -51,6 +51,8 @@ def run(
     if rules is not None and resume is not None:
         raise typer.BadParameter("A game that is resumed keeps its own rules.", param_hint="--rules")
     with closing(Table(sessions or sessions_home(), settings_folder(), video)) as table:
+        if shared:  # sharing that is switched on later may be only for a camera, and must not hide the hands
+            table.setup.usual_hands = "phones"
         if source is not None or rules is not None:
             table.setup.for_new_game()
         if rules is not None:

@@ -4,12 +4,10 @@ import math
 import secrets
 import threading
 from dataclasses import dataclass
-from typing import Annotated
 
 import shapely
 from pydantic import BaseModel, ConfigDict, Field
 
-from calibration.arrays import Picture
 from calibration.errors import CalibrationError
 from calibration.model import Calibration, IfOuter
 from calibration.reuse import reuse
@@ -22,11 +20,10 @@ from inkref.table.cameras import Cameras
 from inkref.table.finding.survey import for_the_page
 from inkref.table.finding.viewfinder import Viewfinder
 from inkref.table.pictures import straightened
+from inkref.table.tape import Coordinate
 
 MOST_GAUGES = 4  # for each kind of visitor; each holds a photo
 OUTLINE_DETAIL_CM = 0.05
-
-Coordinate = Annotated[float, Field(ge=-1e4, le=1e4)]
 
 
 class Drawing(BaseModel):
@@ -37,6 +34,7 @@ class Drawing(BaseModel):
 
 class Reading(BaseModel):
     id: str
+    frame: str  # the same for two readings of one photo
     board_cm: tuple[float, float]
     drawings: list[Drawing]
     warnings: list[str]
@@ -88,13 +86,18 @@ class Gauge:
         # The ink finder is slow to import, and the page opens without it.
         from inkref.measuring import measure_picture
 
-        picture, board = self._steady()
+        camera, (picture, board) = self.finder.camera(), self.finder.board()
+        frame = camera.frame
+        assert frame
+        if not frame.still:  # a live camera may have moved since the board was found
+            board = reuse(board, picture)
         measured = measure_picture(picture, lambda _: board, blank_too=True)
         board, objects = measured.calibration, measured.objects
         outlines, ranges = {it.id: it.outline for it in objects}, {it.id: it.range for it in objects if it.range}
         self._seen = seen = _Seen(secrets.token_hex(6), board, outlines, ranges, straightened(picture, board))
         return Reading(
             id=seen.id,
+            frame=f"{camera.id}/{frame.t}",
             board_cm=(board.size.width_cm, board.size.height_cm),
             drawings=[_drawing(id, outline) for id, outline in outlines.items()],
             warnings=list(filter(None, map(for_the_page, measured.warnings))),
@@ -115,12 +118,6 @@ class Gauge:
         if isinstance(attacker, str) and attacker in seen.ranges:
             return _ruled(span, distance, seen.ranges[attacker], None)  # a drawn range shrinks with the distance
         return span
-
-    def _steady(self) -> tuple[Picture, Calibration]:
-        """A live camera may have moved since the board was found."""
-        picture, board = self.finder.board()
-        frame = self.finder.camera().frame
-        return picture, board if frame and frame.still else reuse(board, picture)
 
     def _of(self, reading: str) -> _Seen:
         if (seen := self._seen) is None or seen.id != reading:

@@ -55,6 +55,7 @@ class Setup:
     def __init__(self, folder: Path, cameras: Cameras) -> None:
         self.folder, self._cameras = folder, cameras
         self._lock, self._saving = threading.RLock(), threading.Lock()
+        self.usual_hands: Hands = "open"  # until the host chooses
         self._last = read_draft(folder / CONFIRMED) or Draft()
         self._take_up(read_draft(folder / DRAFT) or self._last)
 
@@ -152,12 +153,13 @@ class Setup:
                 board_cm = _board_cm(seen, watched)
         # A game that is being played has its board, which is not laid out again.
         review = game.review(choices, Surroundings(None if draft.amends else board_cm, watched, draft.files, seed))
+        hands = draft.hands or self.usual_hands
         view = SetupView(
             game=draft.game,
             amending=draft.amends is not None,
             choices=choices,
             offers=review.offers,
-            hands="pass" if draft.hands == "phones" and not shared else draft.hands or ("phones" if shared else "open"),
+            hands="pass" if hands == "phones" and not shared else hands,
             takes_camera=takes_camera,
             aim=game.aim,
             has_board=game.has_board,

@@ -6,9 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from calibration.model import Calibration
-from calibration.size import parse_length_cm
 
-RULER_READING_CM = 0.1
 Coordinate = Annotated[float, Field(ge=-1e4, le=1e4)]
 
 
@@ -18,22 +16,15 @@ class Tape(BaseModel):
     from_cm: tuple[Coordinate, Coordinate]
     to_cm: tuple[Coordinate, Coordinate]
     pointer_cm: float = Field(default=0.0, ge=0, le=100)  # how exactly an end can be placed on that screen
-    ruler: str = Field(default="", max_length=40)  # what a real ruler says, to check against
 
 
 class Taped(BaseModel):
     cm: float
     margin_cm: float
-    ruler_cm: float | None = None
-    agrees: bool | None = None  # with the ruler
 
 
 def measure(tape: Tape, calibration: Calibration | None) -> Taped:
     """With no calibration the board is only a diagram, whose scale is exact."""
     cm = math.dist(tape.from_cm, tape.to_cm)
     scale_error = float(calibration.scale_error([tape.from_cm, tape.to_cm]).mean()) if calibration else 0.0
-    taped = Taped(cm=cm, margin_cm=math.hypot(cm * scale_error, tape.pointer_cm, tape.pointer_cm))
-    if tape.ruler.strip():
-        taped.ruler_cm = parse_length_cm(tape.ruler)
-        taped.agrees = abs(cm - taped.ruler_cm) <= taped.margin_cm + RULER_READING_CM
-    return taped
+    return Taped(cm=cm, margin_cm=math.hypot(cm * scale_error, tape.pointer_cm, tape.pointer_cm))

@@ -14,6 +14,7 @@ RENDERED = {
     "photo": ["benchmarks.photo"],
     "playtest": ["benchmarks.playtest"],
     "table": ["benchmarks.table"],
+    "phone": ["benchmarks.phone"],
     "sessions": ["benchmarks.sessions"],
     "kills": ["benchmarks.kills"],
     "tags": ["benchmarks.tags"],

@@ -22,6 +22,7 @@ class Plan:
     pen_names: tuple[tuple[str, str], ...] = ()  # in a rematch: each pen, and who drew with it
     rules_version: int = RULES_VERSION
     bots: int = 0  # how many of the `players` the app plays
+    doodles: tuple[tuple[str, str], ...] = ()  # each card whose picture is not named after it, and that picture
 
     @property
     def people(self) -> int | None:

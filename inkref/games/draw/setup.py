@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from cards.draw.deck import DECKS, Deck, load_deck, read_deck
+from cards.draw.forms import plain
 from cards.draw.house_rules import read_rules
 from engine.draw.game import check_deck
 from engine.draw.options import DEFAULT_PRESET, PRESETS, Options
@@ -114,8 +115,9 @@ class DrawSetup(GameSetup[DrawChoices]):
         if not review.faults:
             seed, tags = around.seed if choices.dealt else None, tuple(deck.tags.items())
             plan = Plan(around.board_cm, deck.cards, options, tags, seed, choices.players, offers.spot_cm)
+            doodles = tuple((name, doodle) for name, doodle in deck.doodles.items() if doodle != plain(name))
             with review.checking("players"):
-                review.plan = REFEREE.open(replace(plan, bots=len(choices.bot_seats))).plan
+                review.plan = REFEREE.open(replace(plan, bots=len(choices.bot_seats), doodles=doodles)).plan
         return review
 
     def with_file(self, choices: DrawChoices, kind: str, upload: Upload) -> DrawChoices:

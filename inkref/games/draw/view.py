@@ -42,6 +42,7 @@ def _public(record: Record) -> dict[str, Any]:
         "real_cards": plan.seed is None,
         "seats": [_written(each) for each in record.seats],
         "bots": plan.bots,
+        "doodles": plan.doodles,
         "begun": record.game is not None,
     }
     if record.game is None:

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -14,7 +13,8 @@ from inkref.errors import USER_ERRORS, RequestError
 from inkref.table.cameras import BROWSER, PHOTOS, Camera, Cameras, SentCamera
 from inkref.table.finding.borrowing import Borrowing
 from inkref.table.finding.scale import Scale
-from inkref.table.finding.survey import Found, Survey, for_the_page, still_holds
+from inkref.table.finding.survey import Found, Survey, for_the_page, from_new_viewpoint
+from vision.sources.addresses import is_address
 from vision.sources.frames import Frame
 
 NO_CAMERA = ""  # as a choice; None is no choice yet
@@ -27,14 +27,15 @@ IN_USE_S = 3.0  # a page in front asks every second
 class CameraView(BaseModel):
     id: int
     name: str
-    kind: Literal["source", "photos", "browser"]
+    kind: Literal["source", "stream", "photos", "browser"]
     pictured: bool
-    still: bool  # its picture is a photo
+    photo: int | None  # if its picture is a photo, which one
     trouble: str | None
 
 
 class FinderView(BaseModel):
     cameras: list[CameraView]
+    unusable: list[str]  # why each other webcam that the system lists is not among them
     chosen: int | None
     declined: bool  # the host chose to do without a camera
     camera_fault: str | None
@@ -58,6 +59,7 @@ class Viewfinder:
         self._seen_by: object = None  # the viewpoint that the survey is from
         self._cameras, self._borrowing = cameras, Borrowing(cameras)
         self._photos = SentCamera(PHOTOS)  # its own, so that a game played by photos does not get them
+        self._unusable: list[str] = []
         self._asked_t = -IN_USE_S
         self._changing, self._looking = threading.RLock(), threading.Lock()
 
@@ -86,9 +88,17 @@ class Viewfinder:
         return picture, calibration
 
     def preview_all(self) -> None:
-        for text in self._cameras.plugged_in()[:MOST_PREVIEWS]:
-            with suppress(*USER_ERRORS):  # unplugged since it was listed
+        """A system also lists cameras that are busy, forbidden or only virtual. They take no place from real ones."""
+        opened, unusable = 0, []
+        for text in self._cameras.plugged_in():
+            try:
                 self._borrowing.borrow(text, PREVIEW_S)
+            except USER_ERRORS as error:
+                unusable.append(for_the_page(str(error)))
+            else:
+                if (opened := opened + 1) == MOST_PREVIEWS:
+                    break
+        self._unusable = unusable
 
     def text_of(self, id: int) -> str:
         for text, camera in self._held().items():
@@ -138,7 +148,7 @@ class Viewfinder:
         self.show(picture) if other.text == PHOTOS else self.choose(other.text or NO_CAMERA)
         with self._changing:
             self._begin(other.scale, other._survey.caught)
-            self._survey.settle_on(calibration, picture)
+            self._survey.settle_on(calibration)
             self._seen_by, self.earlier = self._viewpoint(), calibration
         self._changed()
 
@@ -169,6 +179,7 @@ class Viewfinder:
         survey = self._survey
         return FinderView(
             cameras=[_camera_view(text, camera) for text, camera in self._held().items()],
+            unusable=self._unusable,
             chosen=chosen.id if chosen else None,
             declined=self.text == NO_CAMERA,
             camera_fault=fault and for_the_page(fault),
@@ -197,12 +208,12 @@ class Viewfinder:
 
     def _check_earlier(self, frame: Frame, viewpoint: object) -> None:
         before = self._survey
-        holding = self.earlier and still_holds(self.earlier, frame.picture)
+        survey = from_new_viewpoint(before.scale, self.earlier, frame.picture)
         with self._changing:
-            if holding and self._survey is before:
-                self._survey = Survey(self.scale)
-                self._survey.settle_on(holding, frame.picture)
-            else:
+            if self._survey is before:
+                self._survey, self.earlier = survey, survey.calibration
+                self._changed()
+            else:  # the scale was edited meanwhile
                 self._begin(self.scale.for_another_view())
             self._seen_by = viewpoint
 
@@ -212,8 +223,14 @@ def _camera_view(text: str, camera: Camera) -> CameraView:
     return CameraView(
         id=camera.id,
         name=camera.name,
-        kind="photos" if text == PHOTOS else "browser" if text == BROWSER else "source",
+        kind="photos"
+        if text == PHOTOS
+        else "browser"
+        if text == BROWSER
+        else "stream"
+        if is_address(text)
+        else "source",
         pictured=frame is not None,
-        still=frame is not None and frame.still,
+        photo=camera.count if frame and frame.still else None,
         trouble=for_the_page(trouble.message) if trouble else None,
     )

@@ -13,8 +13,11 @@ ask("doodles").then(
   () => {}, // the cards then show their initials
 );
 
-export function doodle(name) {
-  const path = doodles.get(name.toLowerCase().replace(/[\s-]+/g, "_"));
+/** A deck may give a card another's picture. */
+export const cardDoodle = (table, name) => doodle(name, new Map(table.doodles).get(name));
+
+export function doodle(name, picture = name) {
+  const path = doodles.get(picture.toLowerCase().replace(/[\s-]+/g, "_"));
   const rounds = /([OD])([-\d. ]+)/g;
   const round = ([, kind, numbers]) => {
     const [cx, cy, rx, ry = rx] = numbers.trim().split(/ +/);

@@ -44,7 +44,7 @@ export function homeScreen() {
   return h(
     "main.home",
     { key: "home", mounted: findLast },
-    h(".parade", { "aria-hidden": true }, ["dragon", "cannon", "castle", "ufo", "octopus"].map(doodle)),
+    h(".parade", { "aria-hidden": true }, ["dragon", "cannon", "castle", "ufo", "octopus"].map((name) => doodle(name))),
     h("h1", brand()),
     h("p.lead", "You draw on the whiteboard. The camera keeps score and settles the arguments."),
     h(

@@ -1,6 +1,6 @@
 """Choosing a camera and finding the board, for set-up and for "Just measure" alike."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
@@ -19,6 +19,9 @@ from inkref.table.pictures import PREVIEW_PX, jpeg, straightened
 from inkref.table.routes.asking import Body, TheTable, as_jpeg, only_table
 from inkref.table.routes.sending import opened_photo
 from vision.sources.addresses import is_address
+
+if TYPE_CHECKING:
+    from inkref.doctor import Finding
 
 NEXT_FRAME_S = 1.0  # a preview is answered by then, with no picture if there is no new one
 PREVIEW_QUALITY = 80
@@ -123,7 +126,7 @@ def start_over(finder: Finder) -> FinderView:
 @router.post("/ruler")
 def check_ruler(ruled: Ruled, finder: Finder) -> RulerCheck:
     picture, board = finder.board()
-    start, end = to_px(ruled.ends, picture)
+    start, end = to_px(ruled.ends, size_px(picture))
     length = board.length(start, end, pointer_px=ruled.pointer * size_px(picture)[0])
     ruler_cm = parse_length_cm(ruled.ruler) if ruled.ruler.strip() else None
     agrees = None if ruler_cm is None else length.agrees_with(ruler_cm)
@@ -143,15 +146,16 @@ def board_advice(finder: Finder) -> list[Advice]:
 
     picture, board = finder.board()
     findings = examine(picture, find_ink(picture, board.outline_px, board.covered_px), board)
-    return [_advice(each.verdict, each.says, each.advice) for each in findings]
+    return [_advice(each) for each in findings if each.check != "margin"]  # the page has that from the scale
 
 
 @router.get("/card-advice")
 def card_advice(finder: Finder) -> list[Advice]:
     from inkref.doctor import diagnose_cards
 
-    return [_advice(each.verdict, each.says, each.advice) for each in diagnose_cards(finder.camera().picture())]
+    return [_advice(each) for each in diagnose_cards(finder.camera().picture())]
 
 
-def _advice(verdict: Literal["good", "fair", "poor", "unknown"], says: str, advice: str | None) -> Advice:
-    return Advice(verdict=verdict, says=for_the_page(says), advice=advice and for_the_page(advice))
+def _advice(finding: "Finding") -> Advice:
+    says, advice = for_the_page(finding.says), finding.advice and for_the_page(finding.advice)
+    return Advice(verdict=finding.verdict, says=says, advice=advice)

@@ -43,23 +43,22 @@ class Wanted(BaseModel):
 
     frames: bool
     photos: bool
-    aim: str  # how to point the camera
     secure_link: str | None  # this page over HTTPS
 
 
 class Taken(BaseModel):
-    aim: str
+    aim: str  # how to point the camera
 
 
 @router.get("/sender")
 def wanted(request: Request, table: TheTable) -> Wanted:
     frames, links = table.cameras.sent(BROWSER) is not None, request.app.state.sharing.links
     photos = frames or table.cameras.sent(PHOTOS) is not None or table.setup.finder.text == PHOTOS
-    return Wanted(frames=frames, photos=photos, aim=_aim(table), secure_link=links and links.secure_camera)
+    return Wanted(frames=frames, photos=photos, secure_link=links and links.secure_camera)
 
 
 @router.post("/photo")
-async def photo(request: Request, table: TheTable, visitor: Who) -> Taken:
+async def photo(request: Request, table: TheTable, visitor: Who) -> None:
     """For the game, unless the host is setting another up and waiting for a phone's photo of its board."""
     finder, camera = table.setup.finder, table.cameras.sent(BROWSER) or table.cameras.sent(PHOTOS)
     for_set_up = finder.text == PHOTOS and (camera is None or (finder.in_use and visitor.role == "photos"))
@@ -70,7 +69,6 @@ async def photo(request: Request, table: TheTable, visitor: Who) -> Taken:
         await run_in_threadpool(finder.show, picture)
     elif camera:
         camera.send(picture, still=True)
-    return Taken(aim=_aim(table))
 
 
 @router.post("/frame")

@@ -54,6 +54,16 @@ def test_every_webcam_is_previewed_until_one_is_chosen_and_a_game_keeps_its_own(
     assert [pool.on(text) for text in ("Lid", "1", "2")] == [game.camera, None, finder.camera()]
 
 
+def test_cameras_that_will_not_open_are_named_and_take_no_place_from_a_real_one(pool, monkeypatch):
+    phantoms = [Camera(number, f"Virtual {number}") for number in range(viewfinder.MOST_PREVIEWS)]
+    monkeypatch.setattr(cameras, "list_cameras", lambda: [*phantoms, Camera(9, "Lid")])
+    finder = Viewfinder(pool)
+    finder.preview_all()
+    view = finder.view()
+    assert [camera.name for camera in view.cameras] == ["Lid"]
+    assert all(phantom.name in why for phantom, why in zip(phantoms, view.unusable, strict=True))
+
+
 def test_a_camera_goes_off_once_no_page_asks_for_it_and_comes_back_when_one_does(pool, monkeypatch):
     monkeypatch.setattr(viewfinder, "CHOSEN_S", 0)
     monkeypatch.setattr(borrowing, "SWEEP_S", 0.01)

@@ -219,7 +219,9 @@ def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit,
     page.evaluate("""() => {
         window.spoken = [];
         window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text } };
-        const voices = [{ lang: "en-GB", localService: false }, { lang: "en-US", localService: true }];
+        const voiceURI = "com.apple.speech.synthesis.voice.Bahh"; // a joke, which Safari may list first
+        const joke = { lang: "en-AU", localService: true, default: true, voiceURI };
+        const voices = [joke, { lang: "en-GB", localService: false }, { lang: "en-US", localService: true }];
         speechSynthesis.getVoices = () => voices;
         speechSynthesis.speak = ({ text, lang }) => spoken.push([lang, text]);
     }""")

@@ -7,13 +7,16 @@ import pytest
 from playwright.sync_api import expect
 
 from inkref.sessions.folder import read
-from tests.inkref.table.evening import client, drag, photo, press, start, use_photos, view
+from tests.inkref.table.evening import client, drag, photo, press, start, tap, use_photos, view
 from tools.phone import Phone
+from tools.render.camera import Camera
+from tools.render.photo import photograph
+from tools.render.scene import Board
 from tools.screenshots import PHONE
 
 pytestmark = pytest.mark.slow
 
-CSV = "Name;Kind;Copies;Power;Range;Size;Hit points\r\nTeapot;object;30;4;7,5;6;5\r\n".encode("utf-8-sig")
+CSV = "Name;Kind;Copies;Power;Range;Size;Hit points;Doodle\r\nTeapot;object;30;4;7,5;6;5;Dragon\r\n".encode("utf-8-sig")
 
 
 def pick(page, name):
@@ -70,8 +73,8 @@ def test_a_draft_is_checked_at_each_field_and_survives_back_reload_and_a_restart
     expect(page.get_by_role("button", name="Start the game")).to_be_disabled()
     shoot(page, "phone-setup-rules")
     page.get_by_label("Gap between territories").fill("")
-    page.get_by_label("Round limit").fill("soon")
-    expect(page.locator(".rule", has_text="Round limit").locator(".fault")).to_contain_text("soon")
+    page.get_by_role("textbox", name="Round limit").fill("soon")
+    expect(page.locator(".rule", has_text=re.compile("^Round limit")).locator(".fault")).to_contain_text("soon")
     page.get_by_label("Refill hands").uncheck()  # which hides that field, and its fault with it
     pick(page, "Revised")  # as it already is
     expect(page.get_by_role("button", name="Start the game")).to_be_enabled()
@@ -91,6 +94,8 @@ def test_a_draft_is_checked_at_each_field_and_survives_back_reload_and_a_restart
     assert (plan.board_cm, plan.players, plan.bots, plan.deck[0].range_cm) == ((60, 45), 3, 1, 7.5)
     assert (plan.options.hit_points, plan.options.hand_size, plan.options.refill) == (True, 4, False)
     assert plan.options.scale < 1
+    tap(url, kind="begin", names=["Ana", "Ben"])
+    expect(page.locator(".hand .card .doodle path").first).to_be_attached()  # the dragon, in place of a letter
 
 
 def test_the_board_is_found_checked_by_a_ruler_and_given_a_card_spot(inkref, visit, shoot, tmp_path):
@@ -125,19 +130,27 @@ def test_the_board_is_found_checked_by_a_ruler_and_given_a_card_spot(inkref, vis
     for reading, verdict in (("55", "They agree"), ("55 c", "Cannot read"), ("500 mm", "They do not agree")):
         page.get_by_label("What your ruler says").fill(reading)
         expect(ruler.get_by_role("status")).to_contain_text(verdict)
+    upload(page, "Another photo", "b.jpg", taken.jpeg)
+    expect(ruler.get_by_role("status", include_hidden=True)).to_be_empty()  # it was of marks on the last photo
+    for name, at_px in zip(("The first mark", "The second mark"), taken.view.to_px([(20, 15), (60, 45)]), strict=True):
+        drag_handle(page, name, at_px, taken.image.shape)
     shoot(page, "setup-ruler")
     press(page, "Use the ruler’s length")
     expect(page.get_by_text("was not used")).to_be_visible()
     shoot(page, "setup-board")
+    before = corner.get_attribute("style")
+    upload(page, "Another photo", "c.jpg", photograph(Board((90, 60)), Camera(tilt_deg=16, from_deg=60)).jpeg)
+    expect(corner).not_to_have_attribute("style", before)
+    expect(page.get_by_text("was not used")).to_be_visible()  # the ruler still holds from another place
     press(page, "Next")
 
     pick(page, "Printed cards")
     shoot(page, "setup-rules")
     press(page, "Next")
     expect(page.locator(".handle")).to_have_count(2)
-    drag(page, (81.5, 53), (66, 30), board=".straight > svg")
+    drag(page, (81.5, 53), (66, 30), board=".straight > svg >> nth=0")
     expect(page.get_by_text("A territory goes there")).to_be_visible()
-    drag(page, (66, 30), (45, 50), board=".straight > svg")
+    drag(page, (66, 30), (45, 50), board=".straight > svg >> nth=0")
     shoot(page, "setup-spot")
     press(page, "Start the game")
     expect(page.locator(".board image")).to_be_attached()  # the photo that it was set up on

@@ -35,10 +35,12 @@ function welcome() {
   const { wanted, fault } = table;
   if (fault || !wanted) return h("p", fault ?? "Connecting…");
   if (!wanted.photos) return h("p", "The table is not asking for pictures. On its screen, choose the phone as the camera.");
-  if (!wanted.frames) return [h("p", "After each move, take a photo with nobody in the way."), shutter(true)];
+  const goLive = (look) => wanted.frames && h(`a.button${look}`, { href: wanted.secure_link }, "Use the live camera");
+  if (!wanted.frames || photos.sent > 0)
+    return [h("p", "After each move, take a photo of it all with nobody in the way."), shutter(true), goLive("")];
   return [
     warning(),
-    h("a.button.primary.shutter", { href: wanted.secure_link }, "Use the live camera"),
+    goLive(".primary.shutter"),
     h("p.soft", "If the phone will not go on, come back here and take a photo after each move."),
     shutter(false),
   ];

@@ -4,10 +4,9 @@ import { h } from "../dom.js";
 import { playersOf, tinted, token } from "../game/seats.js";
 import { button, field, oneOf, select, tickBox } from "../parts.js";
 import { ask } from "../server.js";
-import { adviceLine } from "../setup/board.js";
+import { adviceLine, anotherPhoto } from "../setup/board.js";
 import { botBox, cardsChoice, choose, draft, faultOf, houseRules, playerCount, set } from "../setup/draft.js";
 import { handle, inside, outlines, placed } from "../setup/handles.js";
-import { photoPicker } from "../setup/photos.js";
 import { preview } from "../setup/preview.js";
 import { chosenCamera, hasCamera } from "../setup/remote.js";
 import { attempt, openDialog } from "../state.js";
@@ -55,7 +54,6 @@ function rulesStep() {
   const note = "Then there is no camera: every move is tapped";
   return [
     h("h1", "Players and rules"),
-    h("h3", "Players"),
     playerCount(8),
     h("ol.seats.columns", players().map(seatRow)),
     faultOf("names"),
@@ -127,7 +125,7 @@ function areasStep() {
       h(
         ".pinned",
         preview(draft, camera, overlay),
-        h("p.soft.hint", "Drag an area by its middle or its corners. Keep hands and piles outside the areas."),
+        h(".soft.small.hint", "Drag an area by its middle or its corners. Keep hands and piles outside the areas."),
       ),
       h(
         ".stack",
@@ -143,7 +141,7 @@ function areasStep() {
           ".row",
           button("Lay them out again", () => layOut([])),
           button("Check the cards", checkCards, { title: "Lay a few cards face up first" }),
-          camera?.kind === "photos" && photoPicker("Another photo", {}, draft),
+          anotherPhoto(draft),
         ),
       ),
     ),

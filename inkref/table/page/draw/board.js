@@ -1,7 +1,7 @@
 // The straightened board, with every drawing outlined and labelled.
 
 import { h } from "../dom.js";
-import { doodle } from "../doodles.js";
+import { cardDoodle } from "../doodles.js";
 import { tinted } from "../game/seats.js";
 import { cm, iconButton } from "../parts.js";
 import { change, slice } from "../state.js";
@@ -39,7 +39,11 @@ export function loggedInk(game, drawing) {
   const emblem =
     isPlain &&
     drawing.card &&
-    h("svg", { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side }, doodle(drawing.card));
+    h(
+      "svg",
+      { x: centre[0] - side / 2, y: centre[1] - side / 2, width: side, height: side },
+      cardDoodle(game.table, drawing.card),
+    );
   return h(
     "g.logged",
     { style: tinted(game.players[drawing.owner]) },

@@ -1,7 +1,7 @@
 // Draw! cards on the screen, with the doodles of the printed ones.
 
 import { h } from "../dom.js";
-import { doodle } from "../doodles.js";
+import { cardDoodle } from "../doodles.js";
 import { button, cm, plural } from "../parts.js";
 
 // For a table with no ruler: the largest of these that fits in the room allowed.
@@ -46,7 +46,7 @@ export function cardButton(table, name, onclick, chosen = false) {
   return button(
     [
       power !== false && h("span.power", power),
-      doodle(name),
+      cardDoodle(table, name),
       h("b", name),
       lines.map((line) => h("small", line)),
       card.ability && h("small.ability", card.line),

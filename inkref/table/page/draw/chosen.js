@@ -1,7 +1,7 @@
 // The card that is being played: lifted from a hand on this screen, or announced and waiting for its ink.
 
 import { h } from "../dom.js";
-import { doodle } from "../doodles.js";
+import { cardDoodle } from "../doodles.js";
 import { liveGame } from "../game/live.js";
 import { button, cm, primary } from "../parts.js";
 import { cardNamed, heldBy, sizeHint } from "./cards.js";
@@ -84,7 +84,7 @@ export function chosenPanel(game, chosen) {
   return [
     h(
       ".played",
-      doodle(card.name),
+      cardDoodle(game.table, card.name),
       h(
         "div",
         h("h4", title),

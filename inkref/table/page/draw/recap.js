@@ -1,7 +1,7 @@
 // Draw!'s recap: the board's time-lapse, the closest call, and one picture of everyone's drawings.
 
 import { h } from "../dom.js";
-import { doodle } from "../doodles.js";
+import { cardDoodle } from "../doodles.js";
 import { button, icon, iconButton } from "../parts.js";
 import { saveAs } from "../server.js";
 import { change, slice } from "../state.js";
@@ -44,7 +44,8 @@ function inked(game, drawing) {
     "g",
     { ...pen, fill: "none" },
     h("path", { d: ink, "stroke-width": across / 50 }),
-    drawing.card && h("svg", { ...place, "stroke-width": 4, "font-size": 64, "text-anchor": "middle" }, doodle(drawing.card)),
+    drawing.card &&
+      h("svg", { ...place, "stroke-width": 4, "font-size": 64, "text-anchor": "middle" }, cardDoodle(game.table, drawing.card)),
   );
 }
 

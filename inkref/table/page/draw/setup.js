@@ -4,16 +4,7 @@ import { h } from "../dom.js";
 import { doodle } from "../doodles.js";
 import { button, icon, oneOf, plural, remark } from "../parts.js";
 import { download, request } from "../server.js";
-import {
-  cardsChoice,
-  choose,
-  draft,
-  faultOf,
-  fileButton,
-  houseRules,
-  playerCount,
-  set,
-} from "../setup/draft.js";
+import { cardsChoice, choose, draft, faultOf, fileButton, houseRules, playerCount, set } from "../setup/draft.js";
 import { handle, outlines } from "../setup/handles.js";
 import { paint } from "../setup/preview.js";
 import { hasCamera, pause, quietly } from "../setup/remote.js";
@@ -49,24 +40,23 @@ function deckChoice() {
 function botCount() {
   const { players, bots } = draft.view.choices;
   const seats = (count) => Array.from({ length: count }, (_, seat) => seat);
-  const counts = seats(players + 1).map((count) => [count, String(count || "None")]);
+  const counts = seats(players).map((count) => [count, String(count || "None")]);
   const now = bots.filter((seat) => seat < players).length;
-  return [h("h3", "Of whom are bots"), h(".counts", oneOf("Bots", counts, now, (count) => choose({ bots: seats(count) })))];
+  const choice = oneOf("Bots", counts, now, (count) => choose({ bots: seats(count) }));
+  return h(".stack.counts", h("h3", "Bots among them"), choice);
 }
 
 function rulesStep() {
   const { choices, offers } = draft.view;
   return [
     h("h1", "Players and rules"),
-    h("h3", "Players"),
-    playerCount(6),
-    h(".stack", choices.dealt && botCount()),
+    h(".halves", playerCount(6), choices.dealt && botCount()),
     h("p.soft", offers.layout),
     deckChoice(),
+    cardsChoice(["Printed cards", "Lay each on the board, or hold it up to the camera"]),
     h("h3", "Rules"),
     oneOf("Rules", PRESETS, choices.preset, set("preset")),
     houseRules("rules"),
-    cardsChoice(["Printed cards", "Lay each on the board, or hold it up to the camera"]),
   ];
 }
 
@@ -131,7 +121,7 @@ function spotStep() {
       h(
         ".pinned",
         size && board(offers, size),
-        h("p.soft.hint", spot && "Drag the spot where you like, clear of the circles, and draw a box there in any pen."),
+        h(".soft.small.hint", spot && "Drag the spot where you like, clear of the circles, and draw a box there in any pen."),
       ),
       h(
         ".stack",
@@ -145,7 +135,7 @@ function spotStep() {
 
 export const setup = {
   about: "Draw armies on a whiteboard and erase each other’s. 2 to 6 players, with markers.",
-  picture: () => h(".parade", ["cannon", "castle", "dragon"].map(doodle)),
+  picture: () => h(".parade", ["cannon", "castle", "dragon"].map((name) => doodle(name))),
   steps({ camera, board: finding }) {
     if (draft.view.amending) return [camera, finding];
     const rules = { id: "rules", name: "Rules", show: rulesStep, fields: ["players", "rules", "deck"] };

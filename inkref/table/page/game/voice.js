@@ -7,16 +7,20 @@ import { notify, redraw } from "../state.js";
 const KEY = "inkref-voice";
 const isOn = () => localStorage.getItem(KEY) === "on";
 
+// Safari may list these first: Albert, Bad News, Bubbles and Apple's other joke and antique voices.
+const NOVELTY = /^com\.apple\.(speech\.synthesis|eloquence)\./;
+
+const merit = (voice) => 4 * !NOVELTY.test(voice.voiceURI) + 2 * Boolean(voice.default) + (voice.lang === navigator.language);
+
 // Some browsers' voices run on their maker's servers, and nothing may leave the room.
-const localVoice = () => {
-  const voices = (window.speechSynthesis?.getVoices() ?? []).filter(
-    (voice) => voice.localService && voice.lang.startsWith("en"),
-  );
-  return (
-    voices.find((voice) => voice.default) ?? voices.find((voice) => voice.lang === navigator.language) ?? voices[0]
-  );
-};
+const localVoice = () =>
+  (window.speechSynthesis?.getVoices() ?? [])
+    .filter((voice) => voice.localService && voice.lang.startsWith("en"))
+    .sort((a, b) => merit(b) - merit(a))[0];
 localVoice(); // the list is filled only once it has been asked for
+
+// After a reload Safari stays silent until something has been spoken from a tap, even nothing.
+addEventListener("click", () => speak([""]), { once: true, capture: true });
 
 export function speak(sentences, view) {
   const voice = isOn() && localVoice();

@@ -1,6 +1,7 @@
 // Pictures of a measured span: its two ends magnified, and the whole for saving.
 
 import { h } from "../dom.js";
+import { saveAs } from "../server.js";
 
 const LENS_PX = 360;
 const LENS_CM = 8;
@@ -32,12 +33,8 @@ export function lenses(picture, boardCm, span) {
     };
     return h("canvas", { width: LENS_PX, height: LENS_PX, role: "img", "aria-label": label, mounted });
   };
-  return h(
-    ".lenses",
-    { key: [span.from_cm, span.to_cm].join() },
-    lens(span.from_cm, "The first end, magnified"),
-    lens(span.to_cm, "The second end, magnified"),
-  );
+  const [left, right] = [span.from_cm, span.to_cm].sort(([a], [b]) => a - b);
+  return h(".lenses", { key: [left, right].join() }, lens(left, "One end, magnified"), lens(right, "The other, magnified"));
 }
 
 export function savePicture(picture, boardCm, span, lines) {
@@ -54,13 +51,5 @@ export function savePicture(picture, boardCm, span, lines) {
   );
   pen.scale(picture.width / boardCm[0], picture.height / boardCm[1]);
   drawSpan(pen, span, boardCm[0] / 450);
-  canvas.toBlob(
-    (jpeg) => {
-      const href = URL.createObjectURL(jpeg);
-      Object.assign(document.createElement("a"), { href, download: "inkref-measurement.jpg" }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
-    },
-    "image/jpeg",
-    0.92,
-  );
+  canvas.toBlob((jpeg) => saveAs(jpeg, "inkref-measurement.jpg"), "image/jpeg", 0.92);
 }

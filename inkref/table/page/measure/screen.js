@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { brand, button, icon, primary, remark } from "../parts.js";
-import { boardControls, boardPicture, keepLooking } from "../setup/board.js";
+import { anotherPhoto, boardControls, boardPicture, keepLooking } from "../setup/board.js";
 import { cameraChoices } from "../setup/camera.js";
 import { photoPicker } from "../setup/photos.js";
 import { chosenCamera, remote } from "../setup/remote.js";
@@ -24,22 +24,25 @@ function pictureStep() {
   const camera = chosenCamera(gauge);
   const use = () => change(screen, { choosing: false });
   const capture = matchMedia("(pointer: coarse)").matches;
-  return h(
+  const how = h(
     ".stack",
-    { key: "picture" },
-    h("p.lead", "Take a picture, say what gives the scale, and tap two things. It serves any game on a flat surface."),
+    h("h2", "Who is in range?"),
+    h(
+      "ol.how",
+      h("li", "Put a playing card, a sheet of paper or sticky notes on the board, unless you know its size."),
+      h("li", "Take one picture of it all, as square on as you can."),
+      h("li", "Tap two drawings, or any two points."),
+    ),
     h(
       ".row",
       capture && photoPicker([icon("camera"), "Take a photo"], { capture: "environment", class: "primary" }, gauge),
       photoPicker("Choose a photo", { class: !capture && "primary" }, gauge),
       camera?.pictured && !camera.trouble && button(`Go on with ${camera.name}`, use),
     ),
-    atTable() && [
-      h("h3", "Or a live camera"),
-      cameraChoices(gauge),
-      h("details.panel", h("summary", "Measure on a phone instead"), phoneCode("measure")),
-    ],
+    atTable() && [h("h3", "Or use a live camera"), cameraChoices(gauge)],
   );
+  const onPhone = atTable() && h("section.panel", h("h4", "Or do it all on a phone"), phoneCode("measure"));
+  return h(".beside", { key: "picture" }, how, h("div", onPhone));
 }
 
 /** The board is read afresh whenever it is found anew. */
@@ -56,7 +59,9 @@ function measureStep(camera) {
   const { measured, searching } = finder.found;
   const ready = Boolean(measured) && (!searching || screen.hurried) && !screen.adjusting && !ruler.checking;
   const reading = ready && shown.reading;
-  const known = measured?.warnings ?? [];
+  // Not before a first tap, since the size may still be being typed.
+  const settled = reading && shown.ends.length > 0 && !measured.may_be_outer;
+  const warnings = reading ? reading.warnings.filter((it) => settled || !measured.warnings.includes(it)) : [];
   const toGame = async () => (await gauge.send("/to-game")) && go("setup");
   return h(
     ".beside",
@@ -66,16 +71,24 @@ function measureStep(camera) {
       ".stack",
       ready ? reader(finder) : h("span.unseen", { key: "idle", mounted: forget }),
       reading ? spanPanel(gauge) : ready && !screen.failed && h("p.soft", "Reading the board…"),
-      h(".advice-list", reading && reading.warnings.filter((it) => !known.includes(it)).map((it) => remark("warn", it))),
+      h(".advice-list", warnings.map((it) => remark("warn", it))),
       h(
         ".row",
         measured && !ready && !ruler.checking && primary("Measure", () => change(screen, { adjusting: false, hurried: true })),
-        ready && !camera.still && button("New picture", () => change(screen, { takes: screen.takes + 1 })),
-        ready && button("Adjust the outline", () => change(screen, { adjusting: true })),
+        ready && !camera.photo && button("New picture", () => change(screen, { takes: screen.takes + 1 })),
+        reading && anotherPhoto(gauge),
         reading && atTable() && button("Start a game on this board", toGame),
-        atTable() && button("Change the camera", () => change(screen, { choosing: true })),
       ),
-      boardControls(gauge),
+      h(
+        "details.scale",
+        { open: !settled },
+        h("summary", { hidden: !reading }, "The scale and the camera"),
+        boardControls(gauge, !ready, [
+          ready && button("Adjust the outline", () => change(screen, { adjusting: true })),
+          !reading && anotherPhoto(gauge),
+          atTable() && button("Change the camera", () => change(screen, { choosing: true })),
+        ]),
+      ),
     ),
   );
 }

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { button, cm, field, icon, margin, remark, tickBox } from "../parts.js";
 import { ask, request } from "../server.js";
 import { faultNote } from "../setup/draft.js";
-import { handle, HANDLE_PX, placeOf } from "../setup/handles.js";
+import { handle, HANDLE_PX, placeOf, shareOfPicture } from "../setup/handles.js";
 import { paint } from "../setup/preview.js";
 import { attempt, change, slice } from "../state.js";
 import { lenses, savePicture } from "./pictures.js";
@@ -17,21 +17,32 @@ const CALLS = {
 };
 
 /** An end is a drawing's id, or {at_cm, pointer_cm}. */
-export const shown = slice("span", { reading: null, picture: null, ends: [], range: "", points: false, span: null });
+export const shown = slice("span", {
+  reading: null,
+  picture: null,
+  scene: null,
+  ends: [],
+  range: "",
+  points: false,
+  span: null,
+});
 
 let asked = 0;
 
 export function forget() {
   asked += 1;
-  change(shown, { reading: null, ends: [], span: null });
+  change(shown, { reading: null, span: null });
 }
 
+/** Two drawings that were chosen stay chosen while only the scale changes. */
 export async function read(it) {
   forget();
   const nth = asked;
   const reading = await ask(`${it.base}/read`, {});
   const picture = await createImageBitmap(await (await request(`${it.base}/readings/${reading.id}.jpg`)).blob());
-  if (nth === asked) change(shown, { reading, picture });
+  const scene = [reading.frame, it.view.finder.scale.mirror, ...reading.drawings.map(({ id }) => id)].join();
+  const ends = scene === shown.scene && shown.ends.every((end) => !end.at_cm) ? shown.ends : [];
+  if (nth === asked) measure(it, { reading, picture, scene, ends });
 }
 
 function measure(it, changes) {
@@ -45,10 +56,9 @@ function measure(it, changes) {
   });
 }
 
-function pointAt(share, element, px) {
+function pointAt(share, px) {
   const size = shown.reading.board_cm;
-  const width = element.closest(".preview").clientWidth;
-  return { at_cm: share.map((each, axis) => each * size[axis]), pointer_cm: (px * size[0]) / width };
+  return { at_cm: share.map((each, axis) => each * size[axis]), pointer_cm: shareOfPicture(px) * size[0] };
 }
 
 function add(it, end) {
@@ -58,7 +68,7 @@ function add(it, end) {
 
 function pointHandle(it, end, nth) {
   const move = (to) => {
-    const moved = pointAt(to, document.querySelector(".measured"), HANDLE_PX);
+    const moved = pointAt(to, HANDLE_PX);
     asked += 1;
     change(shown, { ends: shown.ends.with(nth, moved), span: null });
   };
@@ -71,7 +81,7 @@ export function measuredBoard(it) {
   const [width, height] = reading.board_cm;
   const onclick = (event) => {
     const px = event.pointerType === "mouse" ? HANDLE_PX : FINGER_PX;
-    add(it, event.target.closest("[data-id]")?.dataset.id ?? pointAt(placeOf(event), event.currentTarget, px));
+    add(it, event.target.closest("[data-id]")?.dataset.id ?? pointAt(placeOf(event), px));
   };
   const drawing = ({ id, rings, hull }) =>
     h(
@@ -84,7 +94,8 @@ export function measuredBoard(it) {
         "aria-pressed": ends.includes(id),
         onkeydown: (event) => event.key === "Enter" && add(it, id),
       },
-      h("polygon", { points: hull.join(" ") }),
+      h("polygon.reach", { points: hull.join(" ") }),
+      h("polygon.hull", { points: hull.join(" ") }),
       h("path", { d: rings.map((ring) => `M${ring.join("L")}z`).join("") }),
     );
   // The small ones go on top, since a large one may surround them.
@@ -105,7 +116,7 @@ export function measuredBoard(it) {
 }
 
 function answer(it) {
-  const { span, reading, picture, range } = shown;
+  const { span, reading, picture, range, ends } = shown;
   const distance = `${span.cm.toFixed(1)} ${margin(span.margin_cm)} cm`;
   const [sign, call] = CALLS[span.call] ?? [];
   const ruling = call && `${call}: the range is ${cm(span.range_cm)}. ${span.ruling}`;
@@ -124,11 +135,12 @@ function answer(it) {
       { role: "status", class: span.call },
       h("h2.distance", distance),
       other && remark("warn", other),
+      ends.some((end) => end.at_cm) && h("p.soft.small", "Drag a ring, or zoom in first, to place it more exactly."),
       call && [h("h2.call", icon(sign), call), h("p", `The range is ${cm(span.range_cm)}. ${span.ruling}`)],
     ),
     lenses(picture, reading.board_cm, span),
     h(".rule", field("Range", input), faultNote(span.range_fault)),
-    h(".row", button("Save the picture", save)),
+    h(".row", button([icon("save"), "Save the picture"], save)),
   ];
 }
 

@@ -18,6 +18,7 @@ const ROUGHLY = [
   [0.85, 0.85],
   [0.15, 0.85],
 ];
+const INCH_CM = 2.54;
 const TYPING_MS = 500;
 const GLANCE_MS = 100;
 const AIMING_MS = 800; // between looks that find nothing, while someone aims the camera
@@ -41,6 +42,9 @@ const needsRuler = ({ scale }) => ruler.checking || (scale.way === "ruler" && sc
 /** With a frame or a box the corners are its own, until a play area is asked for. Otherwise they are the area's. */
 const dragsArea = ({ scale }) => ["thing", "markers", "ruler"].includes(scale.way) || board.choosingArea || scale.area;
 
+/** A frame that runs out of the picture has corners that nobody can point to. */
+const isClipped = () => board.corners?.flat().some((share) => share < 0 || share > 1);
+
 function cornerHandles(it) {
   const { finder } = it.view;
   const area = dragsArea(finder);
@@ -48,6 +52,7 @@ function cornerHandles(it) {
   // While the server looks again, the corners stay where they were.
   if (looked) board.corners = area ? measured && corners : (corners ?? finder.scale.corners ?? ROUGHLY);
   const shown = (board.dragged ?? board.corners)?.map(inside);
+  if (!area && isClipped()) return outlines([measured?.outline ?? board.corners], "clipped");
   const move = (nth) => (to) => it.drag(board, { dragged: shown.with(nth, to) });
   const drop = (nth) => async () => {
     const { dragged } = board;
@@ -55,7 +60,7 @@ function cornerHandles(it) {
     if (board.dragged === dragged) change(board, { dragged: null, corners: dragged });
   };
   return [
-    outlines([(!board.dragged && measured?.outline) || shown].filter(Boolean)),
+    outlines([(!board.dragged && measured?.outline) || shown].filter(Boolean), !corners && "guessed"),
     shown?.map((at, nth) => handle(`${CORNERS[nth]} corner`, at, move(nth), drop(nth))),
   ];
 }
@@ -70,28 +75,40 @@ export function boardPicture(it) {
       "caught",
     ),
     next && h("span.next-place", { style: placed(next) }, "Hold it here"),
-    h("div", { key: needsRuler(finder) }, needsRuler(finder) ? rulerMarks() : cornerHandles(it)),
+    h("div", { key: needsRuler(finder) }, needsRuler(finder) ? rulerMarks(chosenCamera(it)?.photo) : cornerHandles(it)),
   ];
-  const framing = "If the outline is off, drag its corners near the board’s. They snap to its edges.";
-  const hint = dragsArea(finder) ? finder.found.measured && "Drag the corners to choose the play area." : framing;
-  return h(".pinned", preview(it, chosenCamera(it), overlay), h("p.soft.hint", !needsRuler(finder) && hint));
+  return h(".pinned", preview(it, chosenCamera(it), overlay), h(".soft.small.hint", hint(finder)));
+}
+
+function hint(finder) {
+  if (needsRuler(finder)) return "Drag the two rings onto your dots.";
+  if (dragsArea(finder)) return finder.found.measured && "Drag the corners to choose the play area.";
+  return !isClipped() && "If the outline is off, drag its corners. They snap to the edges.";
+}
+
+function beforeAnyScale({ found, scale }) {
+  const next = { frame: "Now type its size.", side: "Now type that side’s length." }[scale.way];
+  if (found.advice) return h("h4.next-step", found.advice);
+  if (found.corners) return next && remark("good", `${found.whole ? "The board" : "Most of the board"} is found. ${next}`);
+  if (scale.way === "ruler")
+    return remark("warn", "No frame is in view. Draw a large box with square corners, measure it, and choose it under Something else.");
+  return next && remark("warn", "No frame is in view. Aim the camera, or use a card or a sheet of paper.");
 }
 
 function verdict(it) {
-  const { found, scale, scale_faults: faults } = it.view.finder;
+  const { found, scale_faults: faults } = it.view.finder;
   const camera = chosenCamera(it);
   if (!camera?.pictured || camera.trouble || Object.keys(faults).length) return null;
   if (!found.looked) return h("p.soft", "Looking…");
-  if (found.problem) return remark("warn", found.problem);
+  if (found.problem) return [found.advice && h("h4.next-step", found.advice), remark("warn", found.problem)];
   const { measured } = found;
-  if (!measured && found.advice) return h("p", found.advice);
-  if (!measured && scale.way !== "frame" && scale.way !== "side") return null;
-  if (!measured && found.corners) return remark("good", "The board is found. Now type its size.");
-  if (!measured) return remark("warn", "No whole frame is in view. Aim the camera, or use a card or a sheet of paper.");
-  const sides = measured.board_cm.map((side) => Number(side.toFixed(1))).join(" × ");
+  if (!measured) return beforeAnyScale(it.view.finder);
+  const sides = (unitCm) => measured.board_cm.map((side) => Number((side / unitCm).toFixed(1))).join(" × ");
+  const done = `The ${measured.framed ? "board is found:" : "play area is"} ${sides(1)} cm.`;
+  const source = [`That is ${sides(INCH_CM)} in`, measured.source].filter(Boolean).join(", ");
   return [
-    found.searching ? h("p", h("b", found.advice)) : remark("good", `The board is found: ${sides} cm.`),
-    h("p.soft", `${measured.sentence} A shot of 30 cm is good to ${margin(measured.margin_cm)} cm.`),
+    found.searching ? h("h4.next-step", found.advice) : remark("good", done),
+    h("p.soft", !found.searching && `${source}. `, `A shot of 30 cm is good to ${margin(measured.margin_cm)} cm.`),
     measured.warnings.map((text) => remark("warn", text)),
   ];
 }
@@ -118,13 +135,19 @@ function doctorsAdvice(it) {
   );
 }
 
-export function boardControls(it) {
+const isPointed = ({ corners, area, lengths }) => Boolean(corners || area || lengths.length);
+
+export const anotherPhoto = (it) => chosenCamera(it)?.kind === "photos" && photoPicker([icon("camera"), "Another photo"], {}, it);
+
+/** `outlined` says whether `boardPicture` is in view, and `more` are buttons for the last row. */
+export function boardControls(it, outlined, more) {
   const { finder } = it.view;
   const { measured } = finder.found;
   const startOver = () => {
     change(board, { choosingArea: false });
     it.send("/start-over");
   };
+  const chooseArea = () => change(board, { choosingArea: true });
   const reset = () => {
     showRuler(false);
     change(board, { choosingArea: false, dragged: null });
@@ -136,14 +159,15 @@ export function boardControls(it) {
     h(".advice-list.found", { role: "status" }, verdict(it)),
     needsRuler(finder) && rulerPanel(it),
     h(
-      ".row",
-      button("Look again", startOver),
-      chosenCamera(it)?.kind === "photos" && photoPicker("Another photo", {}, it),
+      ".row.lesser",
+      (!chosenCamera(it)?.photo || isPointed(finder.scale)) && button("Look again", startOver),
       measured && !ruler.checking && button([icon("ruler"), "Check against a ruler"], () => showRuler(true)),
-      measured && !dragsArea(finder) && button("Use part of the board", () => change(board, { choosingArea: true })),
+      outlined && measured && !dragsArea(finder) && button("Use part of the board", chooseArea),
+      more,
     ),
     tickBox("The picture is mirrored", finder.scale.mirror, (mirror) => describe(it, { mirror })),
   );
 }
 
-export const boardPanel = (it) => h(".beside", boardPicture(it), h(".stack", boardControls(it), doctorsAdvice(it)));
+export const boardPanel = (it) =>
+  h(".beside", boardPicture(it), h(".stack", boardControls(it, true, anotherPhoto(it)), doctorsAdvice(it)));

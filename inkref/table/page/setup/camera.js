@@ -3,14 +3,14 @@
 import { sender, startSending, stopSending } from "../camera/sender.js";
 import { h } from "../dom.js";
 import { button, field, form, icon, oneOf, remark, submit } from "../parts.js";
-import { change, closeDialog, openDialog, slice, state } from "../state.js";
+import { change, closeDialog, openDialog, slice } from "../state.js";
 import { faultNote } from "./draft.js";
 import { photoPicker } from "./photos.js";
 import { preview } from "./preview.js";
 import { chosenCamera, hasCamera } from "./remote.js";
 import { phoneCode, share, sharing } from "./sharing.js";
 
-const search = slice("cameraSearch", { done: false });
+const search = slice("cameraSearch", { asked: false, done: false });
 
 const WARNING =
   "The phone will warn that the connection is not private, because this computer made its own certificate. " +
@@ -20,8 +20,9 @@ async function lookForCameras(it, pickTheOnlyOne) {
   change(search, { done: false });
   await it.send("/cameras");
   change(search, { done: true });
-  const { cameras, declined } = it.view.finder;
-  if (pickTheOnlyOne && cameras.length === 1 && !hasCamera(it) && !declined) it.send("/camera", { id: cameras[0].id });
+  const found = it.view.finder.cameras.filter(({ kind }) => kind === "source");
+  // Opening webcams takes seconds, in which another way may have been chosen.
+  if (pickTheOnlyOne && search.asked && found.length === 1) it.send("/camera", { id: found[0].id });
 }
 
 function askForStream(it) {
@@ -67,50 +68,57 @@ function help(it, camera) {
   if (camera?.kind !== "photos") return null;
   return h(
     "section.panel",
-    h("h4", "Send a photo of the board"),
+    h("h4", "Send a first photo"),
     photoPicker("Choose a photo on this computer", {}, it),
     it.base === "setup" && phoneCode("camera", "Take it with a phone"),
   );
 }
 
+function webcams(it) {
+  const { cameras, unusable, camera_fault: fault } = it.view.finder;
+  const none = !cameras.some(({ kind }) => kind === "source") && unusable.length === 0;
+  const faults = new Set([!chosenCamera(it) && fault, ...unusable].filter(Boolean));
+  return [
+    none && h("p.soft", search.done ? "No webcam is plugged in." : "Looking for webcams…"),
+    [...faults].map((text) => remark("warn", text)),
+  ];
+}
+
 /** `goOnWithout` is given where there may be no camera at all. */
 export function cameraChoices(it, goOnWithout) {
-  const { cameras, declined, camera_fault: fault } = it.view.finder;
+  const { cameras, declined } = it.view.finder;
   const camera = chosenCamera(it);
+  const decline = async () => (await it.send("/camera", {})) && goOnWithout();
   const ways = [
+    ["source", "A webcam", "Look for those plugged in", () => lookForCameras(it, true)],
     ["phone", "A phone", "Scan a code. Nothing to install", () => usePhone(it)],
-    ["browser", "This browser’s camera", "If a webcam is not listed", () => useThisBrowser(it)],
+    ["browser", "This browser", "Its camera, if a webcam fails", () => useThisBrowser(it)],
     ["stream", "A camera app", "Type its address", () => askForStream(it)],
     goOnWithout && ["photos", "Photos", "Take one after each move", () => it.send("/camera", { photos: true })],
-    goOnWithout && [
-      "none",
-      "No camera",
-      "Tap every move by hand",
-      async () => (await it.send("/camera", {})) && goOnWithout(),
-    ],
+    goOnWithout && ["none", "No camera", "Tap every move by hand", decline],
   ].filter(Boolean);
   const inBrowser = camera?.kind === "browser" && (sender.on ? "browser" : "phone");
   const now = declined ? "none" : inBrowser || camera?.kind;
-  const none = search.done ? "No webcam is plugged in." : "Looking for cameras…";
+  // Webcams stay off once another way is chosen: a browser cannot have one that inkref has open.
+  const usesWebcam = !now || now === "source" || now === "stream";
+  const mounted = () => {
+    change(search, { asked: usesWebcam });
+    if (usesWebcam) lookForCameras(it, Boolean(goOnWithout) && !hasCamera(it));
+  };
+  const pick = (picked) => {
+    change(search, { asked: picked === "source" });
+    ways.find(([name]) => name === picked)[3]();
+  };
   return h(
-    ".stack",
-    { mounted: () => state.table.role === "table" && lookForCameras(it, Boolean(goOnWithout)) },
-    h(
-      ".cameras",
-      cameras.length ? cameras.map((each) => tile(it, each)) : h("p.soft", none),
-      h(".stack", { key: "help" }, help(it, camera)),
-    ),
-    fault && !camera && remark("warn", fault),
-    h(
-      ".row.spread",
-      h("h3", cameras.length ? "Or use" : "Use"),
-      button("Look for webcams again", () => lookForCameras(it, false)),
-    ),
+    ".stack.camera-ways",
+    { mounted },
     oneOf(
-      "Other cameras",
+      "Kinds of camera",
       ways.map((way) => way.slice(0, 3)),
       now,
-      (picked) => ways.find(([name]) => name === picked)[3](),
+      pick,
     ),
+    h(".advice-list", search.asked && webcams(it)),
+    h(".cameras", h(".stack", { key: "help" }, help(it, camera)), cameras.map((each) => tile(it, each))),
   );
 }

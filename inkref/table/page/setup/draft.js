@@ -23,7 +23,8 @@ export const fileButton = (label, kind, accept) =>
 
 export function playerCount(most) {
   const counts = Array.from({ length: most - 1 }, (_, nth) => [nth + 2, String(nth + 2)]);
-  return [h(".counts", oneOf("Players", counts, draft.view.choices.players, set("players"))), faultOf("players")];
+  const choice = oneOf("Players", counts, draft.view.choices.players, set("players"));
+  return h(".stack.counts", h("h3", "Players"), choice, faultOf("players"));
 }
 
 export function botBox(seat, label) {
@@ -42,7 +43,7 @@ export function cardsChoice(realCards) {
   return [
     h("h3", "Cards"),
     oneOf("Cards", ways, choices.dealt, set("dealt")),
-    h(".stack", choices.dealt && handsChoice(hands, showHands)),
+    h(".stack", choices.dealt && [h("h3", "Hands"), handsChoice(hands, showHands)]),
   ];
 }
 

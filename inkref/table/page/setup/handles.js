@@ -12,6 +12,9 @@ const LOUPE_ZOOM = 4;
 /** How exactly a handle can be placed under its loupe, in CSS pixels. */
 export const HANDLE_PX = 1.5;
 
+/** Of its width, that so many pixels of the screen are. Pinching to zoom in makes pointing more exact. */
+export const shareOfPicture = (px) => px / (document.querySelector(".preview").clientWidth * visualViewport.scale);
+
 export const inside = (point) => point.map((each) => Math.min(Math.max(each, 0), 1));
 
 export function placeOf(event) {

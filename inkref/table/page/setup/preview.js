@@ -5,7 +5,7 @@ import { request } from "../server.js";
 import { pause, quietly } from "./remote.js";
 
 const RETRY_MS = 1000;
-const WAITING = { photos: "Waiting for a photo…", browser: "Waiting for the phone…", source: "Starting the camera…" };
+const WAITING = { photos: "Waiting for a photo…", browser: "Waiting for the phone…" };
 
 export function paint(canvas, picture) {
   if (canvas.width !== picture.width || canvas.height !== picture.height)
@@ -33,7 +33,7 @@ async function run(canvas, it, id, sharp) {
 export function preview(it, camera, overlay) {
   if (!camera) return h(".preview.dark", h("canvas", { width: 960, height: 540 }), h("p", it.view.finder.camera_fault));
   const unseen = camera.kind === "browser" && !camera.pictured;
-  const waiting = (!unseen && camera.trouble) || (!camera.pictured && WAITING[camera.kind]);
+  const waiting = (!unseen && camera.trouble) || (!camera.pictured && (WAITING[camera.kind] ?? "Starting the camera…"));
   return h(
     ".preview",
     h("canvas", {

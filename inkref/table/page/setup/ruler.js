@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { button, cm, field, margin, primary, remark } from "../parts.js";
 import { ask, Refused } from "../server.js";
 import { change, slice } from "../state.js";
-import { handle, HANDLE_PX, outlines } from "./handles.js";
+import { handle, HANDLE_PX, outlines, shareOfPicture } from "./handles.js";
 import { describe } from "./scale.js";
 
 const MOST_LENGTHS = 8;
@@ -18,15 +18,16 @@ export const ruler = slice("ruler", { checking: false, ends: null, dragging: fal
 export const showRuler = (checking) => change(ruler, { checking, ends: null, text: "", answer: null });
 
 function ruled() {
-  const width = document.querySelector(".preview")?.clientWidth || innerWidth;
-  return { ends: ruler.ends, pointer: HANDLE_PX / width, ruler: ruler.text };
+  return { ends: ruler.ends, pointer: shareOfPicture(HANDLE_PX), ruler: ruler.text };
 }
 
-export function rulerMarks() {
+/** Marks that were placed on one `photo` mean nothing on the next. */
+export function rulerMarks(photo) {
   const ends = ruler.ends ?? FIRST_ENDS;
   const move = (nth) => (to) => change(ruler, { ends: ends.with(nth, to), dragging: true });
   const drop = () => change(ruler, { dragging: false });
   return [
+    h("span", { key: photo, mounted: () => change(ruler, { ends: null }) }),
     outlines([ends], "ruled"),
     ends.map((at, nth) => handle(nth ? "The second mark" : "The first mark", at, move(nth), drop)),
   ];
@@ -68,7 +69,7 @@ export function rulerPanel(it) {
   return h(
     "section.panel",
     { "aria-label": "Ruler" },
-    h("p", "Make two dots on the board, 30 cm or more apart. Drag the two rings onto them."),
+    h("p", "Make two dots on the board, 30 cm or more apart, and drag the rings onto them."),
     field("What your ruler says", input),
     verdict(it),
     h(

@@ -17,6 +17,7 @@ const SIDES = [
   ["width", "The width"],
   ["height", "The height"],
 ];
+const UNPOINTED = { corners: null, area: null };
 const thing = (name) => ({ way: "thing", thing: name });
 // Each has its words, and the part of the scale that choosing it sets.
 const USUAL = {
@@ -66,29 +67,37 @@ export const sizeField = (it, label, alsoSets) => typed(it, "size", label, "120 
 function commonSizes(it) {
   const { found, scale } = it.view.finder;
   const offer = (size) => button(size, () => describe(it, { size, size_is: null }));
-  return h(".row.sizes", !scale.size.trim() && found.sizes.length > 0 && [h("small", "It may be"), found.sizes.map(offer)]);
+  return h(".row.lesser", !scale.size.trim() && found.sizes.length > 0 && [h("small", "It may be"), found.sizes.map(offer)]);
 }
 
 /** Asked only where the picture cannot tell, and then shown so that the answer can be changed. */
-export function innerOrOuter(it) {
+function innerOrOuter(it) {
   const { found, scale } = it.view.finder;
-  const framed = scale.way === "frame" || scale.way === "side";
-  if (!framed || !(found.measured?.may_be_outer || scale.size_is)) return null;
+  const length = { frame: scale.size, thing: scale.size, side: scale.side_length }[scale.way];
+  if (!length || !(found.measured?.may_be_outer || scale.size_is)) return null;
   const answers = [
     ["inner", "Inside the frame", "I measured the white part"],
     ["outer", "With the frame", "As on the box"],
   ];
   return [
-    h("b", "Which size is that?"),
+    h(scale.size_is ? "b" : "h4.next-step", "Which size is that?"),
     oneOf("Which size is that?", answers, scale.size_is, (answer) => describe(it, { size_is: answer })),
   ];
 }
 
 function howToHold(it, what) {
-  return chosenCamera(it)?.still
-    ? `The photo must show ${what} lying flat on the board. Several, far apart, are better than one.`
-    : `Hold ${what} flat on the board, by its edge, until it is outlined. Keep the camera still.`;
+  if (!chosenCamera(it)?.photo) return h("p.soft", `Hold ${what} by its edge until it is outlined. Keep the camera still.`);
+  return h("p.soft", `The photo must show ${what} flat on the board. Several, far apart, are better.`);
 }
+
+/** The two are fitted together, and the thing corrects a size that is wrong. */
+const alsoTheSize = (it) =>
+  h(
+    "details",
+    { mounted: (element) => (element.open = Boolean(it.view.finder.scale.size)) },
+    h("summary", "I also know the board’s size"),
+    sizeField(it, "The board’s size"),
+  );
 
 function asks(it, way) {
   const { scale } = it.view.finder;
@@ -101,7 +110,7 @@ function asks(it, way) {
     case "side":
       return [choice("I know", "side", SIDES), typed(it, "side_length", "Its length", "120 cm")];
     case "box":
-      return [h("p.soft", "Drag the four corners onto the box’s."), sizeField(it, "The box’s size")];
+      return [h("p.soft", "Its corners must be square, and all in view."), sizeField(it, "The box’s size")];
     case "ruler":
       return null; // the ruler's own panel asks
     case "markers":
@@ -111,22 +120,25 @@ function asks(it, way) {
         typed(it, "marker_bar", "The printed bar’s length", "10 cm", "Printers shrink pages, so measure it if you can."),
       ];
     case "paper":
-      return [h("p.soft", howToHold(it, "the sheet")), choice("Its size", "thing", PAPERS)];
+      return [howToHold(it, "the sheet"), choice("Its size", "thing", PAPERS)];
     case "rectangle":
-      return [h("p.soft", howToHold(it, "it")), typed(it, "thing", "Its size", "21 x 14.8 cm", "A book, or a postcard.")];
+      return [howToHold(it, "it"), typed(it, "thing", "Its size", "21 x 14.8 cm", "A book, or a postcard.")];
     default:
-      return h("p.soft", howToHold(it, way === "sticky-note" ? "the note" : "the card"));
+      return howToHold(it, way === "sticky-note" ? "the note" : "the card");
   }
 }
 
 export function scaleChoices(it) {
-  const now = wayOf(it.view.finder.scale);
+  const { scale } = it.view.finder;
+  const now = wayOf(scale);
+  // What was pointed at for one way would mean something else to another.
+  const take = (chosen) => describe(it, { ...chosen, lengths: [], ...(chosen.way !== scale.way && UNPOINTED) });
   const ways = (label, all) =>
     oneOf(
       label,
       Object.entries(all).map(([way, [words]]) => [way, words]),
       now,
-      (way) => way !== now && describe(it, { ...all[way][1], lengths: [] }),
+      (way) => way !== now && take(all[way][1]),
     );
   return h(
     ".stack.to-hand",
@@ -138,7 +150,7 @@ export function scaleChoices(it) {
       h("summary", "Something else"),
       ways("Something else", RARER),
     ),
-    h(".stack", { key: now }, asks(it, now)),
+    h(".stack", { key: now }, asks(it, now), scale.way === "thing" && alsoTheSize(it)),
     h(".stack", innerOrOuter(it)),
   );
 }

@@ -5,7 +5,7 @@
 
 import { h } from "../dom.js";
 import { mindingTheGame } from "../game/playing.js";
-import { brand, button, oneOf, primary, remark } from "../parts.js";
+import { brand, button, form, oneOf, primary, remark } from "../parts.js";
 import { allGames, gameOf } from "../registry.js";
 import { request } from "../server.js";
 import { attempt, change, go, slice } from "../state.js";
@@ -13,7 +13,9 @@ import { boardPanel, keepLooking } from "./board.js";
 import { cameraChoices } from "./camera.js";
 import { draft, playerCount } from "./draft.js";
 import { hasCamera } from "./remote.js";
-import { sizeField } from "./scale.js";
+import { describe, sizeField } from "./scale.js";
+
+const USUAL_SIZES = ["60 x 45 cm", "90 x 60 cm", "120 x 90 cm", "180 x 120 cm"];
 
 const sheet = slice("setup", { open: false, starting: false });
 
@@ -42,7 +44,14 @@ function cameraStep() {
 
 function boardStep() {
   if (hasCamera(draft)) return [h("h1", "Find the board"), boardPanel(draft)];
-  return [h("h1", "How big is the board?"), sizeField(draft, "The board’s size", { way: "frame" })];
+  const asTyped = { way: "frame" };
+  const offer = (size) => button(size, () => describe(draft, { size, ...asTyped }));
+  return [
+    h("h1", "How big is the board?"),
+    h("p.lead", "With no camera, the screen shows a plan of the board, and you tap where things are drawn."),
+    form(onward, sizeField(draft, "The board’s size", asTyped)),
+    h(".row", USUAL_SIZES.map(offer)),
+  ];
 }
 
 function steps() {
