@@ -1,17 +1,19 @@
 """Wild cards, costs and abilities (D14-D22), on the small table of square drawings."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 import shapely
 
 from engine.draw.abilities import Ability, Trait
 from engine.draw.cards import Card, Kind, Wild
-from engine.draw.game import check_deck
+from engine.draw.game import check_deck, play
 from engine.draw.legal import legal_moves
 from engine.draw.moves import AddObject, Attack, Discard, Erase, PlayModifier, PlayObject
 from engine.draw.narrate import narrate
 from engine.draw.options import Options, Victory
+from engine.draw.plays import new_object
 from engine.draw.room import room
 from engine.draw.shots import prospect, shot
 from engine.draw.wild import chosen, cost, suggestions
@@ -189,3 +191,27 @@ def test_the_room_for_a_card_agrees_with_the_rules_of_placement_and_reach():
     [target] = found.targets
     assert (target.id, target.wins, target.area.shape.bounds[0]) == ("foe", True, pytest.approx(21, abs=0.2))
     assert room(game.state, 0, "Anything").space.shape.area > found.space.shape.area
+
+
+@pytest.mark.parametrize(("card", "grid"), [("Cannon", False), ("Mortar", False), ("Cannon", True), ("Mortar", True)])
+def test_the_room_for_a_card_heeds_walls_shortest_ranges_and_the_grid(card, grid):
+    game = table(grid=grid).put("foe", 1, "Archer", 24)
+    game.play(AddObject(1, "Fence", Outline(shapely.box(22, 27, 22.4, 30.5 if grid else 33)), "fence"))
+    found, calls = room(game.state, 0, card), set()
+    area = next(target.area.shape for target in found.targets if target.id == "foe")
+    for x, y in product(range(9, 23), range(19, 42)):
+        dot = square(x + 0.3, y + 0.3, 0.02)
+        if found.space.shape.contains(dot.shape) and not area.boundary.dwithin(dot.shape, 0.25):
+            reaches = shot(game.state, new_object(game.state, 0, card, dot, None), game.state.drawing("foe")).reaches
+            calls.add((area.contains(dot.shape), reaches))
+    # Past a wall on a grid, a few places that would do are left unshaded.
+    assert calls - ({(False, True)} if grid and card == "Cannon" else set()) == {(True, True), (False, False)}
+
+
+@pytest.mark.parametrize("card", ["Cannon", "Frog"])
+def test_a_disc_is_allowed_at_every_centre_that_the_room_gives(card):
+    game = table().put("own", 0, "Archer", 16).put("foe", 1, "Archer", 21)
+    centres = shapely.get_coordinates(room(game.state, 0, card).centres.shape)
+    assert len(centres) > 20
+    for centre in shapely.points(centres):
+        play(game.state, PlayObject(0, card, Outline(centre.buffer(game.state.setup.cards[card].size_cm / 2))))

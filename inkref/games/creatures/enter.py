@@ -29,9 +29,7 @@ def opened(plan: Plan) -> Record:
     check_deck_name(plan.deck)
     areas = plan.areas or propose_areas(ROUND_THE_TABLE[len(plan.names)])
     check_areas(areas, plan.spot, plan.names)
-    for seat in plan.bots:
-        check_seat(seat, plan.names)
-    check_bots(len(set(plan.bots)), len(plan.names), plan.seed, "C1")
+    check_bots(plan.bots, len(plan.names), plan.seed, "C1")
     return Record(state, areas, plan.spot, ((),) * (len(areas) + 1), plan.bots)
 
 

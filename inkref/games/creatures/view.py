@@ -27,18 +27,22 @@ def table_view(record: Record, seat: int | None) -> dict[str, Any]:
         "victories_to_win": state.setup.options.victories,
         "winner": state.winner,
         "battle": record.last and _battle(record.last),
-        "legal": [to_record(move) for move in open_moves(record, seat)],
+        # These need their six cards, so they cannot be among the actions, which are tried as they stand.
+        "battles_to_type": [to_record(it) for it in open_moves(record, seat) if _needs_cards(state, it)],
         "areas": [to_record(area) for area in record.areas],
         "spot": record.spot and to_record(record.spot),
     }
 
 
 def open_moves(record: Record, seat: int | None) -> list[Move]:
-    """A battle of real cards is listed without them."""
     state = view(record.state, seat).state
     if not state.setup.follow_turns:
         return [it for it in legal_moves(state) if not isinstance(it, Battle) or seat in (None, it.seat, it.opponent)]
     return list(legal_moves(state)) if seat == state.to_move or (seat is None and state.real_cards) else []
+
+
+def _needs_cards(state: State, move: Move) -> bool:
+    return state.real_cards and isinstance(move, Battle)
 
 
 def _seat(state: State, seat: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from engine.draw.narrate import narrate
 from engine.draw.options import Options
 from engine.draw.shots import shot
 from engine.draw.state import Drawing, State
-from engine.draw.words import called, cm, owned, sentence, the, thing
+from engine.draw.words import cells, cm, owned, sentence, the, thing
 from engine.events import Overruled, narrate_shared
 from engine.reach import size
 from inkref.games.draw.forecasts import Forecast, forecasts
@@ -91,8 +91,7 @@ def _can_win(state: State) -> str:
 
 def range_text(options: Options, range_cm: float) -> str:
     """In the unit that decides."""
-    cells = range_cells(range_cm, options.grid_cell_cm)
-    return f"{cells} cell{'' if cells == 1 else 's'}" if options.grid else cm(range_cm)
+    return cells(range_cells(range_cm, options.grid_cell_cm)) if options.grid else cm(range_cm)
 
 
 def _caveat(state: State, forecast: Forecast) -> str:
@@ -106,8 +105,8 @@ def _correction(state: State, old: Drawing, new: Drawing) -> str:
 
     def facts(drawing: Drawing) -> dict[str, str]:
         return {
-            "it is": f"{names[drawing.owner]}'s",
-            "it is the": called(drawing),
+            "it belongs to": names[drawing.owner],
+            "it is": the(state, drawing) if drawing.card else "unnamed",
             "power": str(drawing.power),
             "range": range_text(options, drawing.range_cm),
             "hit points": str(drawing.hit_points) if options.hit_points else "",

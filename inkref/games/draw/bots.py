@@ -28,7 +28,7 @@ WAVER = 0.3  # in points of worth: breaks ties, so that no seat is picked on for
 MOST_TRIES = 8  # discs only approximate other players' ink, so the engine has the last word on a place
 WALL_RADIUS_CM, WALL_GAP_CM = 0.4, 0.6  # a wall is a thin bar, close in front of what it shelters
 WORTH_OF_A_FRESH_CARD = 0.2  # a modifier that does no more harm than this is played to be rid of it
-INVENTIONS = ("Gerald", "The Blob", "Doom Pudding", "Sir Wobble", "Captain Crumb", "Big Nigel", "The Unspeakable")
+INVENTIONS = ("Gerald", "Blobzilla", "Doom Pudding", "Sir Wobble", "Captain Crumb", "Big Nigel", "Aunt Mabel")
 
 
 def bot_move(state: State, dice: Random | None = None) -> Move:
@@ -79,7 +79,7 @@ def _ranked(seen: State, plays: Sequence[Play], dice: Random, sensibly: bool) ->
         worth = _weighed(field, plans, gaps_cm) if sensibly else np.zeros(len(which))
         for best in np.argsort(-worth - waver)[:MOST_TRIES]:
             if worth[best] > -math.inf:
-                yield _filled_in(plays[which[best]], plans, best, dice)
+                yield _filled_in(seen, plays[which[best]], plans, best, dice)
         if seen.turn.played:  # only modifiers are left, and they need no room
             return
 
@@ -94,11 +94,13 @@ def _weighed(field: Battlefield, plans: Plans, gaps_cm: Array) -> Array:
     return worth
 
 
-def _filled_in(move: Play, plans: Plans, index: int, dice: Random) -> Move:
+def _filled_in(seen: State, move: Play, plans: Plans, index: int, dice: Random) -> Move:
     if isinstance(move, PlayModifier):
         return move
     if isinstance(move, PlayObject) and move.wild:
-        move = replace(move, wild=replace(move.wild, name=INVENTIONS[int(dice.random() * len(INVENTIONS))]))
+        used = {drawing.wild.name for drawing in seen.drawings if drawing.wild}
+        names = [name for name in INVENTIONS if name not in used] or INVENTIONS
+        move = replace(move, wild=replace(move.wild, name=names[int(dice.random() * len(names))]))
     return replace(move, outline=plans.outline(index))
 
 

@@ -157,7 +157,11 @@ def _ask_for_card(scene: Scene, patch: Patch) -> Claim:
     parted = part(patch.strokes, None)
     named = [Choice[Call](f"card:{it.name}", it.name, (CardShown(it.name, seat),)) for it in guesses(state, parted)]
     choices = [_by_label(state, parted), *named, patch.ignore]
-    return asking("card", f"Which card did {record.name(seat)} draw?", choices, patch=patch, seat=seat)
+    text = f"Which card did {record.name(seat)} draw?"
+    unread = [what for what, value in (("power", parted.power), ("range", parted.range_cm)) if value is None]
+    if parted.label and unread and state.real_cards:
+        text += f" The {' and '.join(unread)} on its label cannot be read."
+    return asking("card", text, choices, patch=patch, seat=seat)
 
 
 def wearer_of(scene: Scene, seat: int, patch: Patch) -> Drawing | None:

@@ -11,7 +11,7 @@ from inkref.games.draw.forecasts import forecasts
 from inkref.games.draw.notes import Call
 from inkref.games.draw.record import Record
 from inkref.games.draw.sight import Sight
-from inkref.games.draw.taps import ChooseCard, PutBack, Tap
+from inkref.games.draw.taps import ChooseCard, PutBack
 from inkref.referee.actions import open_actions, refusal
 from inkref.referee.calls import Referee
 
@@ -27,8 +27,7 @@ def actions(
     found = open_actions(referee, record, None, map(moves.Resign, leavers), seat)
     if seat not in (None, mover) or record.is_bot(mover):
         return found
-    # The board has no say in whether a card may be chosen, and looking at it is slow.
-    found += open_actions(referee, record, None, _card_taps(record, mover, seat), seat)
+    found += _card_actions(referee, record, mover, seat)
     if state.fight:
         return found + open_actions(referee, record, sight, [moves.Defend(mover)], seat)
     end = moves.EndTurn(mover)
@@ -40,17 +39,19 @@ def actions(
     return found
 
 
-def open_moves(record: Record, seat: int | None) -> tuple[moves.Move, ...]:
-    """The engine's own list, in which the moves that need ink have none."""
+def _card_actions(
+    referee: Referee[Record, Call, Sight], record: Record, mover: int, seat: int | None
+) -> list[dict[str, Any]]:
+    """Choosing a modifier has the `wearers` that may get it. The board has no say here, and looking at it is slow."""
     state = view(record.state, seat).state
-    return legal_moves(state) if seat == state.to_move or (seat is None and state.real_cards) else ()
-
-
-def _card_taps(record: Record, mover: int, seat: int | None) -> list[Tap]:
-    legal = open_moves(record, seat)
+    legal = legal_moves(state) if seat == mover or state.real_cards else ()
     plays = [move.card for move in legal if isinstance(move, moves.PlayObject | moves.PlayModifier)]
     instants = [name for move in legal if isinstance(move, moves.Attack | moves.Defend) for name in move.instants]
     chosen = [ChooseCard(mover, name) for name in dict.fromkeys([*plays, *instants]) if isinstance(name, str)]
+    found = open_actions(referee, record, None, chosen, seat)
+    for action in found:
+        worn = [move for move in legal if isinstance(move, moves.PlayModifier) and move.card == action["tap"]["card"]]
+        action["wearers"] = [move.target for move in worn]
     held = dict.fromkeys(name for kind in Kind for name in record.cards_held(mover, kind))
-    discards = [move for move in legal if isinstance(move, moves.Discard) and not record.state.real_cards]
-    return [*chosen, *(PutBack(mover, name) for name in held), *discards]
+    discards = [move for move in legal if isinstance(move, moves.Discard) and not state.real_cards]
+    return found + open_actions(referee, record, None, [*(PutBack(mover, name) for name in held), *discards], seat)

@@ -21,12 +21,12 @@ class Plan:
     spot_cm: BoxCm | None = None  # where a card is laid to play it; None is anywhere on the board
     pen_names: tuple[tuple[str, str], ...] = ()  # in a rematch: each pen, and who drew with it
     rules_version: int = RULES_VERSION
-    bots: int = 0  # how many of the `players` the app plays
+    bots: tuple[int, ...] = ()  # the seats that the app plays, in the order of play
     doodles: tuple[tuple[str, str], ...] = ()  # each card whose picture is not named after it, and that picture
 
     @property
     def people(self) -> int | None:
-        return (self.players or 2) - self.bots if self.bots else self.players
+        return (self.players or 2) - len(self.bots) if self.bots else self.players
 
     @cached_property
     def cards(self) -> dict[str, Card]:

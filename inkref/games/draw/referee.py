@@ -71,7 +71,10 @@ class DrawReferee(Referee[Record, Call, Sight]):
     def reveals(self, earlier: Record, latest: Record) -> bool:
         if latest.game is None or latest.game.real_cards:
             return False
-        return earlier.game is None or earlier.game.pile != latest.game.pile
+        if earlier.game is None or earlier.game.pile != latest.game.pile:
+            return True
+        # An undo takes a bot's answer back too, and with it any card that the bot has shown.
+        return any(earlier.game.hands[seat] != latest.game.hands[seat] for seat in self.bots(latest))
 
     def afresh(self, record: Record, nth: int) -> tuple[Call, ...]:
         return () if record.plan.seed is None else (DealtAfresh(nth),)

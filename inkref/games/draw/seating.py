@@ -1,13 +1,15 @@
 """Territories and pens are learned from the circles that people draw (D1)."""
 
 import math
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, count, islice, product
+from itertools import chain, count, product
 
 import numpy as np
 import shapely
 
-from engine.draw.ring import EDGE_ROOM_CM, FEWEST_PLAYERS, MOST_PLAYERS, propose_ring
+from engine.draw.ring import EDGE_ROOM_CM, MOST_PLAYERS, propose_ring
 from engine.reach import Outline
 from inkref.games.draw.notes import Seat
 from inkref.games.draw.plan import Plan
@@ -43,24 +45,44 @@ def seats_seen(record: Record, sight: Sight) -> tuple[Seat, ...]:
     return tuple(seats) if tuple(seats) == record.seats else _clockwise(seats)
 
 
-def with_bots(plan: Plan, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
-    """Each bot takes the free place on the proposed ring, or the nearest to it that is clear of everyone."""
+def on_the_ring(plan: Plan, names: Sequence[str]) -> tuple[Seat, ...]:
+    """People whose circles were not seen take the proposed places, and leave the bots' free."""
+    ring = propose_ring(plan.board_cm, len(names) + len(plan.bots), plan.options)
+    free = [outline for seat, outline in enumerate(ring.outlines) if seat not in plan.bots]
+    return tuple(Seat(name, outline) for name, outline in zip(names, free, strict=False))
+
+
+def with_bots(plan: Plan, people: tuple[Seat, ...]) -> tuple[Seat, ...]:
+    """Everyone, in the order of play."""
     if not plan.bots:
-        return seats
-    ring = propose_ring(plan.board_cm, max(len(seats) + plan.bots, FEWEST_PLAYERS), plan.options)
+        return people
+    taken = {seat.name.casefold() for seat in people}
+    names = (f"Bot {nth}" if len(plan.bots) * nth > 1 else "Bot" for nth in count(1))
+    # From the first person, play goes round to the bots that come after them, and then to those that come before.
+    early = next(seat for seat in count() if seat not in plan.bots)
+    homes = deque(_clockwise([people[0], *_bots_homes(plan, people)])[1:])
+    homes.rotate(early)
+    seats = list(people)
+    for seat, home in zip(sorted(plan.bots), homes, strict=True):
+        seats.insert(seat, replace(home, name=next(name for name in names if name.casefold() not in taken)))
+    return tuple(seats)
+
+
+def _bots_homes(plan: Plan, people: tuple[Seat, ...]) -> list[Seat]:
+    """Each takes a free place on the proposed ring, or the nearest to it that is clear of everyone."""
+    ring = propose_ring(plan.board_cm, len(people) + len(plan.bots), plan.options)
     radius_cm = ring.across_cm / 2
     sides = [np.arange(radius_cm + EDGE_ROOM_CM, side_cm - radius_cm, BOT_STEP_CM) for side_cm in plan.board_cm]
     places = shapely.points([*ring.centres_cm, *product(*sides)])
-    taken = {seat.name.casefold() for seat in seats}
-    names = (f"Bot {nth}" if plan.bots * nth > 1 else "Bot" for nth in count(1))
-    for name in islice((name for name in names if name.casefold() not in taken), plan.bots):
-        homes = shapely.union_all([seat.territory.shape.convex_hull for seat in seats])
-        gaps_cm = np.nan_to_num(shapely.distance(places, homes) - radius_cm, nan=ring.gap_cm)
+    bots: list[Seat] = []
+    for _ in plan.bots:
+        homes = shapely.union_all([seat.territory.shape.convex_hull for seat in (*people, *bots)])
+        gaps_cm = shapely.distance(places, homes) - radius_cm
         short_cm = np.maximum(ring.gap_cm * (1 - BOT_GAP_GRACE) - gaps_cm, 0)
         proposed = places[np.argmax(gaps_cm[: len(ring.centres_cm)])]
         best = places[np.lexsort((shapely.distance(places, proposed), short_cm))[0]]
-        seats += (Seat(name, Outline(best.buffer(radius_cm, 8)), bot=True),)
-    return seats
+        bots.append(Seat("", Outline(best.buffer(radius_cm, 8)), bot=True))
+    return bots
 
 
 def has_spare_circle(record: Record, sight: Sight) -> bool:

@@ -117,7 +117,7 @@ class DrawSetup(GameSetup[DrawChoices]):
             plan = Plan(around.board_cm, deck.cards, options, tags, seed, choices.players, offers.spot_cm)
             doodles = tuple((name, doodle) for name, doodle in deck.doodles.items() if doodle != plain(name))
             with review.checking("players"):
-                review.plan = REFEREE.open(replace(plan, bots=len(choices.bot_seats), doodles=doodles)).plan
+                review.plan = REFEREE.open(replace(plan, bots=choices.bot_seats, doodles=doodles)).plan
         return review
 
     def with_file(self, choices: DrawChoices, kind: str, upload: Upload) -> DrawChoices:

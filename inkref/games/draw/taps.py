@@ -8,7 +8,6 @@ from engine.draw import moves
 from engine.draw.cards import Kind, Wild
 from engine.draw.game import play
 from engine.draw.hands import look_up
-from engine.draw.ring import propose_ring
 from engine.draw.wild import chosen
 from engine.draw.words import thing
 from engine.errors import Refusal
@@ -24,7 +23,7 @@ from inkref.games.draw.judge import judged
 from inkref.games.draw.notes import Call
 from inkref.games.draw.record import Record
 from inkref.games.draw.scene import Scene
-from inkref.games.draw.seating import with_bots
+from inkref.games.draw.seating import on_the_ring, with_bots
 from inkref.games.draw.sight import Sight, Stroke, ink_of
 from inkref.referee.names import Renamed
 
@@ -118,8 +117,7 @@ def tapped(record: Record, sight: Sight | None, tap: Tap, seat: int | None) -> S
 def _begin(record: Record, sight: Sight | None, tap: Begin) -> Sequence[Call]:
     seats, names = record.seats, [" ".join(name.split()) for name in tap.names]
     if names and not seats:
-        ring = propose_ring(record.plan.board_cm, len(names) + record.plan.bots, record.plan.options)
-        seats = tuple(notes.Seat(name, outline) for name, outline in zip(names, ring.outlines, strict=False))
+        seats = on_the_ring(record.plan, names)
     elif names and len(names) != len(seats):
         raise Refusal("D1", f"There are {len(seats)} territories and {len(names)} names. Give one name for each.")
     if tap.order and sorted(tap.order) != list(range(len(seats))):

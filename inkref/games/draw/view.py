@@ -8,18 +8,18 @@ from engine.draw import abilities
 from engine.draw import room as rooms
 from engine.draw import wild as wilds
 from engine.draw.cards import Card, Wild
+from engine.draw.legal import legal_moves
+from engine.draw.moves import MoveObject
 from engine.draw.options import Options
-from engine.draw.placement import link_cm
 from engine.draw.ring import propose_ring
 from engine.draw.shots import ruling, shot
-from engine.draw.state import Drawing
+from engine.draw.state import Drawing, State
 from engine.draw.view import view
-from engine.draw.words import card_line
+from engine.draw.words import thing
 from engine.errors import Refusal
 from engine.records import from_record, to_record
 from inkref.games.draw.announce import range_text
 from inkref.games.draw.forecasts import forecast, forecasts
-from inkref.games.draw.offers import open_moves
 from inkref.games.draw.record import Record
 
 
@@ -27,8 +27,7 @@ def table_view(record: Record, seat: int | None) -> dict[str, Any]:
     """Parts of it are shared between calls, so it must not be changed."""
     if record.game is None:
         return _public(record)
-    legal = [to_record(move) for move in open_moves(record, seat)]
-    return _public(record) | {"hands": view(record.state, seat).state.hands, "legal": legal}
+    return _public(record) | {"hands": view(record.state, seat).state.hands}
 
 
 @lru_cache(maxsize=2)
@@ -41,7 +40,7 @@ def _public(record: Record) -> dict[str, Any]:
         "options": to_record(plan.options),
         "real_cards": plan.seed is None,
         "seats": [_written(each) for each in record.seats],
-        "bots": plan.bots,
+        "bots": len(plan.bots),
         "doodles": plan.doodles,
         "begun": record.game is not None,
     }
@@ -63,6 +62,7 @@ def _public(record: Record) -> dict[str, Any]:
         "may_correct": not (state.fight or state.outcome),
         "held": [{"card": it.card, "seat": it.seat, "wild": it.wild and to_record(it.wild)} for it in record.held],
         "aside_cm": [[round(at, 1) for at in it.shape.bounds] for it in (*record.aside, label) if it],
+        "movable": _movable(state),
         "missing": list(record.wiped),
         "to_wipe": [_drawing(drawing, plan.options) for drawing in record.to_wipe],
         "prospects": [to_record(each) for each in forecasts(record)],
@@ -75,6 +75,12 @@ def _public(record: Record) -> dict[str, Any]:
 _written = lru_cache(maxsize=512)(to_record)
 
 
+def _movable(state: State) -> list[str]:
+    """A move needs a place, so it cannot be among the actions, which are tried as they stand."""
+    legal = legal_moves(state) if state.setup.options.movement else ()
+    return [move.target for move in legal if isinstance(move, MoveObject)]
+
+
 def _drawing(drawing: Drawing, options: Options) -> dict[str, Any]:
     lines = [abilities.line(ability) for ability in drawing.abilities]
     return _written(drawing) | {"range": range_text(options, drawing.range_cm), "lines": lines}
@@ -84,11 +90,12 @@ def _drawing(drawing: Drawing, options: Options) -> dict[str, Any]:
 def _card(card: Card, options: Options) -> dict[str, Any]:
     shown = to_record(card) | {
         "range": range_text(options, card.range_cm),
-        "line": card_line(card, options.scale),
-        "link_cm": link_cm(options, card.abilities),
+        "called": thing(card.name),
+        "lines": [abilities.line(ability) for ability in card.abilities],
     }
     if card.budget:
         shown["wild"] = {
+            "prices": wilds.prices(options.scale),
             "power_cost": wilds.POWER_COST,
             "least_size_cm": wilds.least_size_cm(card, options.scale),
             "suggestions": [to_record(each) for each in wilds.suggestions(card, options.scale)],

@@ -81,7 +81,7 @@ addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
   if (event.repeat || event.altKey || state.dialog || event.target.closest("input:not([type=range]), select")) return;
   const key = (event.ctrlKey || event.metaKey ? "Control+" : "") + (event.key === " " ? "Space" : event.key);
-  if (key === "Space" && event.target.closest("button, a, summary, [role=button]")) return;
+  if (key === "Space" && event.target.closest("button, a, summary")) return;
   if (key.startsWith("Arrow") && event.target.closest("input, svg")) return;
   const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]:not(:disabled)`);
   if (!control) return;

@@ -43,6 +43,9 @@ export const iconButton = (name, label, onclick, more = {}) =>
 
 export const field = (label, control, note) => h("label.field", h("span", label), control, note && h("small", note));
 
+export const numberField = (label, name, value, more = {}) =>
+  field(label, h("input", { type: "number", name, value, min: 0, max: 999, step: 1, required: true, ...more }));
+
 export const tickBox = (label, checked, set, note) =>
   h(
     "label.tick-box",

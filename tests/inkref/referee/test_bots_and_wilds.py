@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import shapely
 
 from engine.draw import moves
 from engine.draw.cards import Card, Kind, Wild
-from engine.draw.options import Victory
+from engine.draw.options import Options, Victory
+from engine.draw.ring import propose_ring
 from engine.errors import Refusal
 from engine.reach import Outline
+from inkref.games.draw.plan import Plan
 from inkref.games.draw.referee import REFEREE
 from inkref.games.draw.taps import Begin, ChooseCard
-from inkref.referee.course import Undo
+from inkref.referee.course import Course, Undo
 from tests.inkref.referee.tables import DECK, Table, sketch
 
 CANNONS = (replace(DECK[0], copies=40),)
@@ -21,7 +25,7 @@ CANNONS = (replace(DECK[0], copies=40),)
 def table():
     """Red has drawn, and the bot is to move."""
     table = Table(("red",), begin=False, victory=Victory.LAST_TERRITORY, territory_gap_cm="auto")
-    table.rematch(deck=CANNONS, seed=1, players=2, bots=1)
+    table.rematch(deck=CANNONS, seed=1, players=2, bots=(1,))
     table.tap(Begin())
     table.tap(ChooseCard(0, "Cannon"))
     table.red = sketch("Cannon", "red", table.homes[0], (40, 30))
@@ -73,9 +77,35 @@ def test_an_undo_takes_back_the_bots_turn_with_the_tap_before_it(table):
     assert (table.objects, table.state.to_move, table.questions) == ([(0, "Cannon")], 0, ())
 
 
+@pytest.mark.parametrize("bots", [(0,), (1,), (0, 2), (0, 1, 3), (1, 2, 3)])
+def test_bots_take_any_seats_and_play_goes_round_the_ring(bots):
+    plan = Plan((120, 90), CANNONS, Options(territory_gap_cm="auto"), seed=1, players=4, bots=bots)
+    course = Course(REFEREE, plan)
+    course.enter(course.tapped(Begin(("Ana", "Ben", "Cy")[len(bots) - 1 :]), None, None, ()))
+    assert REFEREE.bots(course.record) == bots
+    ring = propose_ring(plan.board_cm, 4, plan.options)
+    homes_cm = [seat.territory.shape.centroid.coords[0] for seat in course.record.seats]
+    assert np.allclose(homes_cm, ring.centres_cm, atol=0.1)
+
+
+def test_a_phone_cannot_undo_an_attack_once_a_bot_has_shown_its_defence():
+    table = Table(("red",), begin=False, victory=Victory.LAST_TERRITORY, instants=True, attacks_per_turn=2)
+    table.rematch(deck=(replace(DECK[0], copies=20), replace(DECK[-1], copies=20)), seed=1, players=2, bots=(1,))
+    table.sight = None
+    for tap in Begin(), moves.EndTurn(0, allow=("D2",)), moves.EndTurn(1, allow=("D2",)):
+        table.tap(tap)
+    table.tap(moves.AddObject(1, "Cannon", Outline(shapely.box(30, 28, 34, 32)), "near"))
+    table.tap(moves.Correct("near", power=2))
+    table.tap(moves.PlayObject(0, "Cannon", Outline(shapely.box(21, 28, 26, 32))), seat=0)
+    table.tap(moves.Attack(0, "near"), seat=0)
+    assert table.course.undoers == {None, 0}
+    table.tap(REFEREE.bot_tap(table.course.record)[1], seat=1)
+    assert ("Wall" in table.state.discards, table.state.to_move, table.course.undoers) == (True, 0, {None})
+
+
 def test_a_bot_needs_the_app_to_deal():
     with pytest.raises(Refusal, match="real cards"):
-        Table().rematch(players=2, bots=1)
+        Table().rematch(players=2, bots=(1,))
 
 
 def test_a_wild_card_that_the_camera_sees_waits_for_its_name_and_numbers():

@@ -38,7 +38,7 @@ def test_a_corrected_card_keeps_its_wounds_frees_the_old_card_and_says_what_chan
     assert table.state.drawing(CANNON).hit_points == 9 - 4
     assert sorted(table.state.discards) == ["Castle", "Ghost", "Tower"]
     assert headline(table) == (
-        "Red's cannon is corrected: it is the tower (was cannon), power 6 (was 4), range 2 cm (was 6 cm), "
+        "Red's cannon is corrected: it is the tower (was the cannon), power 6 (was 4), range 2 cm (was 6 cm), "
         "hit points 5 (was 2)."
     )
 

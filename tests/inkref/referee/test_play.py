@@ -244,7 +244,9 @@ def test_a_dealt_hand_is_secret_and_a_seat_acts_only_for_itself():
     hand = table.state.hands[0]
     views = [REFEREE.view(table.course.record, seat) for seat in (0, 1, None)]
     assert [tuple(view["hands"][0]) for view in views] == [hand, (None,) * 6, (None,) * 6]
-    assert not views[1]["legal"] and not views[2]["legal"] and "seed" not in json.dumps(views)
+    offers = [REFEREE.actions(table.course.record, table.sight, seat) for seat in (0, 1, None)]
+    assert ['"card"' in json.dumps(each) for each in offers] == [True, False, False]
+    assert "seed" not in json.dumps(views)
     card = next(name for name in hand if name != "Crown")
     for tap in ChooseCard(0, card), moves.EndTurn(0), moves.Correct("territory-0", power=9), Undo():
         with pytest.raises(RequestError):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+import shapely
 from playwright.sync_api import expect
 
 from tests.inkref.table.evening import (
@@ -83,6 +84,29 @@ def test_from_territories_to_a_dispute_with_photos_for_a_camera(inkref, visit, s
     expect(page.locator(".guide.seat")).to_have_count(2)
     send_photo(page, 2)
     expect(page.get_by_label("Name for the red pen")).to_be_visible()
+
+
+def test_a_label_that_was_not_read_is_magnified_and_can_be_typed_in(inkref, visit, shoot):
+    url = inkref("play").url
+    use_photos(url, photo(2).jpeg)
+    start(url, dealt=False, uses_spot=False)
+    page = visit(url)
+    expect(page.get_by_text("2 of 2 seen")).to_be_visible()
+    page.locator(".seating li", has_text="red pen").get_by_role("button").first.click()
+    moved_on(page, lambda: press(page, "Begin"))
+    send_photo(page, 3)
+    lens = page.get_by_role("img", name="The new ink, magnified")
+    expect(lens.locator("image")).to_be_attached()
+    left, top, width, height = map(float, lens.get_attribute("viewBox").split())
+    assert (left + 1, top + 1, left + width - 1, top + height - 1) == pytest.approx(CANNON.shape.bounds, abs=0.3)
+    shoot(page, "unread-label")
+    press(page, "Type its label…")
+    page.get_by_label("Power", exact=True).fill("3")
+    page.get_by_label("Range, cm").fill("4.5")
+    moved_on(page, lambda: press(page, "Count it"))
+    drawn = view(url)["table"]["drawings"][-1]
+    assert (drawn["power"], drawn["range_cm"]) == (3, 4.5)
+    assert shapely.geometry.shape(drawn["outline"]["shape"]).bounds == pytest.approx(CANNON.shape.bounds, abs=0.3)
 
 
 def test_the_card_spot_is_kept_with_the_game(inkref, visit, shoot):

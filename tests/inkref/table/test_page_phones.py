@@ -61,7 +61,6 @@ def test_two_phones_play_draw_and_see_only_their_own_cards(inkref, visit, shoot)
         assert begun
         for each in begun:
             assert all(set(hand) == {None} for owner, hand in enumerate(each["hands"]) if owner != seat)
-            assert all(move["seat"] == seat for move in each["legal"])
 
     # Without phones, the table's screen is passed round.
     press(table, "Phones")
@@ -87,7 +86,7 @@ def test_two_phones_play_a_dealt_game_of_creature_battles_to_its_end(inkref, vis
         mine, phone = view(links[seat])["table"], phones[seat]
         own = mine["seats"][seat]["creature"]
         move = min(
-            mine["legal"],
+            [action["tap"] for action in view(links[seat])["actions"]],
             key=lambda it: 0 if it["kind"] == "battle" else 1 + (it.get("owner") != seat or bool(own[it["part"]])),
         )
         if (seat, move["kind"]) in shown:  # each phone taps each kind of move once; the rest only fill time

@@ -20,7 +20,7 @@ from inkref.sessions.session import Session
 from inkref.table.hosting import Hosting
 from tests.inkref.referee.tables import DECK
 from tests.inkref.table.evening import moved_on, on_screen, play_by_hand, press, view
-from tools.screenshots import PHONE, tap_drawing
+from tools.screenshots import LAPTOP, PHONE, tap_drawing
 
 FALLING = Options(victory=Victory.LAST_TERRITORY, territory_power=3)
 
@@ -75,7 +75,7 @@ def test_what_a_draw_screen_shows_is_what_is_done(resume, visit, shoot):
     page.get_by_label("Range, cm", exact=True).fill("6")
     moved_on(page, lambda: press(page, "Save"))
     assert [drawing(url, "mine")[key] for key in ("card", "power", "range_cm", "hit_points")] == ["Castle", 4, 6, 5]
-    expect(caption).to_contain_text("it is the castle (was cannon)")
+    expect(caption).to_contain_text("it is the castle (was the cannon)")
 
     tap_drawing(page, "mine")
     tap_drawing(page, "theirs")
@@ -123,9 +123,17 @@ def test_a_card_in_hand_is_shaded_in_silence_and_a_wild_one_is_anything(resume, 
     assert view(url)["version"] == before
 
     moved_on(page, lambda: page.touchscreen.tap(*on_screen(page, 32.7, 30)))
-    expect(page.locator(".caption")).to_contain_text("Ana draws <i>Toaster</i>.")
+    expect(page.locator(".caption")).to_contain_text("Ana draws <i>Toaster</i>, and can erase Ben's wall.")
     newest = view(url)["table"]["drawings"][-1]
     assert (newest["power"], newest["range_cm"], newest["size_cm"]) == (4, 7, 5)
+
+    tap_drawing(page, newest["id"])
+    press(page, "Correct")
+    press(page, "Name it again…")
+    page.get_by_label("What is it?").fill("Kettle")
+    page.get_by_role("slider", name="Power").fill("3")
+    moved_on(page, lambda: press(page, "That is it"))
+    expect(page.locator(".caption")).to_contain_text("it is Kettle (was <i>Toaster</i>), power 3 (was 4).")
 
 
 def test_a_close_call_is_replayed(resume, visit, shoot):
@@ -139,9 +147,10 @@ def test_a_close_call_is_replayed(resume, visit, shoot):
     expect(page.locator(".caption")).to_contain_text("Ana erases Ben's ghost.")
 
 
-def test_no_tag_covers_a_drawing_or_another_tag(resume, visit):
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_no_tag_covers_a_drawing_or_another_tag(resume, visit, screen):
     crowd = [moves.AddObject(nth % 2, "Cannon", bar(30 + 4 * nth, 33 + 4 * nth)) for nth in range(7)]
-    page = visit(resume("draw", Plan((90, 60), DECK, FALLING), Begin(("Ana", "Ben")), *crowd))
+    page = visit(resume("draw", Plan((90, 60), DECK, FALLING), Begin(("Ana", "Bartholomew Longname")), *crowd), screen)
     expect(page.locator(".plate")).to_have_count(9)
     script = "all => all.map(it => it.getBoundingClientRect()).map(it => [it.left, it.top, it.right, it.bottom])"
     tags, inks = (
@@ -152,7 +161,7 @@ def test_no_tag_covers_a_drawing_or_another_tag(resume, visit):
 
 def test_a_game_of_draw_against_a_bot(resume, visit, shoot):
     giant = Card("Dragon", Kind.OBJECT, 4, 40, 8, 5, copies=30)
-    url = resume("draw", Plan((90, 60), (giant,), FALLING, seed=1, players=2, bots=1))
+    url = resume("draw", Plan((90, 60), (giant,), FALLING, seed=1, players=2, bots=(1,)))
     page = visit(url)
     page.get_by_label("Player 1").fill("Ana")
     moved_on(page, lambda: press(page, "Begin"))
@@ -161,7 +170,10 @@ def test_a_game_of_draw_against_a_bot(resume, visit, shoot):
     expect(page.locator(".turn header")).to_contain_text(re.compile("Ana’s turn.*Round 2"))
     expect(page.locator(".drawing")).to_have_count(4)
     expect(page.get_by_text("The other hands")).to_have_count(0)
-    play_by_hand(page, 23, 20)
+    # A tap on one's own drawing would be refused, so the card goes to the nearest place that is allowed.
+    page.locator(".hand .card:enabled").first.click()
+    expect(page.locator(".shading")).to_be_attached()
+    moved_on(page, lambda: page.mouse.click(*on_screen(page, 34, 30)))
     shoot(page, "bot")
     moved_on(page, lambda: press(page, "Erase Bot’s territory"))
     assert view(url)["winners"] == ["Ana"]

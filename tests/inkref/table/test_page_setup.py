@@ -60,7 +60,7 @@ def test_a_draft_is_checked_at_each_field_and_survives_back_reload_and_a_restart
     expect(page.get_by_role("group", name="Deck").get_by_role("button").first).to_contain_text("Kitchen Sink")
     expect(page.get_by_role("group", name="Deck").get_by_role("button").first).to_have_attribute("aria-pressed", "true")
     page.get_by_role("group", name="Players").get_by_role("button", name="3").click()
-    page.get_by_role("group", name="Bots").get_by_role("button", name="1").click()
+    page.get_by_label("A bot goes first").check()
     expect(page.get_by_text("To suit this board")).to_be_visible()
     upload(page, "Open a deck", "tea & <b>.csv", CSV)
     expect(page.get_by_role("button", name="From tea & <b>.csv")).to_have_attribute("aria-pressed", "true")
@@ -91,7 +91,7 @@ def test_a_draft_is_checked_at_each_field_and_survives_back_reload_and_a_restart
     press(page, "Start the game")
     expect(page.locator(".game")).to_be_visible()
     plan = plan_of(url, tmp_path)
-    assert (plan.board_cm, plan.players, plan.bots, plan.deck[0].range_cm) == ((60, 45), 3, 1, 7.5)
+    assert (plan.board_cm, plan.players, plan.bots, plan.deck[0].range_cm) == ((60, 45), 3, (0,), 7.5)
     assert (plan.options.hit_points, plan.options.hand_size, plan.options.refill) == (True, 4, False)
     assert plan.options.scale < 1
     tap(url, kind="begin", names=["Ana", "Ben"])

@@ -2,8 +2,9 @@
 
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
+import { openTap } from "../game/offers.js";
 import { named } from "../game/seats.js";
-import { button, field, form, select, submit, tickBox } from "../parts.js";
+import { button, field, form, numberField, select, submit, tickBox } from "../parts.js";
 import { openDialog } from "../state.js";
 import { PARTS, RANKS, spoken, SUITS, written } from "./cards.js";
 
@@ -33,7 +34,7 @@ export function askForCard(game, seat, part, battle) {
 export function openPart(game, owner, part) {
   const wrongSuit = () =>
     openDialog("Which card is it?", () => pack((card) => tap({ kind: "show_wrong_suit", seat: owner, part, card })));
-  const replace = game.legal.find((move) => move.kind === "play_part" && move.owner === owner && move.part === part);
+  const replace = openTap(game, "play_part", { owner, part });
   openDialog(`${game.players[owner].name}’s ${part}`, () =>
     h(
       ".menu",
@@ -83,11 +84,7 @@ export function openBattle(game, move) {
 
 export function openVictories(game) {
   const { seats, victories_to_win: max } = game.table;
-  const count = ({ seat, name }) =>
-    field(
-      name,
-      h("input", { name: "victories", type: "number", min: 0, max, required: true, value: seats[seat].victories }),
-    );
+  const count = ({ seat, name }) => numberField(name, "victories", seats[seat].victories, { max });
   const save = (data) => tap({ kind: "set_victories", victories: data.getAll("victories").map(Number) });
   openDialog("Victories", () => form(save, h(".row", game.players.map(count)), submit("Save")));
 }

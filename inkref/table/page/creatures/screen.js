@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { openNames } from "../game/names.js";
+import { openTap, openTaps } from "../game/offers.js";
 import { named, tinted, token } from "../game/seats.js";
 import { button, icon, plural, primary } from "../parts.js";
 import { openDialog } from "../state.js";
@@ -18,7 +19,7 @@ export const menu = (game) => [
 
 export function moreAnswers(game, question) {
   if (question.topic === "unseen") {
-    const [only, ...others] = game.offered("battle");
+    const [only, ...others] = game.table.battles_to_type;
     return only && !others.length && button("Type the battle in…", () => openBattle(game, only));
   }
   if (question.topic !== "card" || !game.isTable) return null;
@@ -41,7 +42,7 @@ function creature(game, player) {
   const slot = (name) => {
     const laid = knownPart(game, player.seat, name);
     if (!game.live || game.display || !table.real_cards || game.view.winners) return part(name, laid);
-    const lay = game.offered("play_part").find((move) => move.owner === player.seat && move.part === name);
+    const lay = openTap(game, "play_part", { owner: player.seat, part: name });
     const act = laid ? () => openPart(game, player.seat, name) : lay && (() => game.tap(lay));
     return button(part(name, laid), act, {
       class: "bare",
@@ -66,7 +67,7 @@ function creature(game, player) {
 }
 
 function openPlay(game, card) {
-  const moves = game.offered("play_part").filter((move) => move.card === card);
+  const moves = openTaps(game, "play_part", { card });
   const mover = game.table.to_move;
   const onto = (player) => {
     const here = moves.filter((move) => move.owner === player.seat);
@@ -93,7 +94,7 @@ function openPlay(game, card) {
 function hand(game, seat) {
   const cards = game.hands[seat]?.seats[seat].hand;
   const card = (code) => {
-    const playable = seat === game.table.to_move && game.offered("play_part").some((move) => move.card === code);
+    const playable = seat === game.table.to_move && openTap(game, "play_part", { card: code });
     return button(face(code), () => openPlay(game, code), {
       class: "bare",
       disabled: !playable,
@@ -104,7 +105,6 @@ function hand(game, seat) {
 }
 
 function battles(game) {
-  const mine = (move) => game.seat === null || [move.seat, move.opponent].includes(game.seat);
   const fight = (move) => {
     const [first, second] = [move.seat, move.opponent].map((seat) => game.players[seat].name);
     const label = game.table.follow_turns ? `Battle ${second}` : `${first} against ${second}`;
@@ -112,8 +112,8 @@ function battles(game) {
   };
   return h(
     ".row",
-    game.offered("battle").filter(mine).map(fight),
-    game.offered("pass").map((move) => primary("Pass", () => game.tap(move))),
+    [...openTaps(game, "battle"), ...(game.live ? game.table.battles_to_type : [])].map(fight),
+    openTaps(game, "pass").map((move) => primary("Pass", () => game.tap(move))),
   );
 }
 
@@ -170,7 +170,7 @@ const realPanel = (game) =>
       ".hints",
       game.view.hints.map((hint) => h("p.soft", hint)),
     ),
-    game.live && game.offered("battle").length > 0 && h("h3", "Settle a battle by hand"),
+    game.live && game.table.battles_to_type.length > 0 && h("h3", "Settle a battle by hand"),
     battles(game),
   );
 

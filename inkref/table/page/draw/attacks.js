@@ -2,12 +2,12 @@
 
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
+import { openTap } from "../game/offers.js";
 import { token } from "../game/seats.js";
 import { button, form, iconButton, plural, primary, tickBox } from "../parts.js";
 import { openDialog, redraw } from "../state.js";
 import { drawingWith, isOnScreen, nameOf, ownedName, titleOf } from "./board.js";
 import { settle } from "./focus.js";
-import { openTap } from "./offers.js";
 
 function verdict({ wins }) {
   if (wins) return { kind: "beatable", sign: "✓", text: "can be beaten" };

@@ -8,20 +8,20 @@ import { change, slice } from "../state.js";
 import { pictureAt } from "./picture.js";
 import { pointerMarks, pointing, span } from "./pointing.js";
 import { shading } from "./room.js";
-import { boxOf, grown, shapeOf, viewBox, viewOf } from "./shapes.js";
-import { freeSpot, overlap } from "./tags.js";
+import { boxOf, grown, nearestIn, shapeOf, viewBox, viewOf } from "./shapes.js";
+import { meet, placeTags } from "./tags.js";
 
 const ELBOW_ROOM_CM = 10; // round the drawings, when the view closes in on them: enough for the next one
 const VIEW_STEP_CM = 5; // so that the view does not creep with every stroke
 const PHONE_PX = 520; // a board narrower than this is on a phone
-const LABEL_PX = 14; // labels are laid out at this size, and then scaled
+const [TAG_FONT_PX, TAG_PX] = [14, 21]; // tags are laid out with this font and height, and then scaled
 
 const frame = slice("frame", { width: 900, height: 600, whole: false });
 const sizes = new ResizeObserver((changes) => {
   const { width, height } = changes.at(-1).contentRect;
   if (width && height) change(frame, { width, height });
 });
-const laidOut = { table: null, key: null, labels: null };
+const laidOut = { table: null, key: null, tags: null };
 const ruler = document.createElement("canvas").getContext("2d");
 
 export const drawingWith = (game, id) => game.table.drawings.find((each) => each.id === id);
@@ -77,12 +77,16 @@ function grid({ board_cm: [width, height], options: { grid_cell_cm: cell } }) {
 export function reach(game, drawing, unit) {
   const d = shapeOf(drawing.outline).ink;
   if (drawing.territory || game.table.options.grid) return null;
-  const band = (name, width) => h(`path.${name}`, { d, "stroke-width": Math.max(width, 0) });
+  const band = (name, cm) => [
+    h("path.edge", { d, "stroke-width": 2 * cm }),
+    h(`path.${name}`, { d, "stroke-width": Math.max(2 * cm - unit / 4, 0) }),
+  ];
+  const artillery = drawing.abilities.findLast(({ name }) => name === "artillery");
   return h(
     "g.reach",
     { style: tinted(game.players[drawing.owner]) },
-    band("edge", 2 * drawing.range_cm),
-    band("inside", 2 * drawing.range_cm - unit / 4),
+    band("inside", drawing.range_cm),
+    artillery && band("too-near", artillery.amount),
   );
 }
 
@@ -114,58 +118,66 @@ function outlined(game, drawing, marks) {
 const hasPower = ({ table }, drawing) => table.begun && (!drawing.territory || table.options.victory !== "last_object");
 
 /** Finding room for the tags is slow, and the board is drawn again at each move of the pointer. */
-function labels(game, drawings, marks, ...layout) {
+function tags(game, drawings, marks, ...layout) {
   const key = JSON.stringify([marks.picked, marks.shot, marks.placing, game.view.questions, frame.width, layout]);
   if (laidOut.table !== game.table || laidOut.key !== key)
-    Object.assign(laidOut, { table: game.table, key, labels: layOut(game, drawings, marks, ...layout) });
-  return laidOut.labels;
+    Object.assign(laidOut, { table: game.table, key, tags: layOut(game, drawings, marks, ...layout) });
+  return laidOut.tags;
+}
+
+/** What a tag may say after its power, the fullest first. */
+function wordings(game, drawing, marks) {
+  const title = drawing.territory ? game.players[drawing.owner].name : nameOf(drawing);
+  const notes = (drawing.abilities ?? []).map((each) => each.name);
+  if (game.table.missing?.includes(drawing.id)) notes.push("redraw");
+  const texts = [notes.length ? `${title} (${notes.join(", ")})` : title, title, title.split(" ")[0], ""];
+  // A phone has room only for the powers and the names of what is chosen, and names would hide the shading.
+  const brief = (frame.width < PHONE_PX || marks.placing) && !drawing.territory && !marks.picked.includes(drawing.id);
+  const sign = marks.verdicts.get(drawing.id)?.sign ?? "";
+  return [...new Set(brief ? [""] : texts)].map((text) => `${sign} ${text}`.trim());
 }
 
 function layOut(game, drawings, marks, unit, view, room) {
-  const scale = (0.82 * unit) / LABEL_PX;
-  ruler.font = `700 ${LABEL_PX}px ${getComputedStyle(document.body).fontFamily}`;
-  const taken = drawings.map((each) => [grown(shapeOf(each.outline).box, 0.35 * unit), each.territory ? 0.5 : 1.5]);
-  for (const box of game.table.aside_cm ?? []) taken.push([grown(box, 0.2 * unit), 1]);
-  if (marks.shot) taken.push([grown(boxOf([marks.shot.gap.from_cm, marks.shot.gap.to_cm]), unit / 2), 6]);
-  if (room) taken.push([grown([...room, ...room], marks.roomCm / 2), 2]);
-  for (const { box_cm } of game.view.questions) if (box_cm) taken.push([box_cm, 6]);
-  // A phone has room only for the powers and the names of what is chosen, and names would hide the shading.
-  const brief = frame.width < PHONE_PX || marks.placing;
-  return drawings.map((drawing) => {
-    if (overlap(shapeOf(drawing.outline).box, view) === 0) return null;
+  const scale = (0.82 * unit) / TAG_FONT_PX;
+  ruler.font = `700 ${TAG_FONT_PX}px ${getComputedStyle(document.body).fontFamily}`;
+  const widthOf = (text, padding) => (text ? ruler.measureText(text).width + padding : 0);
+  const kept = [
+    ...drawings.map((each) => grown(shapeOf(each.outline).box, 0.35 * unit)),
+    ...(game.table.aside_cm ?? []).map((box) => grown(box, 0.2 * unit)),
+    ...game.view.questions.map((each) => each.box_cm),
+    marks.shot && grown(boxOf([marks.shot.gap.from_cm, marks.shot.gap.to_cm]), unit / 2),
+    room && grown([...room, ...room], marks.roomCm / 2),
+  ];
+  // Objects come first, since they lie in the crowd and territories at its edge.
+  const wanted = drawings
+    .filter((each) => meet(shapeOf(each.outline).box, view))
+    .reverse()
+    .map((drawing) => {
+      const health = game.table.options.hit_points ? ` ♥${drawing.hit_points}` : "";
+      const power = hasPower(game, drawing) ? `${drawing.power}${health}` : "";
+      const [badge, texts] = [20 + widthOf(power, 5), wordings(game, drawing, marks)];
+      const sizes = texts.map((text) => [(badge + widthOf(text, 11)) * scale, TAG_PX * scale]);
+      return { ...shapeOf(drawing.outline), drawing, power, badge, texts, sizes };
+    });
+  return placeTags(wanted, kept.filter(Boolean), view).map((placed, nth) => {
+    if (!placed) return null;
+    const [{ drawing, power, badge, texts }, { wording, spot, from, to }] = [wanted[nth], placed];
     const player = game.players[drawing.owner];
-    const health = game.table.options.hit_points ? ` ♥${drawing.hit_points}` : "";
-    const power = hasPower(game, drawing) ? `${drawing.power}${health}` : "";
-    const verdict = marks.verdicts.get(drawing.id);
-    const title = drawing.territory
-      ? player.name
-      : nameOf(drawing) + (game.table.missing?.includes(drawing.id) ? " (redraw)" : "");
-    const name = brief && !drawing.territory && !marks.picked.includes(drawing.id) ? "" : title;
-    const trait = name && drawing.abilities?.length > 0 && `(${drawing.abilities.map((each) => each.name).join(", ")})`;
-    const text = [verdict?.sign, name, trait].filter(Boolean).join(" ");
-    const badge = 20 + (power ? ruler.measureText(power).width + 5 : 0);
-    const width = badge + (text ? ruler.measureText(text).width + 11 : 0);
-    const { box, corners } = shapeOf(drawing.outline);
-    const spot = freeSpot(box, [width * scale, 23 * scale], taken, view);
-    taken.push([grown(spot, 0.1 * unit), 8]);
-    // A label that had to stand off points to its drawing.
-    const local = corners.map(([x, y]) => [(x - spot[0]) / scale, (y - spot[1]) / scale]);
-    const away = ([x, y]) => Math.hypot(Math.max(-x, x - width, 0), Math.max(-y, y - 21, 0));
-    const [x2, y2] = local.reduce((best, each) => (away(each) < away(best) ? each : best));
+    const [[x1, y1], [x2, y2]] = [from, to].map((point) => point.map((at, axis) => (at - spot[axis]) / scale));
     return h(
       "g.label",
       {
         transform: `translate(${spot[0]} ${spot[1]}) scale(${scale})`,
-        class: verdict?.kind,
+        class: marks.verdicts.get(drawing.id)?.kind,
         style: tinted(player),
         "data-id": drawing.id,
       },
-      h("line", { x1: Math.min(Math.max(x2, 8), width - 8), y1: 10, x2, y2 }),
-      h("rect.plate", { width, height: 21, rx: 6 }),
-      h("rect.badge", { width: badge, height: 21, rx: 6 }),
+      h("line", { x1, y1, x2, y2 }),
+      h("rect.plate", { width: (spot[2] - spot[0]) / scale, height: TAG_PX, rx: 6 }),
+      h("rect.badge", { width: badge, height: TAG_PX, rx: 6 }),
       h("path", { d: player.shape, transform: "translate(10 10.5) scale(.55)" }),
       h("text.number", { x: 19, y: 15.5 }, power),
-      h("text", { x: badge + 5, y: 15.5 }, text),
+      h("text", { x: badge + 5, y: 15.5 }, texts[wording]),
     );
   });
 }
@@ -207,14 +219,11 @@ function ring({ table }, drawings, unit) {
   return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 5.5)));
 }
 
-/** The card's size at true scale, on free board beside its player's newest drawing. */
-function roomSpot(game, drawings, across, view) {
-  const own = drawings.findLast((each) => each.owner === game.table.turn.seat);
-  if (!own) return null;
-  const boxes = [...drawings.map((each) => shapeOf(each.outline).box), game.table.spot_cm].filter(Boolean);
-  const taken = boxes.map((box) => [grown(box, 0.5), 1]);
-  const [left, top] = freeSpot(shapeOf(own.outline).box, [across, across], taken, view);
-  return [left + across / 2, top + across / 2];
+/** A place for the card, to show its size at true scale: the one that is nearest to the other players. */
+function roomSpot({ table }, drawings, { centres }) {
+  const rivals = drawings.filter((each) => each.owner !== table.turn.seat).map((each) => shapeOf(each.outline).centre);
+  const [left, top, right, bottom] = boxOf(rivals);
+  return nearestIn(centres, [(left + right) / 2, (top + bottom) / 2]);
 }
 
 /** A finger cannot place a card on a whole board, so a phone closes in on the player who is `placing` one. */
@@ -247,7 +256,7 @@ export function board(game, drawings, marks, pointer, job, overlay) {
   const [width, height] = game.table.board_cm;
   const visible = [Math.max(view[0], 0), Math.max(view[1], 0), Math.min(view[2], width), Math.min(view[3], height)];
   const attacker = drawings.find((each) => each.id === marks.picked[0]);
-  const room = marks.roomCm && roomSpot(game, drawings, marks.roomCm, visible);
+  const room = marks.roomCm && marks.room && roomSpot(game, drawings, marks.room);
   const label = "The board. Arrow keys move a cross, and Enter places it.";
   return h(
     ".board",
@@ -283,7 +292,7 @@ export function board(game, drawings, marks, pointer, job, overlay) {
         "g",
         drawings.map((each) => outlined(game, each, marks)),
       ),
-      h("g", { "aria-hidden": true }, labels(game, drawings, marks, unit, visible, room)),
+      h("g", { "aria-hidden": true }, tags(game, drawings, marks, unit, visible, room)),
       room && !pointer.cursor && dashed("room", room, marks.roomCm, marks.roomCm > 3 * unit && cm(marks.roomCm), unit),
       marks.shot && span(marks.shot.gap.from_cm, marks.shot.gap.to_cm, null, unit),
       pointerMarks(pointer, job, unit),

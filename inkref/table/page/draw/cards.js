@@ -49,7 +49,7 @@ export function cardButton(table, name, onclick, chosen = false) {
       cardDoodle(table, name),
       h("b", name),
       lines.map((line) => h("small", line)),
-      card.ability && h("small.ability", card.line),
+      card.lines.map((line) => h("small.ability", line)),
     ],
     onclick,
     {
@@ -57,7 +57,7 @@ export function cardButton(table, name, onclick, chosen = false) {
       disabled: !onclick,
       title: card.text,
       "aria-pressed": chosen,
-      "aria-label": [name, `power ${power || 0}`, ...lines, ...(card.ability ? [card.line] : [])].join(", "),
+      "aria-label": [name, `power ${power || 0}`, ...lines, ...card.lines].join(", "),
     },
   );
 }

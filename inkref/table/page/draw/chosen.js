@@ -3,11 +3,11 @@
 import { h } from "../dom.js";
 import { cardDoodle } from "../doodles.js";
 import { liveGame } from "../game/live.js";
+import { actions, openTap } from "../game/offers.js";
 import { button, cm, primary } from "../parts.js";
 import { cardNamed, heldBy, sizeHint } from "./cards.js";
 import { areaTask, askForArea, askForDrawing, drawingTask, focus, lift } from "./focus.js";
 import { mayLift } from "./hand.js";
-import { openTap } from "./offers.js";
 import { openWild } from "./wild.js";
 
 /** {card, wild, lifted}, or null. */
@@ -24,20 +24,20 @@ export function chosenCard(game) {
 const isUnnamed = ({ card, wild }) => Boolean(card.wild && !wild);
 const needsInk = (game, { card }) => ["object", "modifier"].includes(card.kind) && !openTap(game, "discard");
 export const sizeOf = (chosen) => (isUnnamed(chosen) ? 0 : (chosen.wild ?? chosen.card).size_cm);
-export const titleFor = ({ card, wild }) => wild?.name ?? `the ${card.name}`;
+export const titleFor = ({ card, wild }) => wild?.name ?? `the ${card.called}`;
 
 function byHand(game, chosen, area, drawing) {
   const [{ seat }, { card, wild }] = [game.table.turn, chosen];
   if (card.kind === "modifier") {
-    const wearers = game.offered("play_modifier").filter((move) => move.card === card.name);
+    const wearers = actions(game, "choose_card", { card: card.name })[0]?.wearers ?? [];
     return drawing(
       `Tap the object that gets ${titleFor(chosen)}`,
       (target) => game.tap({ kind: "play_modifier", seat, card: card.name, target }),
-      wearers.map((move) => move.target),
+      wearers,
     );
   }
   const place = (outline) => game.tap({ kind: "play_object", seat, card: card.name, wild, outline });
-  return area(`Tap where ${titleFor(chosen)} goes, or draw round it`, sizeOf(chosen), place, {
+  return area("Tap where it goes, or draw round it", sizeOf(chosen), place, {
     rangeCm: (wild ?? card).range_cm,
   });
 }
@@ -45,9 +45,10 @@ function byHand(game, chosen, area, drawing) {
 const mayPlace = (game, chosen) => game.mayMove && !game.display && needsInk(game, chosen) && !isUnnamed(chosen);
 
 /** With no camera, the board is ready for the card at once. */
-export function standingTask(game) {
+export function standingTask(game, room) {
   const chosen = !game.view.watched && chosenCard(game);
-  return chosen && mayPlace(game, chosen) ? { ...byHand(game, chosen, areaTask, drawingTask), standing: true } : null;
+  if (!chosen || !mayPlace(game, chosen)) return null;
+  return { ...byHand(game, chosen, areaTask, drawingTask), centres: room?.centres, standing: true };
 }
 
 export function nameWild(game, { card, wild }) {
@@ -90,7 +91,8 @@ export function chosenPanel(game, chosen) {
         h("h4", title),
         card.kind === "object" && across > 0 && h("p", `Up to ${cm(across)} across: `, h("b", sizeHint(across)), "."),
         card.kind === "modifier" && h("p", "Add it to one of your objects."),
-        h("p", wild ? `Power ${wild.power}, range ${cm(wild.range_cm)}.` : card.line),
+        wild && h("p", `Power ${wild.power}, range ${cm(wild.range_cm)}.`),
+        card.lines.map((line) => h("p", line)),
         h("p.soft", card.text),
       ),
     ),

@@ -3,17 +3,21 @@
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
 import { openNames } from "../game/names.js";
-import { button, field, form, primary, remark, select, submit } from "../parts.js";
+import { openTap } from "../game/offers.js";
+import { button, field, form, numberField, primary, remark, select, submit } from "../parts.js";
 import { change, openDialog } from "../state.js";
 import { nameOf, ownedName } from "./board.js";
 import { cardNamed } from "./cards.js";
 import { askForArea, askForDrawing } from "./focus.js";
-import { mayCorrect, openTap } from "./offers.js";
+import { labelFields, labelIn } from "./label.js";
+import { openWild } from "./wild.js";
 
 const USUAL_CM = 5; // across, where no card says
 
 // A dialog may stay open while the game moves on, so it taps with the game as it is by then.
 const tap = (move) => liveGame().tap(move);
+
+export const mayCorrect = (game) => game.live && game.isTable && game.table.may_correct;
 
 const owners = (game, value) =>
   field(
@@ -27,7 +31,7 @@ const owners = (game, value) =>
 
 function objectCards(game, value, blank, onchange) {
   const names = game.table.cards
-    .filter((card) => card.kind === "object" && (!card.wild || card.name === value))
+    .filter((card) => card.kind === "object")
     .map((card) => card.name)
     .sort();
   return field(
@@ -36,20 +40,15 @@ function objectCards(game, value, blank, onchange) {
   );
 }
 
-const number = (label, name, value, more = {}) =>
-  field(label, h("input", { type: "number", name, value, min: 0, max: 999, step: 1, required: true, ...more }));
-
-/** Asks whose object it is and what it is, by its card or by its label. */
+/** Asks whose object it is and what it is, by its card or by its label. `use` also gets its size. */
 function askWhatItIs(game, title, owner, use) {
   const go = (data) => {
-    const card = data.get("card") || { power: Number(data.get("power")), range_cm: Number(data.get("range")) };
-    use(Number(data.get("owner")), card, cardNamed(game.table, card)?.size_cm ?? USUAL_CM);
+    const what = { owner: Number(data.get("owner")), card: data.get("card") || labelIn(data) };
+    const card = cardNamed(game.table, what.card);
+    if (card?.wild) openWild(game.table, card, null, (wild) => use({ ...what, wild }, wild.size_cm));
+    else use(what, card?.size_cm ?? USUAL_CM);
   };
-  const label = h(
-    "details",
-    h("summary", "With no card, give its label"),
-    h(".row", number("Power", "power", 1), number("Range, cm", "range", 3, { step: "any" })),
-  );
+  const label = h("details", h("summary", "With no card, give its label"), labelFields(1, 3));
   openDialog(title, () =>
     form(go, h(".row", owners(game, owner), objectCards(game, "", "No card")), label, submit("Mark it on the board")),
   );
@@ -104,11 +103,18 @@ export function openCorrection(game, drawing) {
       friends.map(({ id }) => id),
     );
   const split = () =>
-    askWhatItIs(game, "What is the other part?", drawing.owner, (owner, card, across) =>
+    askWhatItIs(game, "What is the other part?", drawing.owner, (what, across) =>
       askForArea("Draw round the part that is another object", across, (area) =>
-        tap({ kind: "split", target, area, card, owner }),
+        tap({ kind: "split", target, area, ...what }),
       ),
     );
+  // A wild card has no numbers of its own to fill the form with.
+  const asWild = (card) =>
+    openWild(game.table, cardNamed(game.table, card), card === drawing.card ? drawing.wild : null, (wild) =>
+      tap({ kind: "correct", target, card, wild }),
+    );
+  const asCard = (card) =>
+    card !== drawing.card && cardNamed(game.table, card)?.wild ? asWild(card) : change(shown, { card });
   const isObject = !drawing.territory;
   openDialog(`Correct ${ownedName(game, drawing)}`, () => [
     form(
@@ -117,22 +123,20 @@ export function openCorrection(game, drawing) {
         h(
           ".row",
           owners(game, drawing.owner),
-          objectCards(game, drawing.card ?? "", !drawing.card && "Not known", (event) =>
-            change(shown, { card: event.target.value }),
-          ),
+          objectCards(game, drawing.card ?? "", !drawing.card && "Not known", (event) => asCard(event.target.value)),
         ),
       h(
         ".row",
         { key: shown.card },
-        number("Power", "power", numbers().power),
-        isObject && number("Range, cm", "range_cm", numbers().range_cm, { step: "any" }),
+        numberField("Power", "power", numbers().power),
+        isObject && numberField("Range, cm", "range_cm", numbers().range_cm, { step: "any" }),
         game.table.options.hit_points &&
           drawing.hit_points > 0 &&
-          number("Hit points", "hit_points", numbers().hit_points, { min: 1 }),
+          numberField("Hit points", "hit_points", numbers().hit_points, { min: 1 }),
       ),
       isLastHope(game, drawing) &&
         remark("warn", `This is ${game.players[drawing.owner].name}’s last object. Without it, they are out.`),
-      submit("Save"),
+      h(".row", submit("Save"), drawing.wild && button("Name it again…", () => asWild(drawing.card))),
     ),
     h("h3", "Or its ink"),
     h(
@@ -149,9 +153,9 @@ export function menu(game) {
   const { table } = game;
   if (!table.begun) return null;
   const add = () =>
-    askWhatItIs(game, "Add an object", table.turn.seat, (owner, card, across) =>
+    askWhatItIs(game, "Add an object", table.turn.seat, (what, across) =>
       askForArea("Tap where the object is, or draw round it", across, (outline) =>
-        tap({ kind: "add_object", owner, card, outline }),
+        tap({ kind: "add_object", outline, ...what }),
       ),
     );
   const leavers = game.players.filter(({ seat }) => openTap(game, "resign", { seat }));

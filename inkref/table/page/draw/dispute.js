@@ -5,7 +5,7 @@ import { named } from "../game/seats.js";
 import { button, field, form, icon, iconButton } from "../parts.js";
 import { attackButton, outlook } from "./attacks.js";
 import { titleOf } from "./board.js";
-import { mayCorrect } from "./offers.js";
+import { mayCorrect } from "./corrections.js";
 import { callOf, figures, lens } from "./replay.js";
 
 function odds(game, attacker, target, prospect) {

@@ -2,12 +2,12 @@
 
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
+import { openTap } from "../game/offers.js";
 import { named } from "../game/seats.js";
 import { form } from "../parts.js";
 import { change, openDialog } from "../state.js";
 import { cardButton, cardNamed, heldBy } from "./cards.js";
 import { focus, lift } from "./focus.js";
-import { openTap } from "./offers.js";
 import { openWild } from "./wild.js";
 
 /** Real cards: any card of the deck may be the one. It lies face up already, so choosing it announces it. */

@@ -4,16 +4,23 @@ import { h } from "../dom.js";
 import { cm, margin } from "../parts.js";
 import { ask } from "../server.js";
 import { attempt, change, redraw } from "../state.js";
-import { circle, pathOf } from "./shapes.js";
+import { circle, nearestIn, pathOf } from "./shapes.js";
 
 const DRAG_PX = 8;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** A finger cannot find the narrow band in which a card both touches its army and clears it. */
+function snapped({ centres, across }, at) {
+  const nearest = centres && nearestIn(centres, at);
+  return nearest && Math.hypot(nearest[0] - at[0], nearest[1] - at[1]) < across ? nearest : at;
+}
 
 export const newPointer = () => ({ cursor: null, stroke: null, tape: null, anchor: null });
 
 /**
  * Handlers for a board's <svg>. `job` has the `path` to measure at and the board's `size`, and may have
  * `tapped(id)`, or `marked(points, at)` with the `across` of the circle that a single tap `at` stands for.
+ * That circle goes to the nearest of its `centres`, if it has any close by.
  */
 export function pointing(pointer, job) {
   const scale = (event) => event.currentTarget.getScreenCTM().inverse();
@@ -52,7 +59,7 @@ export function pointing(pointer, job) {
       const [from] = stroke.points;
       // A finger's stroke has width, so even a straight one encloses something.
       if (job.marked && stroke.dragged) job.marked(stroke.points.flatMap((point) => circle(point, 0.2)));
-      else if (job.marked) job.marked(circle(from, job.across), from);
+      else if (job.marked) job.marked(circle(snapped(job, from), job.across), from);
       else if (stroke.dragged) measure(from, place(event), scale(event).a * (event.pointerType === "mouse" ? 1 : 3));
       else job.tapped?.(stroke.id);
     },
@@ -62,7 +69,6 @@ export function pointing(pointer, job) {
     onkeydown(event) {
       const id = event.target.dataset.id;
       const at = pointer.cursor ?? job.start ?? job.size.map((side) => side / 2);
-      if (id && event.key === " ") return pressSpace(event);
       const chooses = event.key === "Enter";
       if (!chooses && !(event.key in ARROWS)) return;
       event.preventDefault();
@@ -71,7 +77,7 @@ export function pointing(pointer, job) {
         const cursor = onBoard(at.map((each, axis) => each + ARROWS[event.key][axis] * (event.shiftKey ? 0.1 : 1)));
         event.currentTarget.focus();
         change(pointer, { cursor, tape: pointer.anchor ? { from_cm: pointer.anchor, to_cm: cursor } : pointer.tape });
-      } else if (job.marked) job.marked(circle(at, job.across), at);
+      } else if (job.marked) job.marked(circle(snapped(job, at), job.across), at);
       else if (id) job.tapped(id);
       else if (pointer.anchor) measure(pointer.anchor, at, 0.1).then(() => change(pointer, { anchor: null }));
       else change(pointer, { anchor: at, cursor: at, tape: null });
@@ -79,20 +85,14 @@ export function pointing(pointer, job) {
   };
 }
 
-/** Space ends the turn even while a drawing has the focus, as one has after a click. */
-function pressSpace(event) {
-  event.preventDefault();
-  event.stopPropagation();
-  if (!event.repeat) document.querySelector('[aria-keyshortcuts~="Space"]:not(:disabled)')?.click();
-}
-
 /** `unit` is the height of ordinary text, in the board's centimetres. */
 export function pointerMarks({ cursor, stroke, tape }, job, unit) {
+  const [cx, cy] = cursor ? snapped(job, cursor) : [];
   return h(
     "g.pointer",
     job.marked && stroke?.dragged && h("path.lasso", { d: `${pathOf(stroke.points)}z` }),
-    job.marked && cursor && !stroke?.dragged && h("circle.lasso", { cx: cursor[0], cy: cursor[1], r: job.across / 2 }),
-    job.rangeCm > 0 && cursor && h("circle.range", { cx: cursor[0], cy: cursor[1], r: job.across / 2 + job.rangeCm }),
+    job.marked && cursor && !stroke?.dragged && h("circle.lasso", { cx, cy, r: job.across / 2 }),
+    job.rangeCm > 0 && cursor && h("circle.range", { cx, cy, r: job.across / 2 + job.rangeCm }),
     cursor &&
       h("path.cross", {
         d: `M${cursor[0] - unit / 2} ${cursor[1]}h${unit}M${cursor[0]} ${cursor[1] - unit / 2}v${unit}`,

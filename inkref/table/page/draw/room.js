@@ -44,6 +44,6 @@ export function legend(game, { targets }) {
     key("touch", anywhere ? "Draw here" : "Start here"),
     !anywhere && key("space", "Stay inside"),
     key("range", "Farthest range"),
-    game.table.turn.round > 1 && targets.some(({ wins }) => wins) && key("wins", "From here it beats an enemy"),
+    game.table.turn.round > 1 && targets.some(({ wins }) => wins) && key("wins", "Beats an enemy"),
   );
 }

@@ -1,16 +1,17 @@
 // Draw!: the board, and the panels beside it.
 
 import { h } from "../dom.js";
+import { openTap } from "../game/offers.js";
 import { named } from "../game/seats.js";
 import { button, iconButton, plural } from "../parts.js";
 import { attackButton, verdicts } from "./attacks.js";
 import { board, nameOf, ownedName } from "./board.js";
 import { chosenCard, nameWild, sizeOf, standingTask } from "./chosen.js";
-import { openCorrection } from "./corrections.js";
+import { mayCorrect, openCorrection } from "./corrections.js";
 import { disputePanel } from "./dispute.js";
 import { askForArea, focus, keepUp, letGo, pick } from "./focus.js";
 import { openDeck } from "./hand.js";
-import { mayCorrect, openTap } from "./offers.js";
+import { magnified, openLabel } from "./label.js";
 import { replayOnBoard } from "./replay.js";
 import { legend, roomFor } from "./room.js";
 import { seatingPanel } from "./seating.js";
@@ -33,7 +34,13 @@ export function moreAnswers(game, question) {
   if (question.topic !== "card") return null;
   if (!game.table.real_cards) return h("p.small", "Play the card from the hand.");
   const guessed = question.choices.some(({ id }) => id.startsWith("card:"));
-  return [button(guessed ? "Another card…" : "Name the card…", openDeck), h("p.small", "Or show it to the camera.")];
+  const isNew = !question.about.length; // and not more ink on an old drawing
+  return [
+    button(guessed ? "Another card…" : "Name the card…", openDeck),
+    isNew && button("Type its label…", () => openLabel(game, question)),
+    h("p.small", "Or show the card to the camera."),
+    magnified(game, question.box_cm),
+  ];
 }
 
 function moveButton(game, drawing) {
@@ -45,7 +52,7 @@ function moveButton(game, drawing) {
       (outline) => game.tap({ kind: "move_object", seat, target, outline }),
       { pointed: (at) => game.tap({ kind: "move_to", seat, target, to_cm: at }) },
     );
-  return game.offered("move_object").some((each) => each.target === target) && button("Move", start);
+  return game.live && game.mayMove && game.table.movable.includes(target) && button("Move", start);
 }
 
 function drawingPanel(game, drawing) {
@@ -89,7 +96,9 @@ export function parts(game) {
   const drawings = table.begun
     ? [...table.drawings].sort((a, b) => b.territory - a.territory)
     : table.seats.map((seat, owner) => ({ id: `territory-${owner}`, owner, outline: seat.territory, territory: true }));
-  const task = focus.task ?? standingTask(game);
+  const chosen = chosenCard(game);
+  const room = roomFor(game, chosen);
+  const task = focus.task ?? standingTask(game, room);
   const job = {
     path: game.path,
     size: table.board_cm,
@@ -97,8 +106,6 @@ export function parts(game) {
     tapped: (id) => table.begun && pick(game, id),
     ...task,
   };
-  const chosen = chosenCard(game);
-  const room = roomFor(game, chosen);
   const marks = {
     picked: focus.picked,
     shot: focus.dispute?.shot,
@@ -118,11 +125,11 @@ export function parts(game) {
         task.prompt,
         !task.standing && button("Cancel", letGo, { "aria-keyshortcuts": "Escape" }),
       )
-    : h(".tip", tip);
+    : !room && h(".tip", tip);
   return {
     stage: [
-      board(game, drawings, marks, focus.pointer, job, [room && legend(game, room), replayOnBoard(game)]),
-      !game.display && prompt,
+      board(game, drawings, marks, focus.pointer, job, replayOnBoard(game)),
+      h(".under-board", !game.display && prompt, room && legend(game, room)),
     ],
     first: table.begun && (pickedPanel(game, drawings) ?? invitation),
     panel: table.begun ? turnPanel(game) : seatingPanel(game),

@@ -1,24 +1,33 @@
 // Before the first turn: the territories appear as they are drawn, and get their players' names.
 
 import { h } from "../dom.js";
-import { liveGame } from "../game/live.js";
+import { heard, liveGame } from "../game/live.js";
 import { token } from "../game/seats.js";
 import { button, cm, form, iconButton, submit } from "../parts.js";
-import { redraw, state } from "../state.js";
+import { ask } from "../server.js";
+import { attempt, redraw, state } from "../state.js";
 
 const TYPING_MS = 1000;
 
 const typed = new Map(); // by pen and place: seats are numbered afresh as territories appear
 let firstSeat = 0;
+let sent = Promise.resolve();
+
+/** Names are sent by a timer, so a tap here may find another on its way. It then waits, and is made from the result. */
+function queue(tapFor) {
+  sent = sent.then(async () => {
+    const tap = state.table.game && tapFor(liveGame());
+    if (tap && (await liveGame().tap(tap))) await attempt(async () => heard(await ask("game")));
+  });
+}
 
 /** A name is sent as soon as typing stops, because the first card may begin the game at any moment. */
 function type(key, seatOf, name) {
-  const send = () => {
-    const game = state.table.game && liveGame();
-    const seat = game ? seatOf(game.table.seats) : -1;
-    if (seat >= 0 && name.trim() && name.trim() !== game.table.seats[seat].name)
-      game.tap({ kind: "renamed", seat, name });
-  };
+  const send = () =>
+    queue(({ table: { seats } }) => {
+      const seat = seatOf(seats);
+      return seat >= 0 && name.trim() && name.trim() !== seats[seat].name && { kind: "renamed", seat, name };
+    });
   clearTimeout(typed.get(key)?.timer);
   typed.set(key, { name, timer: setTimeout(send, TYPING_MS) });
 }
@@ -52,7 +61,7 @@ function drawnSeats(game) {
       nameBox(`Name for the ${pen} pen`, name, rename),
       h("small", `${pen.replaceAll("_", " ")} pen`),
       iconButton("play", `${name} goes first`, goFirst, { "aria-pressed": seat === firstSeat % seats.length }),
-      iconButton("close", `Leave out the ${pen} circle`, () => game.tap({ kind: "unseat", place: seat })),
+      iconButton("close", `Leave out the ${pen} circle`, () => queue(() => ({ kind: "unseat", place: seat }))),
     );
   });
 }
@@ -74,7 +83,7 @@ export function seatingPanel(game) {
   const begin = (data) => {
     typed.forEach(({ timer }) => clearTimeout(timer));
     const order = seats.map((_, place) => (place + firstSeat) % seats.length);
-    game.tap({ kind: "begin", names: data.getAll("name"), order });
+    queue(({ table }) => !table.begun && { kind: "begin", names: data.getAll("name"), order });
   };
   const byHand = () => {
     const names = Array.from({ length: wanted }, (_, seat) => game.view.known_names[seat] ?? `Player ${seat + 1}`);

@@ -4,7 +4,17 @@ import { h } from "../dom.js";
 import { doodle } from "../doodles.js";
 import { button, icon, oneOf, plural, remark } from "../parts.js";
 import { download, request } from "../server.js";
-import { cardsChoice, choose, draft, faultOf, fileButton, houseRules, playerCount, set } from "../setup/draft.js";
+import {
+  botBox,
+  cardsChoice,
+  choose,
+  draft,
+  faultOf,
+  fileButton,
+  houseRules,
+  playerCount,
+  set,
+} from "../setup/draft.js";
 import { handle, outlines } from "../setup/handles.js";
 import { paint } from "../setup/preview.js";
 import { hasCamera, pause, quietly } from "../setup/remote.js";
@@ -13,6 +23,7 @@ import { attempt } from "../state.js";
 
 const LEAST_SPOT_CM = 7; // a card's short side
 const NEW_PICTURE_MS = 1500; // so that a box shows soon after it is drawn
+const TURNS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const PRESETS = [
   ["revised", "Revised", "Take a territory to win. Shorter, and ends in a knockout."],
   ["classic", "Classic", "The original rules. Erase everything a player has."],
@@ -36,21 +47,16 @@ function deckChoice() {
   ];
 }
 
-/** People take seats by drawing their territories, and bots take those that are left. */
-function botCount() {
-  const { players, bots } = draft.view.choices;
-  const seats = (count) => Array.from({ length: count }, (_, seat) => seat);
-  const counts = seats(players).map((count) => [count, String(count || "None")]);
-  const now = bots.filter((seat) => seat < players).length;
-  const choice = oneOf("Bots", counts, now, (count) => choose({ bots: seats(count) }));
-  return h(".stack.counts", h("h3", "Bots among them"), choice);
+function botSeats() {
+  const boxes = TURNS.slice(0, draft.view.choices.players).map((turn, seat) => botBox(seat, `A bot goes ${turn}`));
+  return h(".stack", h("h3", "Bots among them"), h(".row.loose", boxes));
 }
 
 function rulesStep() {
   const { choices, offers } = draft.view;
   return [
     h("h1", "Players and rules"),
-    h(".halves", playerCount(6), choices.dealt && botCount()),
+    h(".halves", playerCount(6), choices.dealt && botSeats()),
     h("p.soft", offers.layout),
     deckChoice(),
     cardsChoice(["Printed cards", "Lay each on the board, or hold it up to the camera"]),

@@ -60,6 +60,20 @@ export const areaOf = (outline) =>
     .map((ring) => `${pathOf(ring)}z`)
     .join("");
 
+/** The point of an outline's area that is nearest to this one, or null if it is empty. */
+export function nearestIn(outline, [x, y]) {
+  const edges = lines(outline.shape).flatMap((ring) => ring.slice(1).map((to, nth) => [...ring[nth], ...to]));
+  const toTheRight = ([x0, y0, x1, y1]) => y0 > y !== y1 > y && x < x0 + ((y - y0) * (x1 - x0)) / (y1 - y0);
+  if (edges.filter(toTheRight).length % 2) return [x, y];
+  const feet = edges.map(([x0, y0, x1, y1]) => {
+    const [dx, dy] = [x1 - x0, y1 - y0];
+    const share = Math.min(Math.max(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1), 0), 1);
+    return [x0 + share * dx, y0 + share * dy];
+  });
+  const away = (point) => Math.hypot(point[0] - x, point[1] - y);
+  return feet.reduce((best, each) => (best && away(best) <= away(each) ? best : each), null);
+}
+
 export const circle = ([x, y], across) =>
   Array.from({ length: 32 }, (_, nth) => [
     x + (across / 2) * Math.cos((nth * Math.PI) / 16),

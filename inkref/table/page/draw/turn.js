@@ -2,15 +2,15 @@
 
 import { h } from "../dom.js";
 import { liveGame } from "../game/live.js";
+import { actions, openTap, openTaps } from "../game/offers.js";
 import { tinted, token } from "../game/seats.js";
 import { button, primary } from "../parts.js";
 import { openDialog } from "../state.js";
 import { targets } from "./attacks.js";
 import { drawingWith, isOnScreen, ownedName } from "./board.js";
-import { heldBy } from "./cards.js";
+import { cardNamed, heldBy } from "./cards.js";
 import { chosenCard, chosenPanel, titleFor } from "./chosen.js";
 import { hand, openDeck, otherHands } from "./hand.js";
-import { actions, openTap } from "./offers.js";
 import { showReplay } from "./replay.js";
 
 const STEPS = ["Pick a card", "Draw it", "Attack"];
@@ -51,12 +51,12 @@ export function advice(game) {
   const chosen = chosenCard(game);
   if (chosen && !chosen.lifted)
     return chosen.card.wild && !chosen.wild ? "Name the wild card." : `Draw ${titleFor(chosen)}`;
+  if (chosen && !openTap(game, "discard")) return "Play it, or pick another card.";
   if (openTap(game, "discard")) return "No card can be played. Discard one.";
   if (!table.turn.played && !table.turn.modifiers) return howToPlay(game);
-  if (!table.turn.played && game.offered("play_object").length)
-    return `You may still play an object. ${howToAttack(game)}`;
-  const extra = game.offered("play_modifier").length ? "Add a modifier if you like. " : "";
-  return extra + howToAttack(game);
+  const kinds = openTaps(game, "choose_card").map(({ card }) => cardNamed(table, card).kind);
+  if (kinds.includes("object")) return `You may still play an object. ${howToAttack(game)}`;
+  return (kinds.includes("modifier") ? "Add a modifier if you like. " : "") + howToAttack(game);
 }
 
 function steps({ table }, chosen) {

@@ -27,11 +27,12 @@ export function openWild(table, card, before, use) {
       }),
       h("b", shown(design[name])),
     );
-  openDialog("Draw anything", () => {
+  openDialog(`Wild card: ${card.name}`, () => {
     const spent = powerCost * design.power + (design.range_cm + design.size_cm) / scale;
     const left = Math.floor(10 * (card.budget - spent) + 1e-6) / 10;
     return form(
       () => use({ ...design, name: design.name.trim() }),
+      h("p", [card.text || "Draw anything you like.", ...card.lines].join(" ")),
       field(
         "What is it?",
         h("input", {
@@ -53,7 +54,7 @@ export function openWild(table, card, before, use) {
         { role: "status", class: left < 0 && "over" },
         left < 0 ? `${plural(-left, "point")} too many.` : `${plural(left, "point")} left.`,
       ),
-      h("p.soft", card.line),
+      h("p.soft", `Share ${plural(card.budget, "point")}. ${card.wild.prices}`),
       h("button.primary", { type: "submit", disabled: left < 0 }, "That is it"),
     );
   });

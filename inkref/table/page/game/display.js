@@ -28,7 +28,7 @@ function attention(game) {
 }
 
 export function displayScreen() {
-  const game = withPlayers({ ...liveGame(), display: true, isTable: false, mayMove: false, hands: [], legal: [] });
+  const game = withPlayers({ ...liveGame(), display: true, isTable: false, mayMove: false, hands: [] });
   const { view } = game;
   const screen = gameOf(view.game);
   const { stage } = screen.parts(game);

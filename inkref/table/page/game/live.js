@@ -55,7 +55,7 @@ async function handsFor({ game: view, role, hands: mode }) {
   if (!view?.begun || view.table.real_cards || isDisplay()) return [];
   return Promise.all(
     playersOf(view.table).map(({ seat }) => {
-      if (role === "seat") return seat === view.seat ? { ...view.table, actions: view.actions } : null;
+      if (role === "seat") return seat === view.seat ? view.table : null;
       const shown = mode === "open" || (mode === "pass" && seat === live.peeking);
       return shown && !view.bots.includes(seat) ? ask(`game/seats/${seat}`) : null;
     }),
@@ -80,7 +80,6 @@ export function liveGame() {
     path: "game",
     picture: view.picture && `game/board.jpg?look=${encodeURIComponent(view.picture)}`,
     hands: live.hands,
-    legal: (table.real_cards ? table.legal : live.hands[mover]?.legal) ?? [],
     mayMove: role === "table" || seat === mover,
     tap: (move) => send(view, move),
     touched: () => {},

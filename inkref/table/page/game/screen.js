@@ -16,11 +16,7 @@ const CALLS_SHOWN = 40;
 
 export const worded = (view, text) => gameOf(view.game).written(text, view);
 
-export const withPlayers = (game) => ({
-  ...game,
-  players: playersOf(game.table),
-  offered: (kind) => (game.legal ?? []).filter((move) => move.kind === kind),
-});
+export const withPlayers = (game) => ({ ...game, players: playersOf(game.table) });
 
 export const menuFor = (game) => gameOf(game.view.game).menu(withPlayers(game));
 

@@ -48,6 +48,9 @@ class Game:
     def view(self, seat=None):
         return self.session.snapshot.view(seat)["table"]
 
+    def offers(self, seat=None):
+        return [action["tap"] for action in self.session.snapshot.actions(seat)]
+
     def tap(self, kind, by=None, **fields):
         self.session.tap({"kind": kind, **fields}, by)
 

@@ -25,9 +25,9 @@ def test_a_dealt_game_is_played_from_each_seats_own_view_and_keeps_its_secrets(b
     while not game.session.snapshot.winners:
         table, seat = game.view(), game.view()["to_move"]
         assert not re.search(r'"(10|[2-9JQKA])[SHCD]"|918273645', json.dumps(table | {"battle": None}))
-        assert not game.view((seat + 1) % players)["legal"]
+        assert not game.offers((seat + 1) % players)
         assert [all(each["hand"]) for each in game.view(seat)["seats"]] == [each == seat for each in range(players)]
-        legal = game.view(seat)["legal"]
+        legal = game.offers(seat)
         game.session.tap(dice.choice([move for move in legal if move["kind"] == "battle"] or legal), seat)
     assert max(game.victories) == 3
     game.session.close()
@@ -58,10 +58,10 @@ def test_the_camera_does_not_move_in_a_game_that_follows_turns(begin):
 
 
 def test_a_phone_may_tap_the_moves_that_are_anybodys(game):
-    game.session.tap(game.view(1)["legal"][0], 1)
+    game.session.tap(game.offers(1)[0], 1)
     assert game.said == ["Bo plays Ann's head."]
     build(game)
-    game.session.tap(game.view(1)["legal"][-1] | {"shown": EXAMPLE}, 1)
+    game.session.tap(game.view(1)["battles_to_type"][0] | {"shown": EXAMPLE}, 1)
     assert game.victories == (1, 0)
 
 
@@ -120,12 +120,25 @@ def test_settling_again_keeps_what_was_built_since(game):
 def test_a_seat_cannot_undo_a_play_that_drew_a_card_and_the_table_shuffles_it_away(begin):
     game = begin(seed=3)
     pile = game.record.state.pile
-    game.session.tap(game.view(0)["legal"][0], 0)
+    game.session.tap(game.offers(0)[0], 0)
     with pytest.raises(RequestError, match="table's screen"):
         game.tap("undo", by=0)
     game.tap("undo")
     assert game.record.state.pile != pile and sorted(game.record.state.pile) == sorted(pile)
     assert folder.read(game.session.folder).course().record.state == game.record.state
+
+
+def test_a_seat_cannot_undo_its_own_battle_once_it_has_seen_the_six_cards(begin):
+    game = begin(seed=3)
+    while not game.view()["battle"]:
+        offers = game.offers(seat := game.view()["to_move"])
+        game.session.tap(
+            max(offers, key=lambda it: "part" not in it or it["part"] not in game.parts(it["owner"])), seat
+        )
+    with pytest.raises(RequestError, match="table's screen"):
+        game.tap("undo", by=seat)
+    game.tap("undo")
+    assert game.view()["battle"] is None
 
 
 def test_a_card_correction_can_be_allowed_and_says_what_changed(game):
