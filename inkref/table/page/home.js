@@ -70,6 +70,7 @@ export function pastScreen() {
     { key: "past", mounted: findGames },
     h("header.bar", brand("#home")),
     h("main", h("h1", "Past games"), !games ? h("p.soft", "Reading the logs…") : h("ul.games", games.map(row))),
+    h("footer", button("Back", () => go("home"))),
   );
 }
 

@@ -118,7 +118,7 @@ def test_a_newcomer_on_a_phone_learns_the_game_and_its_house_rules(url, visit, s
 
     page = visit(url, PHONE)
     shoot(page, "long-names")
-    page.get_by_role("button", name="New to Creature Battles?").click()
+    page.get_by_role("button", name="Learn it in a minute").click()
     for nth in range(1, 6):
         expect(page.get_by_role("dialog")).to_contain_text(f"{nth} of 5")
         press(page, "Next" if nth < 5 else "Let’s play")
@@ -126,6 +126,36 @@ def test_a_newcomer_on_a_phone_learns_the_game_and_its_house_rules(url, visit, s
     press(page, "Rules")
     expect(page.get_by_role("dialog")).to_contain_text("The first to 2 victories wins.")
     shoot(page, "rules")
+
+    press(page, "Close")
+    while (now := view(url)["table"])["battle"] is None:
+        with client(url) as table:
+            taps = [action["tap"] for action in table.get(f"game/seats/{now['to_move']}").json()["actions"]]
+        empty = [it for it in taps if "part" in it and not now["seats"][it["owner"]]["creature"][it["part"]]]
+        tap(url, **next(iter([it for it in taps if it["kind"] == "battle"] + empty + taps))).raise_for_status()
+    for screen in page, display:
+        expect(screen.locator(".battle .face").last).to_be_in_viewport(ratio=1)
+        shoot(screen, f"long-names-battle-{screen.viewport_size['width']}")
+
+
+@pytest.mark.slow
+def test_a_full_table_fits_the_display_and_hands_are_not_opened_unasked(url, visit, shoot):
+    start(url, None, size="120x90", players=6, hands="pass")
+    display = visit(f"{url}#display", TV)
+    expect(display.locator(".guide")).to_have_count(6)
+    assert display.evaluate(SMALLEST_TEXT) >= 24
+    tap(url, kind="begin", names=[*LONG_NAMES, *"ABCD"]).raise_for_status()
+    expect(display.locator(".scoreboard li").nth(5)).to_be_in_viewport(ratio=1)
+    assert display.evaluate(SMALLEST_TEXT) >= 24
+
+    page = visit(url, PHONE)
+    shoot(page, "six-players")
+    press(page, "Phones")
+    page.get_by_role("button", name="Open hands").click()
+    expect(page.get_by_role("dialog")).to_contain_text("will see every hand")
+    expect(page.locator(".hand")).to_have_count(0)
+    press(page, "Show them")
+    expect(page.locator(".hand")).to_have_count(1)
 
 
 @pytest.mark.slow

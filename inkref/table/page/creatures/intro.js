@@ -21,7 +21,7 @@ export const intro = [
   {
     heading: "Help yourself, or spoil a rival",
     text: "On your turn, play one card on any creature and take another. It replaces the old part, so give rivals your low cards.",
-    picture: () => [labelled(face("AS"), "for you"), labelled(face("2H"), "for them")],
+    picture: () => [labelled(face("KS"), "for you"), labelled(face("2H"), "for them")],
   },
   {
     heading: "Or battle",

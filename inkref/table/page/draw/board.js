@@ -207,7 +207,7 @@ const cardSpot = (box, unit) =>
   );
 
 /** Where to draw the territories that are still to come. */
-function ring({ table }, drawings, unit) {
+function ring({ table, display }, drawings, unit) {
   const { centres_cm: centres = [], across_cm: across } = table.ring ?? {};
   const clearance = (centre) =>
     Math.min(
@@ -216,7 +216,8 @@ function ring({ table }, drawings, unit) {
   const free = [...centres]
     .sort((a, b) => clearance(b) - clearance(a) || 0)
     .slice(0, Math.max(centres.length - table.bots - drawings.length, 0));
-  return free.map((centre) => dashed("seat", centre, across, "Draw here", Math.min(unit, across / 5.5)));
+  const label = display ? ["Here", unit] : ["Draw here", Math.min(unit, across / 5.5)];
+  return free.map((centre) => dashed("seat", centre, across, ...label));
 }
 
 /** A place for the card, to show its size at true scale: the one that is nearest to the other players. */

@@ -29,8 +29,8 @@ const card = () =>
     h("rect", { x: 150, y: 14, width: 72, height: 102, rx: 6, fill: "#fff", stroke: INK }),
     object("cannon", 184, 46, INK),
     words(186, 80, "power 3"),
-    words(186, 94, "range"),
-    words(186, 108, "size"),
+    words(186, 94, "range 4"),
+    words(186, 108, "size 6"),
     h("path", { d: "M144 65h-26l7-6m-7 6l7 6", fill: "none", stroke: INK, "stroke-width": 2 }),
   );
 
@@ -59,7 +59,7 @@ export const intro = [
   },
   {
     heading: "Gang up, and erase",
-    text: "Add up the power of your objects in range of one enemy. If that beats its power, wipe it off the board.",
+    text: "Pick an enemy. Add up the power of your objects that have it in range. If that beats its power, wipe it off the board.",
     picture: () =>
       scene(
         range(162, 38, 58),
@@ -70,7 +70,7 @@ export const intro = [
         object("cannon", 160, 92, RED, 3),
         object("castle", 226, 65, BLUE, 5),
         cross(226, 65),
-        words(250, 120, "4 + 3 beats 5"),
+        words(266, 120, "4 + 3 beats 5"),
       ),
   },
   {

@@ -132,9 +132,10 @@ async function keep(svg, name) {
 export function recap(game, told) {
   const save = (event) => keep(event.target.closest("figure").querySelector("svg.paper"), game.view.name);
   const closest = game.table.closest_call;
+  const whose = closest && `The closest call · ${game.players[closest.attacker.owner].name}`;
   return [
     timeLapse(game, told),
-    closest && h("figure.closest-call", h("figcaption", h("h3", "The closest call")), replay(game, closest)),
+    closest && h("figure.closest-call", h("figcaption", h("h3", whose)), replay(game, closest)),
     h(
       "figure.keepsake",
       h("figcaption", h("h3", "Everyone’s drawings"), button([icon("save"), "Save"], save, { "aria-label": "Save the picture" })),

@@ -1,7 +1,7 @@
 // For a TV, or a laptop two metres away: the board, whose turn it is and the last call. It never shows a hand.
 
 import { h } from "../dom.js";
-import { brand, iconButton, remark } from "../parts.js";
+import { brand, icon, iconButton, remark } from "../parts.js";
 import { gameOf } from "../registry.js";
 import { liveGame } from "./live.js";
 import { recapStage } from "./recap.js";
@@ -12,7 +12,7 @@ import { tinted, token } from "./seats.js";
 export const openDisplay = () => window.open("#display", "_blank", "noopener,popup,width=1280,height=720");
 
 function banner({ view, table, players }) {
-  if (view.winners) return h(".banner.won", h("h2", winning(view.winners)));
+  if (view.winners) return h(".banner.won", icon("cup"), h("h2", winning(view.winners)));
   const player = players[table.to_move];
   return player && h(".banner", { style: tinted(player) }, token(player), h("h2", h("bdi", player.name), "’s turn"));
 }

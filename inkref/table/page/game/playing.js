@@ -29,7 +29,10 @@ function undo() {
   return askFirst("Does everyone agree?", text, "Undo it", () => state.table.game?.version === version && tap());
 }
 
-const rematch = (view) => attempt(() => request("game/rematch", { name: view.name }).then(closeDialog));
+function rematch(view) {
+  closeDialog(); // and not afterwards, when the new game may have opened its codes
+  return attempt(() => request("game/rematch", { name: view.name }));
+}
 
 function menu() {
   if (!state.table.game) return null;

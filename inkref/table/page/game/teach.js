@@ -45,10 +45,7 @@ export function openRules() {
 
 /** Offered until it has been seen on this screen, or the game is well under way. */
 export function introOffer({ game: name, entries, table }) {
-  const { title, intro } = gameOf(name);
-  if (!intro || entries.length > 2 * table.seats.length + 2 || localStorage.getItem(learnt(name)))
-    return null;
-  return button([icon("help"), `New to ${title.replace(/!$/, "")}? Learn it in a minute`], () => openIntro(name), {
-    class: "offer",
-  });
+  const isEarly = entries.length <= 2 * table.seats.length + 2;
+  if (!gameOf(name).intro || !isEarly || localStorage.getItem(learnt(name))) return null;
+  return button([icon("help"), "New? Learn it in a minute"], () => openIntro(name), { class: "offer" });
 }
