@@ -27,13 +27,13 @@ HIDDEN_SHARE = 0.25  # of the board or of a figure: more than a magnet or a glin
 OBSTRUCTED = "Part of the board has been out of sight for a while: something is in front of it, or keeps moving there."
 HIDDEN = "Glare, or something on or in front of the board, hides {}. Move it, or move the camera to one side."
 
-Covers = Callable[[Picture], Sequence[Floats]]
+Covers = Callable[[Picture, Calibration], Sequence[Floats]]
 
 
 class Watcher:
     """Follows one board through frames or photos."""
 
-    def __init__(self, find_board: Callable[[Picture], Calibration], covers: Covers = lambda _: ()) -> None:
+    def __init__(self, find_board: Callable[[Picture], Calibration], covers: Covers = lambda *_: ()) -> None:
         """`covers` gives the polygons in a picture, such as cards, under which ink neither comes nor goes."""
         self.state: BoardState | None = None  # once the board is found
         self._background = BackgroundModel()
@@ -95,7 +95,8 @@ class Watcher:
         picture = without_bands(picture)
         moved = self._pose is not None and self._pose.follow(picture)
         self._pose = self._pose or Pose(self._find_board(picture), picture)
-        board, covers_px = self._pose.calibration, self._covers_of(picture)
+        board = self._pose.calibration
+        covers_px = self._covers_of(picture, board)
         pens = self.state.ink.palette if self.state else ()
         ink = find_ink(
             picture,

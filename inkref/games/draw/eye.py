@@ -66,9 +66,9 @@ class DrawEye:
         look = self._looked(self._watcher.read(board, t), busy, record)
         return _showing(pasted, picture, look) if pasted else look
 
-    def _find_cards(self, picture: Picture) -> list[Floats]:
+    def _find_cards(self, picture: Picture, board: Calibration) -> list[Floats]:
         """Printed cards' pictures are not ink."""
-        self._cards = self._printed.lying(picture) if self._printed else []
+        self._cards = self._printed.lying(picture, board) if self._printed else []
         return [covered_by(card) for card in self._cards]
 
     def _looked(self, state: BoardState, busy: bool, record: Record) -> Look:
@@ -107,12 +107,11 @@ class DrawEye:
         rim_px = round(2 * RIM_SHARE * np.ptp(board.outline_px, axis=0).max())
         cv2.polylines(mask, [np.rint(board.outline_px).astype(np.int32)], True, (255,), rim_px)
         kept = cv2.bitwise_and(picture, picture, mask=mask)
-        before = self._look.picture if self._look else None
+        before = self._look.picture if self._look and self._look.calibration is board else None
         for card in secret:
             cover = filled(picture.shape, [covered_by(card)])
             under = (cover & mask) > 0
-            known = before is not None and before.shape == kept.shape
-            kept[under] = before[under] if known and before is not None else cv2.mean(picture, cover)[:3]
+            kept[under] = cv2.mean(picture, cover)[:3] if before is None else before[under]
         return np.asarray(kept, np.uint8)
 
     def _glance(self, picture: Picture, t: float) -> Look | None:

@@ -5,14 +5,15 @@ import numpy as np
 import shapely
 
 from calibration.model import Calibration
-from calibration.pictures import full_size_px, halved_to
-from cards.draw.tags import SeenCard, TagReader
-from vision.arrays import Floats, Picture
+from calibration.pictures import full_size_px, halved_to, size_px
+from cards.draw.tags import BITS, SeenCard, TagReader
+from vision.arrays import Floats, Layer, Picture
+from vision.background.registration import correlation
 
 CARD_GROWTH = 1.2  # a card's corners are worked out from its tag, and it casts a shadow
 CHANGED_LEVELS = 14  # of grey: over a camera's noise, and far under a tag's contrast
 TAG_ROOM_SHARE = 0.07  # of the picture's width
-TAG_CONTRAST = 0.2  # the spread of a tag's greys, as a share of their mean; bare board has a tenth of this
+SAME_TAG = 0.6  # the correlation of its cells in two pictures; two cards' tags have a third of this by chance
 HELD_UP_PX = 700  # a card held up to the camera is large, so a small picture will do
 HELD_UP_TAG_CM = 5.0  # a tag that covers this much of the board is at most half as far from the camera
 
@@ -21,20 +22,23 @@ class PrintedCards:
     def __init__(self, tags: TagReader) -> None:
         self._tags = tags
         self._lying: list[SeenCard] = []
-        self._searched: Picture | None = None
+        self._searched: tuple[Picture, Calibration] | None = None
 
-    def lying(self, picture: Picture) -> list[SeenCard]:
-        """Takes each steady picture in turn. Tags are slow to find, so only what has changed is searched."""
-        if self._searched is not None and self._searched.shape == picture.shape:
-            left, top, right, bottom = box = _changed_box(self._searched, picture)
-            found = self._tags.find(picture[top:bottom, left:right])
-            found = [SeenCard(it.name, it.tag_px + box[:2], it.card_px + box[:2]) for it in found]
-            # A card whose tag has become hard to read has neither gone nor turned into ink.
-            self._lying = [card for card in self._lying if _lies_there(card, picture, found)] + found
-        else:
-            self._lying = self._tags.find(picture)
-        self._searched = picture
-        return self._lying
+    def lying(self, picture: Picture, board: Calibration) -> list[SeenCard]:
+        """Takes each settled picture in turn. Tags are slow to find, so only what has changed is searched."""
+        before, was = self._searched or (picture, board)
+        box = _changed_box(before, picture) if self._searched and board is was else (0, 0, *size_px(picture))
+        left, top, right, bottom = box
+        found = self._tags.find(picture[top:bottom, left:right])
+        found = [SeenCard(it.name, it.tag_px + box[:2], it.card_px + box[:2]) for it in found]
+        # A card whose tag has become hard to read has neither gone nor turned into ink.
+        for card in self._lying:
+            here = SeenCard(card.name, *(board.to_px(was.to_cm(it)) for it in (card.tag_px, card.card_px)))
+            free = not any(shapely.Polygon(it.card_px).intersects(shapely.Polygon(here.tag_px)) for it in found)
+            if free and correlation(_tag_cells(before, card), _tag_cells(picture, here))[0] > SAME_TAG:
+                found.append(here)
+        self._lying, self._searched = found, (picture, board)
+        return found
 
     def held_up(self, picture: Picture, board: Calibration) -> SeenCard | None:
         """The card that is alone near the camera."""
@@ -61,9 +65,9 @@ def _changed_box(before: Picture, now: Picture) -> tuple[int, int, int, int]:
     return max(left - room_px, 0), max(top - room_px, 0), left + width + room_px, top + height + room_px
 
 
-def _lies_there(card: SeenCard, picture: Picture, found: list[SeenCard]) -> bool:
-    if any(shapely.Polygon(it.card_px).intersects(shapely.Polygon(card.tag_px)) for it in found):
-        return False
-    left, top, width, height = cv2.boundingRect(np.rint(card.tag_px).clip(0).astype(np.int32))
-    tag = picture[top : top + height, left : left + width, 1]
-    return bool(tag.size and tag.std() > TAG_CONTRAST * tag.mean())
+def _tag_cells(picture: Picture, card: SeenCard) -> Layer:
+    """One row of the greys in the middles of its cells."""
+    across, down = (np.indices((BITS, BITS)).reshape(2, -1, 1) + 1.5) / (BITS + 2)
+    first, second, _, fourth = card.tag_px
+    x, y = np.rint(first + across * (second - first) + down * (fourth - first)).astype(int).T
+    return picture[None, y.clip(0, picture.shape[0] - 1), x.clip(0, picture.shape[1] - 1), 1].astype(np.float32)

@@ -15,6 +15,7 @@ from inkref.sessions.replay import replay
 from inkref.sessions.session import Session
 from tools.footage.film import ANYONE
 from tools.games.filmed import FilmedBoard, GameFilm, card_face, random_film
+from tools.games.photographed import PhotographedBoard
 from tools.games.script import Script
 from tools.games.table import PlainBoard, perform
 from tools.render.drawings import draw, territory
@@ -45,6 +46,16 @@ def test_a_rendered_game_has_the_engines_moves_and_winner(tmp_path):
     with Session(tmp_path / "game") as session:
         played = perform(script, session, board)
     assert (played.agrees, played.asked) == (True, []), played.first_difference
+
+
+def test_a_game_by_hand_held_photos_has_the_engines_moves_and_replays(tmp_path):
+    script = Script.begin(401, 2, SHORT, (60, 45), (46, 34, 60, 45)).play_out()
+    board = PhotographedBoard(script.plan, random_film(script.plan, 1), 1)
+    folder.create(tmp_path / "game", "draw", script.plan, board.calibration)
+    with Session(tmp_path / "game") as session:
+        played = perform(script, session, board)
+    assert (played.agrees, played.asked, board.refused) == (True, [], 0), played.first_difference
+    assert [step.difference for step in replay(folder.read(tmp_path / "game")) if step.difference] == []
 
 
 def test_a_game_of_three_on_exact_ink_has_the_engines_moves_and_winner(tmp_path):

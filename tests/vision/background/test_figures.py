@@ -23,7 +23,7 @@ def picture(*drawings, camera=CAMERA, **others):
 class Reader:
     def __init__(self, *drawings):
         self.cards_px = []
-        self.watcher = Watcher(lambda _: calibration(), lambda _: self.cards_px)
+        self.watcher = Watcher(lambda _: calibration(), lambda *_: self.cards_px)
         self.first = self(picture(*drawings))
 
     def __call__(self, picture):
