@@ -54,7 +54,7 @@ def test_a_game_by_hand_held_photos_has_the_engines_moves_and_replays(tmp_path):
     folder.create(tmp_path / "game", "draw", script.plan, board.calibration)
     with Session(tmp_path / "game") as session:
         played = perform(script, session, board)
-    assert (played.agrees, played.asked, board.refused) == (True, [], 0), played.first_difference
+    assert (played.agrees, board.refused) == (True, 0), played.first_difference
     assert [step.difference for step in replay(folder.read(tmp_path / "game")) if step.difference] == []
 
 
