@@ -16,7 +16,7 @@ objects:
   - name: Frying pan
     text: A circle with a handle. Egg optional.
     power: 4
-    range: 3.5
+    range: 4
     size: 4.5
     hit_points: 6
     move: 5
@@ -24,7 +24,7 @@ objects:
   - name: Rolling pin
     text: A fat sausage with two handles.
     power: 4
-    range: 2
+    range: 2.5
     size: 6
     hit_points: 6
     move: 8
@@ -32,7 +32,7 @@ objects:
   - name: Garden gnome
     text: He has been watching the house for years.
     power: 4
-    range: 4
+    range: 4.5
     size: 4
     hit_points: 7
     move: 3
@@ -41,7 +41,7 @@ objects:
     text: A box of tiny teeth.
     power: 5
     range: 1
-    size: 4
+    size: 4.5
     hit_points: 6
     move: 3
   - name: Hair dryer
@@ -129,7 +129,7 @@ objects:
   - name: Fridge
     text: Two doors and a cold heart.
     power: 4
-    range: 1.5
+    range: 2.5
     size: 5
     ability: armour 1
     hit_points: 8
@@ -190,7 +190,7 @@ objects:
   - name: Wet soap
     text: You had it a moment ago.
     power: 4
-    range: 1.5
+    range: 2
     size: 3.5
     ability: leap 5 cm
     hit_points: 4
@@ -261,8 +261,8 @@ modifiers:
     ability: artillery 3 cm
   - name: Lampshade
     text: Add a lampshade. It is now a lamp.
-    range: -1
-    ability: stealth 2 cm
+    range: -1.5
+    ability: stealth 2.5 cm
   - name: Power drill
     text: Add a drill. The cable is short.
     range: -1

@@ -33,10 +33,12 @@ def read_rows(content: bytes, source: str) -> dict[str, list[Fields]]:
     headings, *rows = _table(content, source)
     columns = _columns(headings, source)
     sections: dict[str, list[Fields]] = {section: [] for section in SECTIONS.values()}
+    rows = [row for row in rows if any(row) and row != headings]
+    if rows and _is_total(rows[-1], columns):
+        rows.pop()
     for row in rows:
-        if any(row) and row != headings:
-            kind, card = _card(row, columns, source)
-            sections[SECTIONS[kind]].append(card)
+        kind, card = _card(row, columns, source)
+        sections[SECTIONS[kind]].append(card)
     return sections
 
 
@@ -96,6 +98,12 @@ def _columns(headings: Row, source: str) -> dict[int, tuple[str, str]]:
             refuse("there are two such columns. Keep one.", heading, source, heading)
         columns[place] = name, (found[2] or found[3]) if found and name.endswith("_cm") else ""
     return columns
+
+
+def _is_total(row: Row, columns: dict[int, tuple[str, str]]) -> bool:
+    """A row of sums has no kind, and says what it is."""
+    kinds = [cell for place, cell in enumerate(row) if columns.get(place) == ("kind", "")]
+    return kinds == [""] and any(plain(cell).strip(":") in ("total", "totals", "sum") for cell in row)
 
 
 def _card(row: Row, columns: dict[int, tuple[str, str]], source: str) -> tuple[Kind, Fields]:

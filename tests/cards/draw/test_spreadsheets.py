@@ -42,6 +42,7 @@ def read(content):
         saved_as(ROWS, delimiter="\t").encode("utf-16"),
         "sep=;\n" + saved_as(ROWS, delimiter=";").replace(".5", ",5"),
         CLEAN.replace("\n", "\r"),
+        CLEAN + "Total,,4,7,,,\n",
         "My deck; second go,,,\n,,,\n" + CLEAN.replace("\n", ",,\n,,,,,,,,\n"),
         saved_as([[number or "", *row[::-1], "Notes" if row is ROWS[0] else "?"] for number, row in enumerate(ROWS)]),
         saved_as([ROWS[0], *ROWS[:0:-1]]),
