@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from inkref.errors import USER_ERRORS
     from inkref.game import Game
     from inkref.measuring import Measurement
+    from inkref.playtesting import playtest
     from inkref.watching import watch
 
 # Loaded on first use, so that `inkref --help` does not wait for OpenCV.
@@ -18,11 +19,12 @@ _HOMES = {
     "Measurement": "measuring",
     "Ruling": "disputes",
     "measure": "api",
+    "playtest": "playtesting",
     "read_cards": "api",
     "rule": "disputes",
     "watch": "watching",
 }
-__all__ = ["USER_ERRORS", "Game", "Measurement", "Ruling", "measure", "read_cards", "rule", "watch"]
+__all__ = ["USER_ERRORS", "Game", "Measurement", "Ruling", "measure", "playtest", "read_cards", "rule", "watch"]
 
 
 def __getattr__(name: str) -> Any:

@@ -29,7 +29,7 @@ SMALLER_PICTURE = 0.9  # leaves room for an ability's line below it
 
 INK = HexColor("#1b1f2a")
 _ACCENTS = {Kind.OBJECT: "#1d4fb8", Kind.MODIFIER: "#12753c", Kind.ATTACK: "#c22a1e", Kind.DEFENCE: "#6b35a8"}
-_WILD_ACCENT = "#b4530a"
+_WILD_ACCENT, _COST_ACCENT = "#b4530a", "#c22a1e"
 _SPLASHES = ("#ffe58a", "#c4e8ff", "#ffd0c4", "#cdf0c2", "#e6d6ff", "#ffdcab")
 _CAPTIONS = {
     Kind.MODIFIER: "MODIFIER: add to one of your objects",
@@ -94,12 +94,16 @@ class Painter:
         def number(value: float) -> str:
             return f"{value:g}" if card.kind is Kind.OBJECT else f"{value:+g}".replace("-", "\u2212")
 
+        def ink(value: float) -> Color:
+            return HexColor(_COST_ACCENT) if value < 0 and self.colour else accent
+
         if card.range_cm:
-            self._ruler(RANGE_RULER_Y, abs(card.range_cm), accent)
+            self._ruler(RANGE_RULER_Y, abs(card.range_cm), ink(card.range_cm))
         if card.range_cm or card.kind is Kind.OBJECT:
-            self._write(f"RANGE {limit}{number(card.range_cm)} cm", MARGIN, 52.9, 2.5, accent)
+            self._write(f"RANGE {limit}{number(card.range_cm)} cm", MARGIN, 52.9, 2.5, ink(card.range_cm))
         if card.power or card.kind is Kind.OBJECT:
-            self._power(f"1-{card.power}" if card.budget else number(card.power), card.kind, right - 6.3, 52.6, accent)
+            power = f"1-{card.power}" if card.budget else number(card.power)
+            self._power(power, card.kind, right - 6.3, 52.6, ink(card.power))
         size = self.lettering.fitted(card.name, 5.8, self.width - 2 * MARGIN - POWER_ROOM)
         self._write(card.name, MARGIN, 44.6, size, self.ink)
         self._picture(card, SMALLER_PICTURE if special else 1.0)
@@ -107,7 +111,7 @@ class Painter:
             self._write(special, MARGIN, 11.9, self.lettering.fitted(special, 2.5, right - MARGIN), accent)
         self._text(card.text)
         self._tag(card)
-        extras = [f"{number(card.hit_points)} hit point{'s' * (card.hit_points != 1)}"] if card.hit_points else []
+        extras = [f"hit points {number(card.hit_points)}"] if card.hit_points else []
         extras += [f"move {number(card.move_cm)} cm"] if card.move_cm else []
         small_print = " · ".join(extras)
         self.lettering.write(
@@ -126,8 +130,8 @@ class Painter:
         """The same on every card, and busy enough to hide the face when light comes through the paper."""
         accent = self.accent(Kind.OBJECT)
         self._begin(white)  # no border, since two sides of a sheet never quite line up
-        names = [name for name in dict.fromkeys([*self.deck.doodles.values(), *doodles()]) if name in doodles()]
-        faint = HexColor("#8fa9de" if self.colour else "#999999")
+        # Not the deck's own doodles: a card reprinted after the deck has changed must not stand out.
+        names, faint = list(doodles()), HexColor("#8fa9de" if self.colour else "#999999")
         for index in range(24):
             row, column = divmod(index, 6)
             if not (row in (1, 2) and 0 < column < 5):

@@ -24,12 +24,6 @@ _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _YES, _NO = ("yes", "on", "true", "y", "1"), ("no", "off", "false", "n", "0")
 
 
-class Field(str):
-    @classmethod
-    def typed(cls, text: str, source: str, name: str) -> "Field":
-        return cls(text)
-
-
 def plain(word: str) -> str:
     """A key or a choice without its case and spacing: "Hit Points" is hit_points."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())

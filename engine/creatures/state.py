@@ -10,7 +10,6 @@ from engine.step import RULES_VERSION
 
 SEATS_PER_DECK = 4
 MOST_DECKS = 2
-VICTORIES_TO_WIN = 3
 LIMITS = {"decks": (1, MOST_DECKS), "victories": (1, 9), "hand_size": (1, 8)}
 
 
@@ -20,7 +19,7 @@ class Options:
     layout: Layout = Layout.COLUMN
     two_parts_to_win: bool = False  # C7: one part and two draws is then a tie
     regrow: bool = False  # house rule: after a battle, each fighter at once plays a card on their new creature
-    victories: int = VICTORIES_TO_WIN
+    victories: int = 3
     hand_size: int = 3
 
     def __post_init__(self) -> None:

@@ -6,8 +6,7 @@ from itertools import count
 from engine.draw.cards import Card, Kind, Label, Wild
 from engine.draw.events import Changed, DrawDraft, Drawn, Modified
 from engine.draw.hands import discard, look_up, playable, spend
-from engine.draw.modifiers import can_pay
-from engine.draw.modifiers import modified as modified
+from engine.draw.modifiers import can_pay, modified
 from engine.draw.moves import AddInk, Discard, MoveObject, PlayModifier, PlayObject
 from engine.draw.placement import check_clear, check_connected, check_ink, check_move, check_size
 from engine.draw.state import Drawing, State

@@ -14,12 +14,11 @@ from engine.draw.abilities import Trait
 from engine.draw.cards import Card, Kind
 from engine.draw.events import Drawn, Modified
 from engine.draw.options import PRESETS
-from inkref import USER_ERRORS, Game
+from inkref import USER_ERRORS, Game, playtest
 from inkref.games.creatures.playtest import CreatureTable
 from inkref.games.draw.playtest import Boost, DrawTable
 from inkref.lab.report import median, rate, share, summarise
 from inkref.lab.result import Bot, Result
-from inkref.playtesting import playtest
 
 DECK = load_deck().cards
 
