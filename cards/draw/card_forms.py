@@ -9,16 +9,19 @@ from pydantic import model_validator
 from cards.draw.forms import Form, as_choice, as_length_cm, as_text, as_whole, as_words, typed
 from engine.draw.abilities import MEANINGS, Ability, Trait, Unit
 from engine.draw.cards import LONGEST_CM, LONGEST_NAME, MOST_BUDGET, MOST_POINTS, Kind
+from engine.draw.wild import LEAST_SIZE_CM, POWER_COST
 
 LONGEST_TEXT = 110  # what fits on a card at a size that can be read
 
 
-def as_ability(value: object) -> Ability:
-    """Reads "wall", "armour 2" or "Leap: 6 cm", or the record that a game's view holds."""
+def as_ability(value: object) -> Ability | None:
+    """Reads "wall", "armour 2", "Leap: 6 cm" or "none", or the record that a game's view holds."""
     if isinstance(value, Mapping) and set(value) == {"name", "amount"}:
         value = f"{value['name']} {value['amount'] or ''}"
     word, rest = re.match(r"([^\W\d]*)[\s:]*(.*)", as_text(value)).groups()  # type: ignore[union-attr]
-    name = Trait(as_choice(word or rest, list(Trait)))
+    if (word := as_choice(word or rest, [*Trait, "none"])) == "none":
+        return None
+    name = Trait(word)
     unit = MEANINGS[name].unit
     if unit is Unit.NONE:
         if rest.strip("0."):
@@ -36,7 +39,7 @@ LengthCm = Annotated[float, typed(as_length_cm, 0, LONGEST_CM)]
 class CardForm(Form):
     name: Annotated[str, typed(as_words, LONGEST_NAME)]
     text: Annotated[str, typed(as_words, LONGEST_TEXT)] = ""
-    copies: Annotated[int, typed(as_whole, 1, MOST_POINTS)] = 1
+    copies: Annotated[int, typed(as_whole, 0, MOST_POINTS)] = 1  # 0 leaves the card out
     doodle: Annotated[str, typed(as_text)] = ""
     tag: Annotated[str, typed(as_words)] = ""
 
@@ -49,6 +52,13 @@ class ObjectForm(CardForm):
     move_cm: LengthCm = 0.0
     ability: Annotated[Ability | None, typed(as_ability)] = None
     budget: Annotated[int | None, typed(as_whole, 1, MOST_BUDGET)] = None
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        least = POWER_COST + min(LEAST_SIZE_CM, self.size_cm)
+        if self.budget and (self.budget < least or not self.power):
+            raise ValueError(f"a wild card needs a power of 1 and a budget of {least:g}, or more. Raise them.")
+        return self
 
 
 class ModifierForm(CardForm):

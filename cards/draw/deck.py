@@ -78,6 +78,8 @@ def from_fields(fields: object, source: str, untitled: str) -> Deck:
         for number, entry in enumerate(getattr(form, section), 1):
             place = _place(entry, f"card {number} of {section}", source)
             given = FORMS[kind].read(entry, source, place)
+            if not given.copies:
+                continue
             if plain(given.name) in cards:
                 refuse("another card has this name. Rename it, or give the other more copies.", entry, source, place)
             numbers = {name: value for name, value in given if name not in ("tag", "doodle")}

@@ -11,7 +11,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from cards.draw.deck import Deck
 from cards.draw.doodles import doodles, draw_doodle
-from cards.draw.forms import plain
 from cards.draw.lettering import BOLD, Lettering
 from cards.draw.tags import BITS, tag_bits
 from cards.errors import CardsError
@@ -179,8 +178,6 @@ class Painter:
 
     def _picture(self, card: Card, shrink: float) -> None:
         name, dice = self.deck.doodles[card.name], zlib.crc32(card.name.encode())
-        if name not in doodles() and name != plain(card.name):
-            raise CardsError(f"There is no doodle called {name!r}. Name a card of one of our decks, or leave it out.")
         self.canvas.saveState()
         self.canvas.transform(shrink, 0, 0, shrink, *((1 - shrink) * along for along in PICTURE_TOP))
         if self.colour:

@@ -10,7 +10,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from calibration.marker_sheet import Paper
 from cards.draw.deck import Deck
+from cards.draw.doodles import doodles
 from cards.draw.face import CardSize, Painter, draw_ruler
+from cards.draw.forms import plain
 from cards.draw.lettering import Lettering
 from cards.draw.rules_sheet import draw_rules_sheet
 from cards.draw.tags import check_tags
@@ -43,7 +45,7 @@ def print_deck(
     lettering: Lettering | None = None,
 ) -> Printed:
     """Instants are printed whatever the rules, and last, so that one printing serves every game."""
-    check_tags(deck)
+    check_printable(deck)
     cards = [card for card in in_play(deck.cards, replace(options, instants=True)) for _ in range(card.copies)]
     size, oversize = _card_size(cards)
     page, file = A4 if paper == Paper.A4 else LETTER, io.BytesIO()
@@ -69,6 +71,14 @@ def print_deck(
     pages = canvas.getPageNumber() - 1
     canvas.save()
     return Printed(file.getvalue(), len(cards), pages, size, oversize)
+
+
+def check_printable(deck: Deck) -> None:
+    check_tags(deck)
+    for card, doodle in deck.doodles.items():
+        if doodle != plain(card) and doodle not in doodles():
+            cure = "Name a card of one of our decks, or leave it out."
+            raise CardsError(f"Card {card!r}: there is no doodle called {doodle!r}. {cure}")
 
 
 def _card_size(cards: list[Card]) -> tuple[CardSize, tuple[str, ...]]:

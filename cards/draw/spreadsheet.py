@@ -22,8 +22,9 @@ _REMARKS = re.compile(r"#.*|(note|comment|remark)s?")  # headings of columns tha
 _WITH_UNIT = re.compile(r"(.*?)[\s_,/]*(?:[(\[] ?(\w+) ?[)\]]|(?<=[\s_/])(mm|cm))")
 _NOTHING = ("-", "–", "\u2014", "n/a")
 _MONTHS = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in calendar.month_name[1:])
+_FORMULA = r"=+\-@\uff1d\uff0b\uff0d\uff20"  # and their full-width forms, which a Japanese Excel takes alike
 # What a spreadsheet would take for a formula, a number, a date, a time or a truth value. An apostrophe guards it.
-_NOT_TEXT = re.compile(rf"'*(?:[=+\-@].*|true|false|(?=.*\d)(?:[\d\s.,:/%$£€()e+-]|[ap]m|{_MONTHS})++)", re.IGNORECASE)
+_NOT_TEXT = re.compile(rf"'*(?:[{_FORMULA}].*|true|false|(?=.*\d)(?:[\d\s.,:/%$£€()e+-]|[ap]m|{_MONTHS})++)", re.I)
 
 Row = list[Text]
 
@@ -33,7 +34,7 @@ def read_rows(content: bytes, source: str) -> dict[str, list[Fields]]:
     headings, *rows = _table(content, source)
     columns = _columns(headings, source)
     sections: dict[str, list[Fields]] = {section: [] for section in SECTIONS.values()}
-    rows = [row for row in rows if any(row) and row != headings]
+    rows = [row for row in rows if any(row) and row != headings and row != ["```"]]  # as pasted from a chat
     if rows and _is_total(rows[-1], columns):
         rows.pop()
     for row in rows:

@@ -37,7 +37,7 @@ def clear_line(
 
 def _points(ink: BaseGeometry, other: BaseGeometry, within_cm: float) -> NDArray[np.float64]:
     """Points along the ink's edges, about a step apart, that are near enough to the other drawing to matter."""
-    points = shapely.get_coordinates(shapely.segmentize(ink, STEP_CM))
+    points = shapely.get_coordinates(shapely.segmentize(shapely.make_valid(ink), STEP_CM))  # a dot may be a line
     points = points[np.unique(np.round(points / STEP_CM), axis=0, return_index=True)[1]]
     near: NDArray[np.float64] = points[shapely.dwithin(other, shapely.points(points), within_cm + STEP_ERROR_CM)]
     return near

@@ -8,6 +8,7 @@ import typer
 from calibration.writing import write_output
 from cards.draw.deck import DECKS, load_deck
 from cards.draw.deck_export import deck_as_csv, deck_as_yaml
+from cards.draw.printing import check_printable
 from engine.draw.cards import Card, Kind
 from engine.draw.words import card_line
 from engine.records import to_record
@@ -30,6 +31,7 @@ def run(
     if out and out.suffix.lower() not in WRITERS:
         raise typer.BadParameter("Give a .csv or .yaml file.", param_hint="--out")
     loaded = load_deck(deck)
+    check_printable(loaded)
     count = sum(card.copies for card in loaded.cards)
     if out:
         write_output(out, WRITERS[out.suffix.lower()](loaded), force=force)

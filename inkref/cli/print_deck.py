@@ -34,7 +34,8 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Make a PDF of the Draw! cards, with true-scale rulers and a page of rules."""
-    printed = print_deck(load_deck(deck), load_rules(rules), paper, not black_and_white, backs, Lettering(first=font))
+    options = load_rules(rules)
+    printed = print_deck(load_deck(deck), options, paper, not black_and_white, backs, Lettering(first=font))
     write_output(out, printed.pdf, force=force)
     size = printed.card_size
     record = {
@@ -50,14 +51,15 @@ def run(
         f"Wrote {out}: the rules and {printed.cards} cards of {size.width_mm:g} x {size.height_mm:g} mm, on "
         f"{printed.pages} pages.\nPrint it at 100%{sides}. The bar in the margin must be {CHECK_BAR_CM} cm long."
     )
-    answer(record, text + _why_oversize(printed), as_json)
+    answer(record, text + _why_oversize(printed, options.scale), as_json)
 
 
-def _why_oversize(printed: Printed) -> str:
+def _why_oversize(printed: Printed, scale: float) -> str:
     if not (names := printed.oversize):
         return ""
     smaller = CARD_SIZES[CARD_SIZES.index(printed.card_size) - 1]
     others = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    others += f", at a scale of {scale:g}" if scale != 1 else ""
     return (
         f"\nThe cards are larger than poker size because of {', '.join(names[:NAMES_SHOWN])}{others}. The next size "
         f"down holds a range of {smaller.longest_range_cm:g} cm and a size of {smaller.longest_size_cm:g} cm."

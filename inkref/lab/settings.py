@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from inkref.lab.result import Bot
 
 MOST_SETTINGS = 64
 MOST_PLAYERS = 8  # in any game
+MISSPELT_ABOVE = 0.85  # how alike, by difflib: a letter more or less
 
 Setting = dict[str, Any]
 
@@ -63,10 +65,15 @@ def trials(
     found = []
     for setting in tried:
         changes = dict(setting)
-        if "preset" in changes and "rules" not in changes:
+        if "preset" in changes:
+            if "rules" in changes or "rules" in given:
+                raise UsageError("A preset takes the place of the rules. Give one or the other.")
             changes["rules"] = changes.pop("preset")
         seats = _seats(bots, changes.pop("players", players))
         chosen = {name: changes.pop(name, given.get(name, default)) for name, default in bench.inputs.items()}
+        for name in changes:  # the game knows its house rules, but could not suggest the lab's own names
+            if like := get_close_matches(name, ["players", "preset", *bench.inputs], 1, MISSPELT_ABOVE):
+                raise UsageError(f"There is no setting called {name}. Did you mean {like[0]}?")
         found.append(Trial(setting, seats, bench.table(Request(seats, chosen, changes, len(tried) > 1))))
     return found
 

@@ -120,6 +120,11 @@ def test_d16_any_clear_line_within_range_will_do(top, bottom):
     assert not shapely.LineString([aimed.gap.from_cm, aimed.gap.to_cm]).intersects(shapely.box(36.8, top, 37.2, bottom))
 
 
+def test_d16_a_stroke_of_no_length_is_shielded_like_any_other():
+    dot = Outline(shapely.LineString([(41, 30), (41, 30)]))
+    assert aim(fenced(26, 34).play(AddObject(1, "Archer", dot, "dot")), target="dot").stopped is Trait.WALL
+
+
 def test_d16_gaps_between_a_walls_strokes_let_nothing_through():
     bricks = Outline(shapely.union(shapely.box(36.8, 26, 37.2, 28), shapely.box(36.8, 32, 37.2, 34)))
     game = table().put("gun", 0, "Cannon", 30).put("foe", 1, "Archer", 42).play(AddObject(1, "Fence", bricks))

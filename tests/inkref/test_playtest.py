@@ -55,6 +55,19 @@ def test_a_cards_field_the_preset_and_the_deck_can_be_varied():
     ]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"vary": {"player": [2]}}, "Did you mean players"),
+        ({"vary": {"preset": ["classic"]}, "rules": {"hand_size": 4}}, "one or the other"),
+        ({"vary": {"Tank.powr": [2]}}, "Did you mean power"),
+    ],
+)
+def test_a_setting_is_never_passed_over(arguments, message):
+    with pytest.raises(USER_ERRORS, match=message):
+        playtest("draw", games=1, **arguments)
+
+
 def test_python_and_the_command_give_the_same_report():
     [report] = playtest("creatures", games=5, rules={"victories": 1}, seed=3)
     done = inkref("playtest", "creatures", "--games", 5, "--set", "victories=1", "--seed", 3, "--json")

@@ -42,6 +42,7 @@ def read(content):
         saved_as(ROWS, delimiter="\t").encode("utf-16"),
         "sep=;\n" + saved_as(ROWS, delimiter=";").replace(".5", ",5"),
         CLEAN.replace("\n", "\r"),
+        f"```csv\n{CLEAN}```\n",
         CLEAN + "Total,,4,7,,,\n",
         "My deck; second go,,,\n,,,\n" + CLEAN.replace("\n", ",,\n,,,,,,,,\n"),
         saved_as([[number or "", *row[::-1], "Notes" if row is ROWS[0] else "?"] for number, row in enumerate(ROWS)]),
@@ -88,7 +89,7 @@ def test_an_export_reads_back_as_the_same_deck(name):
 
 
 def test_text_stays_text_in_a_spreadsheet_and_comes_back_whole():
-    guarded = ["=1+1", "+1 sword", "-", "@home", "007", "1/2", "May 5", "TRUE", "1e3", "12:30 pm", "'=quoted"]
+    guarded = ["=1+1", "+1 sword", "-", "@home", "\uff1dA1", "007", "1/2", "May 5", "TRUE", "1e3", "12:30 pm", "'=quoted"]
     plain = ["'Tis", "'90s kid", "Tank #2", "Mayor 5", 'a "b"; c', "!Bang"]
     cards = [
         {"name": name, "text": name, "tag": f"{name}!", "power": 1, "range": 1, "size": 1} for name in guarded + plain
