@@ -13,6 +13,7 @@ from engine.reach import Gap
 # Lines are tried between points of the two drawings this far apart. One found so may be too long by a part of it.
 STEP_CM = 0.4
 STEP_ERROR_CM = 0.1
+_HAIR_CM = 1e-4  # gives a stroke of no length an edge to walk, which GEOS needs
 
 
 @lru_cache(maxsize=256)
@@ -37,7 +38,7 @@ def clear_line(
 
 def _points(ink: BaseGeometry, other: BaseGeometry, within_cm: float) -> NDArray[np.float64]:
     """Points along the ink's edges, about a step apart, that are near enough to the other drawing to matter."""
-    points = shapely.get_coordinates(shapely.segmentize(shapely.make_valid(ink), STEP_CM))  # a dot may be a line
+    points = shapely.get_coordinates(shapely.segmentize(ink.buffer(_HAIR_CM, 1), STEP_CM))
     points = points[np.unique(np.round(points / STEP_CM), axis=0, return_index=True)[1]]
     near: NDArray[np.float64] = points[shapely.dwithin(other, shapely.points(points), within_cm + STEP_ERROR_CM)]
     return near
