@@ -1,7 +1,7 @@
 """Rules on one attack in a measured photo (D7-D10), and puts the ruling into words."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from numbers import Integral, Real
 
@@ -101,6 +101,8 @@ def rule(
     shared_pen: bool = False,
 ) -> Ruling:
     """`ranges_cm` and `powers` supply or replace what is written. With `shared_pen`, enemies may have one colour."""
+    if not isinstance(measurement, Measurement):
+        raise RequestError("Give the measurement that inkref.measure returned.")
     for given, kind, name in (ranges_cm, Real, "ranges_cm"), (powers, Integral, "powers"):
         if not (isinstance(given or {}, Mapping) and all(isinstance(it, kind) for it in (given or {}).values())):
             raise RequestError(f'Give {name} as names with numbers, as in {{"red-1": 12}}.')
@@ -114,7 +116,8 @@ def rule(
         raise RequestError("Name at least one attacker.")
     attacked = measurement.find(target)
     shots: list[Shot] = []
-    for attacker in map(measurement.find, [attackers] if isinstance(attackers, str) else attackers):
+    names = [attackers] if isinstance(attackers, str) or not isinstance(attackers, Iterable) else attackers
+    for attacker in map(measurement.find, names):
         if attacker is attacked:
             raise RequestError(f"{attacker.id} cannot attack itself. Name the attackers first and the target last.")
         if any(shot.attacker is attacker for shot in shots):

@@ -42,6 +42,8 @@ class Measurement:
 
     def find(self, name: str) -> Sighting:
         """The object called `name`, however it is typed: `red-1`, `Red 1` or `red1`."""
+        if not isinstance(name, str):
+            raise RequestError(f"Give an object by its id, as in 'red-1', not {name!r:.40}.")
         for sighting in self.objects:
             if _plain(sighting.id) == _plain(name):
                 return sighting

@@ -1,8 +1,9 @@
-# The standard Draw! deck. To make your own, copy this file, edit it, and pass it as --deck.
+# The standard Draw! deck. To start your own from it: inkref deck standard -o mine.csv
 # Lengths are in cm unless they say otherwise. On a poker-size card a range fits up to 6.5 cm and a size up to 8 cm.
 # hit_points and move count only under the house rules hit_points and movement.
 version: 1
 name: Doodle Armies
+about: Cannons, dragons and an angry goose. Plain numbers, and the quickest to learn.
 
 objects:
   - name: Cannon

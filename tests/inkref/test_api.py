@@ -50,6 +50,16 @@ def test_an_array_that_is_no_picture_is_refused():
         inkref.measure(np.zeros((480, 640)), "120x90")
 
 
+def test_a_wrong_argument_to_a_ruling_is_an_error_for_users():
+    board = inkref.measure(ROOT / "sample_frames" / "dispute.jpg", (120, 90))
+    good = {"measurement": board, "attackers": ["red-3"], "target": "blue-1", "ranges_cm": {"red-3": 12}}
+    assert inkref.rule(**good).shots[0].call == "in_range"
+    for name in good:
+        for wrong in (2.5, b"1", [None], {1: 2}, object()):
+            with pytest.raises(inkref.USER_ERRORS):
+                inkref.rule(**good | {name: wrong})
+
+
 def test_a_saved_calibration_stands_in_for_the_size():
     sample = ROOT / "sample_frames" / "draw"
     photo, saved = sorted((sample / "frames").iterdir())[5], str(sample / "calibration.yaml")

@@ -89,7 +89,20 @@ def test_an_export_reads_back_as_the_same_deck(name):
 
 
 def test_text_stays_text_in_a_spreadsheet_and_comes_back_whole():
-    guarded = ["=1+1", "+1 sword", "-", "@home", "\uff1dA1", "007", "1/2", "May 5", "TRUE", "1e3", "12:30 pm", "'=quoted"]
+    guarded = [
+        "=1+1",
+        "+1 sword",
+        "-",
+        "@home",
+        "\uff1dA1",
+        "007",
+        "1/2",
+        "May 5",
+        "TRUE",
+        "1e3",
+        "12:30 pm",
+        "'=quoted",
+    ]
     plain = ["'Tis", "'90s kid", "Tank #2", "Mayor 5", 'a "b"; c', "!Bang"]
     cards = [
         {"name": name, "text": name, "tag": f"{name}!", "power": 1, "range": 1, "size": 1} for name in guarded + plain
