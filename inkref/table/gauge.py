@@ -4,6 +4,7 @@ import math
 import secrets
 import threading
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import shapely
 from pydantic import BaseModel, ConfigDict, Field
@@ -22,6 +23,9 @@ from inkref.table.finding.viewfinder import Viewfinder
 from inkref.table.pictures import straightened
 from inkref.table.tape import Coordinate
 
+if TYPE_CHECKING:
+    from vision.sightings import Sighting
+
 MOST_GAUGES = 4  # for each kind of visitor; each holds a photo
 OUTLINE_DETAIL_CM = 0.05
 
@@ -30,6 +34,7 @@ class Drawing(BaseModel):
     id: str
     rings: list[list[PointCm]]  # of its ink
     hull: list[PointCm]
+    unread_label: tuple[float, float, float, float] | None  # the box where its range line is, or should be
 
 
 class Reading(BaseModel):
@@ -71,8 +76,7 @@ class Span(BaseModel):
 class _Seen:
     id: str
     board: Calibration
-    outlines: dict[str, Outline]
-    ranges: dict[str, Length]
+    sightings: dict[str, "Sighting"]
     jpeg: bytes
 
 
@@ -93,13 +97,14 @@ class Gauge:
             board = reuse(board, picture)
         measured = measure_picture(picture, lambda _: board, blank_too=True)
         board, objects = measured.calibration, measured.objects
-        outlines, ranges = {it.id: it.outline for it in objects}, {it.id: it.range for it in objects if it.range}
-        self._seen = seen = _Seen(secrets.token_hex(6), board, outlines, ranges, straightened(picture, board))
+        labelled = any(it.label for it in objects)  # or this is some other game, whose drawings have no labels
+        sightings = {it.id: it for it in objects}
+        self._seen = seen = _Seen(secrets.token_hex(6), board, sightings, straightened(picture, board))
         return Reading(
             id=seen.id,
             frame=f"{camera.id}/{frame.t}",
             board_cm=(board.size.width_cm, board.size.height_cm),
-            drawings=[_drawing(id, outline) for id, outline in outlines.items()],
+            drawings=[_drawing(it, labelled) for it in objects],
             warnings=list(filter(None, map(for_the_page, measured.warnings))),
         )
 
@@ -115,8 +120,8 @@ class Gauge:
                 return _ruled(span, distance, Length(parse_length_cm(asked.range), 0), other)
             except CalibrationError as error:
                 return span.model_copy(update={"range_fault": str(error)})
-        if isinstance(attacker, str) and attacker in seen.ranges:
-            return _ruled(span, distance, seen.ranges[attacker], None)  # a drawn range shrinks with the distance
+        if isinstance(attacker, str) and (drawn := seen.sightings[attacker].range):
+            return _ruled(span, distance, drawn, None)  # a drawn range shrinks with the distance
         return span
 
     def _of(self, reading: str) -> _Seen:
@@ -142,19 +147,26 @@ class Gauges:
             return gauges[name]
 
 
-def _drawing(id: str, outline: Outline) -> Drawing:
-    shape = outline.shape.buffer(OUTLINE_DETAIL_CM).simplify(OUTLINE_DETAIL_CM)
+def _drawing(sighting: "Sighting", labelled: bool) -> Drawing:
+    from vision.drawings.proposals import DRAWING_FROM_LABEL_CM
+
+    shape = sighting.outline.shape.buffer(OUTLINE_DETAIL_CM).simplify(OUTLINE_DETAIL_CM)
     rings = [shapely.get_coordinates(ring).round(2).tolist() for ring in shapely.get_parts(shape.boundary)]
-    return Drawing(id=id, rings=rings, hull=shapely.get_coordinates(shape.convex_hull).round(2).tolist())
+    hull, unread = shapely.get_coordinates(shape.convex_hull).round(2).tolist(), None
+    if labelled and sighting.kind == "object" and sighting.range is None:
+        unread = (
+            sighting.label.buffer(1) if sighting.label else shape.convex_hull.buffer(DRAWING_FROM_LABEL_CM)
+        ).bounds
+    return Drawing(id=sighting.id, rings=rings, hull=hull, unread_label=unread)
 
 
 def _outline(end: str | Point, seen: _Seen) -> Outline:
     if isinstance(end, Point):
         error_cm = math.hypot(end.pointer_cm, float(seen.board.cm_per_px(end.at_cm)[0]))
         return Outline(shapely.Point(end.at_cm), error_cm, float(seen.board.scale_error(end.at_cm)[0]))
-    if end not in seen.outlines:
+    if end not in seen.sightings:
         raise RequestError("That drawing is not in this picture.")
-    return seen.outlines[end]
+    return seen.sightings[end].outline
 
 
 def _ruled(span: Span, distance: Gap, reach: Length, other: IfOuter | None) -> Span:

@@ -51,6 +51,16 @@ def test_a_port_in_use_is_named(play):
         assert "Choose another with --port" in str(play("--port", str(taken.getsockname()[1])).exception)
 
 
+@pytest.mark.slow
+def test_a_house_rule_file_goes_to_the_game_that_can_use_it(inkref, play, tmp_path):
+    (rules := tmp_path / "ours.yaml").write_text("regrow: yes\nvictories: 2\n")
+    with client(inkref("play", "--rules", str(rules)).url) as table:
+        draft = table.get("setup").json()
+    assert (draft["game"], draft["choices"]["creature_rules"]) == ("creatures", {"regrow": "true", "victories": "2"})
+    rules.write_text("hand sise: 4\n")
+    assert "hand_size" in str(play("--rules", str(rules)).exception)
+
+
 def test_a_newer_set_up_is_refused_and_kept(play, tmp_path):
     (tmp_path / "setup.json").write_text(json.dumps({"version": 3}))
     assert "version 3" in str(play().exception)

@@ -159,6 +159,21 @@ def test_the_board_is_found_checked_by_a_ruler_and_given_a_card_spot(inkref, vis
     assert plan.spot_cm == pytest.approx((38, 44.5, 52, 55.5), abs=1)
 
 
+def test_on_a_phone_a_drag_moves_the_corner_and_never_the_page(inkref, visit, shoot):
+    url = inkref("play").url
+    use_photos(url, photo(0).jpeg)
+    page = visit(url + "#setup/board", PHONE)
+    expect(page.get_by_text("Now type its size")).to_be_visible()
+    shoot(page, "phone-setup-board")
+    corner, screen = page.get_by_role("button", name="Bottom left corner"), page.context.new_cdp_session(page)
+    assert page.evaluate("document.documentElement.scrollHeight > innerHeight")
+    x, y = (corner.bounding_box()[axis] + 15 for axis in "xy")
+    for kind, up_px in (("touchStart", 0), ("touchMove", 30), ("touchMove", 60)):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - up_px}]})
+    page.wait_for_function("([it, y]) => it.getBoundingClientRect().y < y", arg=[corner.element_handle(), y - 70])
+    assert page.evaluate("scrollY") == 0
+
+
 def test_a_set_up_that_is_abandoned_changes_nothing(inkref, visit, tmp_path):
     url = inkref("play").url
     use_photos(url, photo(2).jpeg)

@@ -22,19 +22,26 @@ function drawSpan(pen, { from_cm: from, to_cm: to }, widthCm) {
   }
 }
 
-export function lenses(picture, boardCm, span) {
-  const lens = ([x, y], label) => {
-    const mounted = (canvas) => {
-      const pen = canvas.getContext("2d");
-      pen.scale(LENS_PX / LENS_CM, LENS_PX / LENS_CM);
-      pen.translate(LENS_CM / 2 - x, LENS_CM / 2 - y);
-      pen.drawImage(picture, 0, 0, ...boardCm);
-      drawSpan(pen, span, LENS_CM / 130);
-    };
-    return h("canvas", { width: LENS_PX, height: LENS_PX, role: "img", "aria-label": label, mounted });
+/** A box of the straightened board, magnified. `mark` draws on it, in centimetres. */
+export function lens(picture, boardCm, [left, top, right, bottom], label, mark) {
+  const zoom = LENS_PX / (right - left);
+  const mounted = (canvas) => {
+    const pen = canvas.getContext("2d");
+    pen.setTransform(zoom, 0, 0, zoom, -zoom * left, -zoom * top);
+    pen.drawImage(picture, 0, 0, ...boardCm);
+    mark?.(pen);
   };
+  const size = { width: LENS_PX, height: Math.round(zoom * (bottom - top)) };
+  return h("canvas.magnified", { key: [left, top].join(), ...size, role: "img", "aria-label": label, mounted });
+}
+
+export function lenses(picture, boardCm, span) {
   const [left, right] = [span.from_cm, span.to_cm].sort(([a], [b]) => a - b);
-  return h(".lenses", { key: [left, right].join() }, lens(left, "One end, magnified"), lens(right, "The other, magnified"));
+  const around = (end, label) => {
+    const box = [-LENS_CM / 2, LENS_CM / 2].flatMap((by) => end.map((at) => at + by));
+    return lens(picture, boardCm, box, label, (pen) => drawSpan(pen, span, LENS_CM / 130));
+  };
+  return h(".lenses", { key: [left, right].join() }, around(left, "One end, magnified"), around(right, "The other, magnified"));
 }
 
 export function savePicture(picture, boardCm, span, lines) {

@@ -7,7 +7,7 @@ import { faultNote } from "../setup/draft.js";
 import { handle, HANDLE_PX, placeOf, shareOfPicture } from "../setup/handles.js";
 import { paint } from "../setup/preview.js";
 import { attempt, change, slice } from "../state.js";
-import { lenses, savePicture } from "./pictures.js";
+import { lens, lenses, savePicture } from "./pictures.js";
 
 const FINGER_PX = 6; // how far a tap may land from where it was meant
 const CALLS = {
@@ -128,6 +128,7 @@ function answer(it) {
     autocomplete: "off",
     oninput: (event) => measure(it, { range: event.target.value }),
   });
+  const unread = reading.drawings.find(({ id }) => id === ends[0])?.unread_label;
   const save = () => savePicture(picture, reading.board_cm, span, [distance, other, ruling].filter(Boolean));
   return [
     h(
@@ -139,6 +140,13 @@ function answer(it) {
       call && [h("h2.call", icon(sign), call), h("p", `The range is ${cm(span.range_cm)}. ${span.ruling}`)],
     ),
     lenses(picture, reading.board_cm, span),
+    h(
+      ".stack",
+      unread && [
+        h("p", "Its range line could not be read. Type the range."),
+        lens(picture, reading.board_cm, unread, "The attacker’s label"),
+      ],
+    ),
     h(".rule", field("Range", input), faultNote(span.range_fault)),
     h(".row", button([icon("save"), "Save the picture"], save)),
   ];

@@ -109,7 +109,7 @@ function verdict(it) {
   return [
     found.searching ? h("h4.next-step", found.advice) : remark("good", done),
     h("p.soft", !found.searching && `${source}. `, `A shot of 30 cm is good to ${margin(measured.margin_cm)} cm.`),
-    measured.warnings.map((text) => remark("warn", text)),
+    !found.searching && measured.warnings.map((text) => remark("warn", text)),
   ];
 }
 
@@ -155,7 +155,7 @@ export function boardControls(it, outlined, more) {
   return h(
     ".stack",
     { mounted: reset },
-    scaleChoices(it),
+    !ruler.checking && scaleChoices(it),
     h(".advice-list.found", { role: "status" }, verdict(it)),
     needsRuler(finder) && rulerPanel(it),
     h(

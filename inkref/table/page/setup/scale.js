@@ -117,7 +117,7 @@ function asks(it, way) {
       return [
         h("p.soft", "Print the markers, cut them out, and stick them flat round the playing area."),
         it.base === "setup" && h(".row", button([icon("print"), "Print markers"], print)),
-        typed(it, "marker_bar", "The printed bar’s length", "10 cm", "Printers shrink pages, so measure it if you can."),
+        typed(it, "marker_bar", "The printed bar’s length", "15 cm", "Printers shrink pages, so measure it if you can."),
       ];
     case "paper":
       return [howToHold(it, "the sheet"), choice("Its size", "thing", PAPERS)];
