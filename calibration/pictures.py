@@ -9,6 +9,7 @@ from calibration.arrays import Picture
 
 SHORTEST_SIDE_PX = 200  # under this, a pen stroke is a fraction of a pixel on any board
 DARKEST_WHITE = 35  # of 255; below this a camera's noise is as strong as the ink
+GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 BLURRED_SHARE = 0.003  # of the picture's longer side: the width of its sharpest edges
 LEAST_CONTRAST = 12  # of 255; a picture with less has no edges to judge by
 
@@ -39,6 +40,12 @@ def halved_to(picture: Picture, longest_px: int) -> Picture:
 def full_size_px(points_px: np.ndarray, halved: Picture, picture: Picture) -> np.ndarray:
     """Takes points in `halved_to`'s copy back to the picture."""
     return np.asarray((points_px + 0.5) * 2 ** round(math.log2(picture.shape[1] / halved.shape[1])) - 0.5)
+
+
+def is_grey(picture: Picture) -> bool:
+    step = max(picture.shape) // 400 + 1
+    blue, green, red = cv2.split(np.ascontiguousarray(picture[::step, ::step]))
+    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= GREY_LEVELS)
 
 
 def too_small_or_dark(picture: Picture) -> str | None:

@@ -1,7 +1,6 @@
 """Judges one picture of a set-up, and says what to change."""
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Literal
 
 import cv2
@@ -12,16 +11,16 @@ from calibration.arrays import Picture
 from calibration.errors import CalibrationError
 from calibration.frame.surface import NO_BOARD, WORKING_PX, find_surfaces
 from calibration.model import Calibration
-from calibration.pictures import find_fault, size_px
+from calibration.pictures import find_fault, is_grey, size_px
 from calibration.references.markers import find_markers
-from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader, is_grey
+from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader
 from engine.reach import WIDEST_USEFUL_MARGIN_CM, Outline, gap
 from inkref.measuring import BoardFinder
 from vision.drawings.sorting import Drawing
 from vision.ink import Ink, find_ink
 from vision.margins import outline_drawings
 from vision.marks import trace_marks
-from vision.pens.clusters import misfits
+from vision.quality import check_pens
 from vision.segmentation.white import WHITE
 
 Verdict = Literal["good", "fair", "poor", "unknown"]
@@ -31,7 +30,6 @@ MM_PER_PX = (1.5, 2.2)  # a stroke is 2.5 mm wide, and loses its colour when it 
 BOARD_LEVEL = (100, 60)  # of 255
 GLARE_SHARE = (0.01, 0.06)  # of the board
 BLUR_PX = (3.2, 4.5)  # the width of an ink edge; about 2.5 in a sharp picture
-PENS_APART = (0.75, 0.55)  # one pen's own tints scatter by about 0.25
 PEN_DEPTH = (0.24, 0.16)  # a ghost reaches 0.15
 MARGIN_MM = (3.5, 10 * WIDEST_USEFUL_MARGIN_CM)
 FRAMES_PER_S = (4, 1.5)
@@ -172,12 +170,9 @@ def _pens(ink: Ink) -> Finding:
         return Finding("pens", "unknown", None, "No ink shows.", DRAW_SOMETHING)
     # Two pens that are very alike are seen as one, and only the user knows how many there were.
     says = f"Pens seen: {', '.join(ink.pens)}. If you drew with more, two of them look the same."
-    if len(ink.palette) < 2:
-        return Finding("pens", "good", None, says)
-    misfit = misfits(np.array([pen.tint for pen in ink.palette]), list(ink.palette))
-    apart, a, b = min((min(misfit[a, b], misfit[b, a]), a, b) for a, b in combinations(range(len(misfit)), 2))
-    advice = f"The {ink.palette[a].name} and {ink.palette[b].name} pens look alike. Swap one for another colour."
-    return _judged("pens", float(apart), PENS_APART, says, advice)
+    if warnings := check_pens(ink):
+        return Finding("pens", "poor", None, says, " ".join(warnings))
+    return Finding("pens", "good", None, says)
 
 
 def _strength(ink: Ink) -> Finding:

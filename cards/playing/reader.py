@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Picture
+from calibration.pictures import is_grey
 from cards.errors import CardsError
 from cards.playing.bodies import Body, area, distinct, fit_bodies, shared_area
 from cards.playing.crops import Floats, Pyramid, card_height_px
@@ -22,7 +23,6 @@ from cards.playing.teaching import Memory, contradicts, face_picture
 from engine.creatures.cards import parse_card
 
 READABLE_CARD_PX = 120  # from this height up, nearly every card is surely read; see docs/playing-cards.md
-GREY_LEVELS = 2  # JPEG rounding leaves a grey picture's channels this far apart
 GREY_ADVICE = "The picture is grey, so red suits look black. Turn the camera's night mode off, and add light."
 BACKWARDS = [1, 0, 3, 2]  # a card's corners, as a mirror orders them
 LAST_ROW = np.array([0, 0, 1], np.float32)
@@ -173,12 +173,6 @@ def in_reading_order(cards: list[SeenCard]) -> list[SeenCard]:
             rows.append([])
         rows[-1].append(card)
     return [card for row in rows for card in sorted(row, key=lambda card: float(card.centre_px[0]))]
-
-
-def is_grey(picture: Picture) -> bool:
-    step = max(picture.shape) // 400 + 1
-    blue, green, red = cv2.split(np.ascontiguousarray(picture[::step, ::step]))
-    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= GREY_LEVELS)
 
 
 def _flipped(corners_px: Floats, width_px: int) -> Floats:

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from calibration.arrays import Picture
+from calibration.pictures import is_grey
 from cards.errors import CardsError
 from cards.playing.bodies import overlap
-from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader, SeenCard, is_grey
+from cards.playing.reader import GREY_ADVICE, READABLE_CARD_PX, CardReader, SeenCard
 from cards.playing.taught import load_lessons, save_lessons
 from engine.creatures.cards import parse_card
 from engine.errors import RulesError

@@ -21,7 +21,8 @@ from inkref.palette import pen_colour
 from vision.arrays import Layer
 from vision.ink import find_ink
 from vision.photo import open_photo
-from vision.quality import check_picture
+from vision.quality import check_pens, check_picture
+from vision.segmentation.bands import without_bands
 
 EDGE_COLOUR = (200, 0, 200)
 
@@ -42,7 +43,7 @@ def run(
 
     def look(photo: Path) -> tuple[Record, str]:
         picture = open_photo(photo)
-        warnings = check_picture(picture)
+        warnings, picture = check_picture(picture), without_bands(picture)
         try:
             surface = find_surface(picture, rough_corners_px)
         except CalibrationError as error:
@@ -51,6 +52,7 @@ def run(
             surface = None
             warnings.append(str(error))
         ink = find_ink(picture, surface.outline_px if surface else None, samples=samples)
+        warnings += check_pens(ink)
         pen_map = ink.view.on_photo(ink.pen_map)
         colours = np.array([(255, 255, 255), *map(pen_colour, ink.pens)], np.uint8)
 

@@ -13,7 +13,7 @@ PenOption = Annotated[
         "--pen",
         metavar="NAME=X,Y",
         help="Name a pen by a pixel on one of its strokes, or by its colour (navy=#203080). "
-        "Repeat it for every pen on the board. Pens are found unaided otherwise.",
+        "Repeat it for other pens. Those that you leave out are named by their colour.",
     ),
 ]
 

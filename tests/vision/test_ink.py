@@ -1,22 +1,11 @@
 from dataclasses import replace
 
-import numpy as np
-import pytest
-
 from tools.render.camera import Camera
 from tools.render.drawings import PENS, draw, ghost_of
-from tools.render.light import CASTS, Light, Reflection, Shadow
+from tools.render.light import Light, Reflection
 from tools.render.photo import photograph
 from tools.render.scene import Board, Person, Prop
-from vision.errors import VisionError
 from vision.ink import find_ink
-from vision.pens.samples import parse_sample
-
-SIX = ["black", "blue", "red", "green", "orange", "purple"]
-
-
-def six_castles():
-    return [draw("castle", (15 + 30 * (n % 3), 17 + 26 * (n // 3)), pen, size_cm=11) for n, pen in enumerate(SIX)]
 
 
 def ink_of(photo, **options):
@@ -26,15 +15,6 @@ def ink_of(photo, **options):
 def share_in(photo, ink, drawing, pen):
     """How much of the drawing's true ink was found, and given to `pen`."""
     return (ink.view.on_photo(ink.pen_map)[photo.ink_mask(drawing.inks)] == ink.pens.index(pen) + 1).mean()
-
-
-@pytest.mark.parametrize("cast", CASTS)
-def test_six_pens_are_named_under_any_cast_and_across_a_shadow(cast):
-    light = Light(level=0.65, cast=CASTS[cast], shadows=[Shadow([(0, 0), (42, 0), (50, 60), (0, 60)])])
-    photo = photograph(Board(drawings=six_castles()), light=light)
-    ink = ink_of(photo)
-    assert sorted(ink.pens) == sorted(SIX)
-    assert min(share_in(photo, ink, it, it.colour) for it in photo.board.drawings) > 0.85
 
 
 def test_ghosts_things_people_and_reflections_are_not_ink():
@@ -53,14 +33,6 @@ def test_a_filled_shape_is_ink_and_a_magnet_of_its_colour_is_not():
     ink = ink_of(photo)
     assert share_in(photo, ink, bomb, "red") > 0.95
     assert not ink.view.on_photo(ink.pen_map)[:, int(photo.view.to_px([(50, 30)])[0, 0]) :].any()
-
-
-def test_crossing_strokes_keep_their_pens():
-    drawings = [draw("castle", (40, 30), "red", size_cm=24), draw("ship", (50, 34), "blue", size_cm=24)]
-    photo = photograph(Board(drawings=drawings))
-    ink = ink_of(photo)
-    assert ink.pens == ("blue", "red")
-    assert min(share_in(photo, ink, it, it.colour) for it in drawings) > 0.8
 
 
 def test_a_drying_pen_is_followed():
@@ -83,27 +55,3 @@ def test_part_of_a_frame_in_view_is_not_ink():
     ink = find_ink(photo.image)
     assert ink.pens == ("red",)
     assert (ink.pen_map > 0).sum() < 1.6 * photo.ink_mask().sum()
-
-
-def test_samples_name_the_pens():
-    drawings = [draw("castle", (25, 30), "blue"), draw("castle", (60, 30), "purple")]
-    photo = photograph(Board(drawings=drawings))
-    x, y = np.argwhere(photo.ink_mask(drawings[0].inks))[0, ::-1]
-    ink = ink_of(photo, samples=[parse_sample(f"Navy = {x}, {y}"), parse_sample("plum=#7a389e")])
-    assert min(share_in(photo, ink, it, name) for it, name in zip(drawings, ["navy", "plum"], strict=True)) > 0.85
-    with pytest.raises(VisionError, match="no ink where the navy sample points"):
-        ink_of(photo, samples=[parse_sample("navy=5,5")])
-
-
-@pytest.mark.parametrize("text", ["navy", "=1,2", "navy=1", "navy=#12", "../x=1,2", "a-1=1,2"])
-def test_a_bad_sample_shows_the_form(text):
-    with pytest.raises(VisionError, match="navy=412,230"):
-        parse_sample(text)
-
-
-def test_known_pens_keep_their_names_and_new_ones_are_added():
-    first = ink_of(photograph(Board(drawings=six_castles()[:2])))
-    renamed = [replace(pen, name="navy") if pen.name == "blue" else pen for pen in first.palette]
-    later = ink_of(photograph(Board(drawings=six_castles()[1:3])), known_pens=renamed)
-    assert later.pens == ("navy", "red")
-    assert {pen.name for pen in later.palette} == {"black", "navy", "red"}

@@ -1,8 +1,10 @@
 """Time and memory from one photo to a ruling, at the usual size and at ten times it.
 
-It exits 1 if a target is missed. On a busy machine, go by the CPU time.
+It exits 1 if a target is missed. On a busy machine, go by the CPU time. --against compares it with another checkout's,
+in the same run.
 """
 
+import argparse
 import json
 import math
 import os
@@ -27,6 +29,7 @@ from tools.render.scene import Board
 SAMPLE = Path(sample_frames.__file__).with_name("dispute.jpg")
 ATTACK = "red-3", "blue-1"
 MOST_MB = 500
+MOST_CPU_RATIO = 0.75  # against the first release
 
 
 def loaded(runs: int = 9) -> dict:
@@ -41,6 +44,19 @@ def loaded(runs: int = 9) -> dict:
         times.append((ruled_s - began_s, cpu_s, time.perf_counter() - ruled_s))
     medians = (round(statistics.median(column), 3) for column in zip(*times[1:], strict=True))
     return dict(zip(("wall_s", "cpu_s", "picture_wall_s"), medians, strict=True))
+
+
+def against(checkout: Path, rounds: int = 3) -> dict:
+    """The two take turns, each in a process of its own, so that a busy spell slows both."""
+    script = "from tools.benchmarks.photo import loaded; print(loaded(3)['cpu_s'])"
+
+    def cpu_s(root: Path) -> float:
+        environment = os.environ | {"PYTHONPATH": str(root)}
+        return float(subprocess.check_output([sys.executable, "-c", script], cwd=root, env=environment))
+
+    times = [(cpu_s(Path(__file__).parents[2]), cpu_s(checkout.resolve())) for _ in range(rounds)]
+    ours_s, theirs_s = map(statistics.median, zip(*times, strict=True))
+    return {"cpu_s": ours_s, "their_cpu_s": theirs_s, "ratio": round(ours_s / theirs_s, 2)}
 
 
 def command(*words: object, runs: int = 1) -> dict:
@@ -71,6 +87,13 @@ def army(columns: int, rows: int, path: Path) -> Path:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="only compare a 1080p photo's CPU time")
+    if checkout := parser.parse_args().against:
+        print(
+            json.dumps({"case": f"1080p photo to a ruling, against {checkout.name}", **(figures := against(checkout))})
+        )
+        sys.exit(int(figures["ratio"] > MOST_CPU_RATIO))
     missed = []
 
     def report(case: str, figures: dict, most_s: float = math.inf) -> float:

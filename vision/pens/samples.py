@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Flags
 from vision.errors import VisionError
 from vision.pens.clusters import Pen
-from vision.pens.tints import Tints, absorbance, tint_of
-from vision.segmentation.pieces import Pieces
+from vision.pens.tints import Colours, tint_of
+from vision.segmentation.strokes import Strokes
 from vision.segmentation.view import View
 
 MOST_SAMPLES = 32
@@ -42,23 +41,22 @@ def parse_sample(text: str) -> PenSample:
     return PenSample(name, at_px=(float(found[2]), float(found[3])))
 
 
-def sampled_pens(samples: Sequence[PenSample], view: View, pieces: Pieces, ink: Flags, tints: Tints) -> list[Pen]:
+def sampled_pens(samples: Sequence[PenSample], view: View, strokes: Strokes, colours: Colours) -> list[Pen]:
     if len(samples) > MOST_SAMPLES:
         raise VisionError(f"That is more than {MOST_SAMPLES} pen samples. One or two for each pen are enough.")
-    middles = np.column_stack([pieces.mean(pieces.x), pieces.mean(pieces.y)])
-    stroke = pieces.groups(ink)
-    pens = []
+    pieces, ink, pens = strokes.pieces, strokes.ink, []
     for sample in samples:
         if sample.rgb is not None:
-            pens.append(Pen(sample.name, complex(tint_of(absorbance(np.array(sample.rgb[::-1]) / 255)))))
+            pens.append(Pen(sample.name, tint_of(np.array(sample.rgb[::-1]) / 255)))
             continue
-        away_px = np.linalg.norm(middles - view.from_photo(np.array(sample.at_px)), axis=1)
+        away_px = np.linalg.norm(pieces.middles - view.from_photo(np.array(sample.at_px)), axis=1)
         nearest = np.where(ink, away_px, np.inf).argmin()
         near_px = NEAR_SHARE * max(view.board.shape)
         if away_px[nearest] > near_px:
             raise VisionError(
                 f"There is no ink where the {sample.name} sample points. Give a pixel on one of its strokes."
             )
-        own = tints[(stroke == stroke[nearest]) & (away_px <= away_px[nearest] + near_px)]
+        stroke = pieces.groups(ink)
+        own = colours.tint[(stroke == stroke[nearest]) & (away_px <= away_px[nearest] + near_px)]
         pens.append(Pen(sample.name, complex(np.median(own.real), np.median(own.imag))))
     return pens

@@ -1,14 +1,13 @@
 """The part of a photo that is searched for ink: cropped to the board, and no larger than is useful."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Layer, Picture
+from vision.arrays import Floats, Layer, Picture, reduced_to
+from vision.segmentation.bands import without_bands
 
 LONGEST_SIDE_PX = 2400  # half a millimetre a pixel on a 120 cm board; more only costs time
 FRAME_BLUR_SHARE = 0.003  # the strip along the frame that its blur and shadow darken, as a share of the board's side
@@ -20,7 +19,6 @@ class View:
     board: Layer  # uint8: 255 on the writing surface
     window: tuple[int, int, int, int]  # left, top, width and height in the photo
     photo_size_px: tuple[int, int]
-    framed: bool  # the board's outline is known, rather than guessed from what is in view
 
     @property
     def photo_px_per_px(self) -> Floats:
@@ -41,13 +39,6 @@ class View:
         )
         return whole
 
-    def within(self, board: Layer) -> View:
-        return replace(self, board=self.board & board)
-
-    def shrunk(self, scale: float) -> View:
-        picture, board = (_shrink(layer, scale) for layer in (self.picture, self.board))
-        return replace(self, picture=picture, board=board // 255 * 255)
-
 
 def cut_view(photo: Picture, outline_px: Floats | None, ignore_px: Sequence[Floats]) -> View:
     height, width = photo.shape[:2]
@@ -55,10 +46,10 @@ def cut_view(photo: Picture, outline_px: Floats | None, ignore_px: Sequence[Floa
     if outline_px is not None:
         left, top = np.clip(np.floor(outline_px.min(axis=0)) - 2, 0, (width - 1, height - 1)).astype(int)
         right, bottom = np.clip(np.ceil(outline_px.max(axis=0)) + 3, (left + 1, top + 1), (width, height)).astype(int)
-    picture = _shrink(photo[top:bottom, left:right], LONGEST_SIDE_PX / max(right - left, bottom - top))
+    picture = without_bands(reduced_to(photo[top:bottom, left:right], LONGEST_SIDE_PX))
     board = np.full(picture.shape[:2], 255 if outline_px is None else 0, np.uint8)
     window = (int(left), int(top), int(right - left), int(bottom - top))
-    view = View(picture, board, window, (width, height), framed=outline_px is not None)
+    view = View(picture, board, window, (width, height))
 
     strip_px = 2 * max(2, round(FRAME_BLUR_SHARE * max(board.shape))) + 1
     for polygon, level in [(outline_px, 255), *((polygon, 0) for polygon in ignore_px)]:
@@ -67,7 +58,3 @@ def cut_view(photo: Picture, outline_px: Floats | None, ignore_px: Sequence[Floa
             cv2.fillPoly(board, points, (level,))
             cv2.polylines(board, points, True, (0,), strip_px)
     return view
-
-
-def _shrink(picture: Layer, scale: float) -> Layer:
-    return picture if scale >= 1 else cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

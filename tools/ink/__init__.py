@@ -1,0 +1,1 @@
+"""Generates scenes for the ink network, and trains it."""

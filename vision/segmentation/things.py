@@ -1,0 +1,36 @@
+"""Settles, for each whole object, whether it is ink or a thing: a magnet, an eraser, a note, an arm."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Layer, square
+from vision.segmentation.network import Classes
+
+# In the network's pixels:
+SOLID_PX = 7  # wider than a stroke with its blur
+RIM_PX = 2  # a thing's own edge and the darkest of its shadow
+SUREST = 1e-3  # no pixel's odds count for more than a thousand to one
+RARITY = 0.4  # of things beside ink on a real board, against the scenes that the network learned from
+OWN_SAY = 0.5  # of a pixel, beside its object's 1: enough for a stroke to stay ink where it runs up to a thing
+
+
+def settled(classes: Classes) -> tuple[Layer, Layer]:
+    """The probability of ink, and a mask that is 255 on things.
+
+    The network is least sure along an object's edge and on its plain parts. So each pixel's log odds of being a thing
+    are pooled with its whole object's. An object is a solid patch, or a set of thin lines that touch.
+    """
+    occupied, rim = classes.ink + classes.thing, square(2 * RIM_PX + 1)
+    marked = (occupied > 0.5).view(np.uint8)
+    solid = cv2.dilate(cv2.morphologyEx(marked, cv2.MORPH_OPEN, square(SOLID_PX)), rim)
+    (count, patches), (_, lines) = cv2.connectedComponents(solid), cv2.connectedComponents(marked & ~solid)
+    within = np.nonzero(marked)
+    owner = np.where(solid[within], patches[within], count + lines[within])
+    odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST) * RARITY)
+    odds = OWN_SAY * odds + np.bincount(owner, odds)[owner] / np.bincount(owner)[owner]
+
+    ink, things = classes.ink.copy(), np.zeros_like(marked)
+    ink[within], things[within] = occupied[within] / (1 + np.exp(odds)), 255 * (odds > 0) * solid[within]
+    things = cv2.dilate(things, rim)
+    ink[things > 0] = 0
+    return ink, things
