@@ -84,7 +84,8 @@ def second(games: int, jobs: int) -> bool:
     met = True
     print(
         f"kitchen-sink's targets: a median of {SECOND_ROUNDS[0]} to {SECOND_ROUNDS[1]} rounds, every seat within "
-        f"{100 * SECOND_UNFAIR:g} points of its share, and every card winning {CARD_WINS[0]:.0%} to {CARD_WINS[1]:.0%} of duels"
+        f"{100 * SECOND_UNFAIR:g} points of its share, "
+        f"and every card winning {CARD_WINS[0]:.0%} to {CARD_WINS[1]:.0%} of duels"
     )
     for report in playtest(f"draw --deck kitchen-sink --games {games} --vary players=2,3,4", jobs):
         shares = [share["value"] for share in report["seat_shares"]]

@@ -95,7 +95,7 @@ def _misfits(colours: Colours, pens: Tints) -> Floats:
     along = colours.noise**2 + (SATURATION_SCATTER * saturation) ** 2
     across = colours.noise**2 + (HUE_SCATTER * saturation) ** 2
     squared = (seen.real - saturation) ** 2 / along + seen.imag**2 / across
-    return np.asarray((FREEDOM + 2) * np.log1p(squared / FREEDOM) + np.log(along * across)) / 2
+    return np.asarray((FREEDOM + 2) * np.log1p(squared / FREEDOM) / 2 + np.log(along * across) / 2)
 
 
 def _fitted(pen_of: Ints, costs: Floats, tints: Tints, steady: Tints, colours: Colours) -> Clusters:
@@ -113,7 +113,7 @@ def _is_needless(pen: int, found: Clusters, colours: Colours, runs: Runs) -> boo
         return True
     if found.advantages[pen].min() < LEAST_ADVANTAGE + CHANCE_ADVANTAGE / np.sqrt(amount):
         return True
-    others = np.delete(found.tints, [0, pen])
+    others = np.delete(found.tints, [0, pen]).tolist()
     if any(_hue_gap(tint, other) < 2 * HUE_SCATTER and is_brown(tint) == is_brown(other) for other in others):
         return True  # thin and thick strokes of one pen
     # Red crossing blue looks purple, and a dull stretch of orange looks brown. A real pen has strokes of its own.

@@ -44,7 +44,7 @@ class Runs:
         self._change = np.minimum(np.bincount(link, change), CHANGE_MID_STROKE)
 
     def total(self, per_piece: Floats) -> Floats:
-        return np.bincount(self.of_piece, per_piece)
+        return np.asarray(np.bincount(self.of_piece, per_piece), float)
 
     def mean(self, tints: Tints, weights: Floats) -> Tints:
         """For each piece, the mean tint of its run."""

@@ -116,7 +116,7 @@ def cut_pieces(depth: Layer, floor: Layer, allowed: Layer) -> Pieces:
     stroke_px = _stroke_width_px(cv2.bitwise_and(depth, allowed), floor)
     near = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * max(2, round(ACROSS_SHARE * stroke_px)) + 1,) * 2)
     peak = cv2.dilate(depth, near)
-    edge = cv2.max(peak >> 1, floor)
+    edge = cv2.max(np.right_shift(peak, 1), floor)
     y, x = np.divmod(np.flatnonzero((depth > edge) & (allowed > 0)), depth.shape[1])
 
     # Spreading the pixels out, with an empty row and column after each cell, makes each piece its own component.
@@ -133,7 +133,7 @@ def _stroke_width_px(depth: Layer, floor: Layer) -> float:
     for lines, floors in (depth, floor), (depth.T, floor.T):
         lines = np.ascontiguousarray(lines[::RUN_STEP_PX])
         peak = cv2.dilate(lines, square(3 * RUN_STEP_PX)[:1])
-        clear = lines > np.maximum(peak >> 1, floors[::RUN_STEP_PX])
+        clear = lines > np.maximum(np.right_shift(peak, 1), floors[::RUN_STEP_PX])
         runs.append(np.diff(np.flatnonzero(np.diff(clear.ravel(), prepend=False)))[::2])
     lengths = np.sort(np.concatenate(runs))
     lengths = lengths[lengths <= WIDEST_SHARE * max(depth.shape)]

@@ -49,7 +49,7 @@ def find_strokes(view: View) -> Strokes:
     stroke = pieces.groups(belief > LIKELY)
     ink = (belief > LIKELY) & (np.bincount(stroke, pieces.area_px * (belief > SURE))[stroke] > speck_px)
     stroke = pieces.groups(faint := ~ink & (belief > POSSIBLE))
-    faint &= (np.bincount(stroke, pieces.area_px)[stroke] > speck_px)
+    faint &= np.bincount(stroke, pieces.area_px)[stroke] > speck_px
 
     beside_ink = cv2.dilate(pieces.painted(ink), square(2 * round(pieces.stroke_px) + 3))
     return Strokes(
@@ -65,7 +65,7 @@ def find_strokes(view: View) -> Strokes:
 
 
 def _against_ghosts(chance: Layer, pieces: Pieces, glare: Layer) -> Layer:
-    """The network sees only a neighbourhood, so it cannot know how dark this board's ink is, and how pale its ghosts."""
+    """The network sees only a neighbourhood, so it cannot know how dark this board's ink is or how pale its ghosts."""
     if not (likely := pieces.sample(chance) > LIKELY).any():
         return chance
     size = chance.shape[::-1]

@@ -23,7 +23,7 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     occupied, rim = classes.ink + classes.thing, square(2 * RIM_PX + 1)
     marked = (occupied > 0.5).view(np.uint8)
     solid = cv2.dilate(cv2.morphologyEx(marked, cv2.MORPH_OPEN, square(SOLID_PX)), rim)
-    (count, patches), (_, lines) = cv2.connectedComponents(solid), cv2.connectedComponents(marked & ~solid)
+    (count, patches), (_, lines) = cv2.connectedComponents(solid), cv2.connectedComponents(marked * (solid == 0))
     within = np.nonzero(marked)
     owner = np.where(solid[within], patches[within], count + lines[within])
     odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST) * RARITY)
@@ -31,6 +31,6 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
 
     ink, things = classes.ink.copy(), np.zeros_like(marked)
     ink[within], things[within] = occupied[within] / (1 + np.exp(odds)), 255 * (odds > 0) * solid[within]
-    things = cv2.dilate(things, rim)
-    ink[things > 0] = 0
-    return ink, things
+    with_rims = cv2.dilate(things, rim)
+    ink[with_rims > 0] = 0
+    return ink, with_rims
