@@ -1,5 +1,6 @@
-"""The kinds of array that this package passes around."""
+"""The kinds of array that this package passes around, and plane geometry on them."""
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -30,3 +31,14 @@ def is_quadrilateral(corners: Points, least_sine: float = 0.05) -> bool:
     sides = np.roll(corners, -1, axis=0) - corners
     following = np.roll(sides, -1, axis=0)
     return bool((cross(sides, following) > least_sine * lengths(sides) * lengths(following)).all())
+
+
+def shared_area(corners: Points, other: Points) -> float:
+    """The share of the first convex polygon that lies in the second."""
+    first, second = corners.astype(np.float32), other.astype(np.float32)
+    return float(cv2.intersectConvexConvex(first, second)[0] / max(cv2.contourArea(first), 1))
+
+
+def apart(corners: Points, other: Points, share: float) -> bool:
+    """Whether less than that share of either lies in the other."""
+    return max(shared_area(corners, other), shared_area(other, corners)) < share

@@ -21,8 +21,9 @@ from calibration.model import Calibration, IfOuter
 from calibration.references.evidence import Evidence, from_markers, from_things
 from calibration.references.finder import find_things, same_spot
 from calibration.references.given import References
-from calibration.references.loose import LENS_SHARE, MOST_STRAIN, Place, laid
+from calibration.references.loose import LENS_SHARE, MOST_STRAIN, laid
 from calibration.references.markers import FEWEST_MARKERS, Marker, find_markers
+from calibration.references.things import Place
 from calibration.size import BoardSize
 from calibration.viewpoint import Viewpoints, find_viewpoints
 
@@ -166,7 +167,8 @@ class _FrameFit:
         words = " and ".join(filter(None, [self.evidence.words, "the length given" * bool(self.references.lengths)]))
         measured = Reading(Extent.guessed(self._rough_sides_cm(seen)), f"measured by {words}")
         free = self._fit(measured.extent, seen)
-        if not free.cost < self.evidence.cost + MOST_STRAIN or not self.evidence.lies_on(self.surface):
+        most_cost = self.evidence.cost + MOST_STRAIN * (1 + len(self.evidence.rectangles) / 2)
+        if not free.cost < most_cost or not self.evidence.lies_on(self.surface):
             raise CalibrationError(
                 f"The board's edges and {words} do not agree. Check that all is flat on the board, and each length."
             )
@@ -202,7 +204,10 @@ class _FrameFit:
     def _fit(self, extent: Extent, seen: Viewpoints, focal: Focal | None = ANY_FOCAL) -> PlaneFit:
         sides_cm = self.surface.seen_sides_cm(extent.sides_cm, seen.shape)
         start = area.in_cm(self.surface.mapping, sides_cm)
-        rectangles = [frame_rectangle(self.surface, extent, seen, sides_cm), *self.evidence.rectangles]
+        rectangles = [
+            frame_rectangle(self.surface, extent, seen, sides_cm, self.references.box),
+            *self.evidence.rectangles,
+        ]
         known_lengths = (*self.evidence.lengths, *self.references.lengths)
         lens_share = 1.0 if self.surface.traced else LENS_SHARE if len(rectangles) > 1 else ORDINARY_LENS_SHARE
         for _ in range(2 if focal else 1):  # the second round starts from a better mapping

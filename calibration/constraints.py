@@ -18,6 +18,7 @@ class Extent:
     tolerances_cm: Floats  # bounds
     keeps_shape: bool = False  # both sides are off by the same share, as on a page that a printer shrank
     swell_px: float = 0.0  # a bound on how far blur and exposure move all its edges in or out alike
+    swell_cm: float = 0.0  # the same for a border of unknown width
 
     @classmethod
     def guessed(cls, sides_cm: Floats) -> "Extent":
@@ -37,6 +38,7 @@ class Rectangle:
     edges_px: tuple[Points, ...]  # points anywhere along each side, and none for a side that is not seen
     doubts_px: Floats = field(default_factory=lambda: np.zeros(4))  # bounds on each whole side's misplacement
     lift: float = 0.0  # a bound on the share by which it looks too large or small, through not lying flat
+    sag: float = 0.0  # a bound on how far the middle of a side strays from its ends' line, as a share of the size
     independent_points: int = 3  # a side's; light and an edge's own faults change slowly along it
 
 

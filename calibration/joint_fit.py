@@ -18,9 +18,6 @@ from calibration.solve import OUTLIER_NOISES, Solution, cauchy_weights, noise_of
 from calibration.viewpoint import SHAPE_SPREAD, SQUARE_SPREAD, USUAL_FOCAL
 
 BOUND_SIGMAS = 3.0
-# One standard deviation of a side's own sag, as a share of the rectangle. Without room for it, a slightly bent frame
-# would be explained by a strange lens, which would then bend the middle of the board.
-SAG_SPREAD = 0.0003
 CROPPED_COST = 6.0  # how much better a centre elsewhere must fit, in squared standard deviations
 CLICKED_NOISE_PX = 0.05  # for a side given by its ends alone, whose doubt says it all
 ROOM_FOR_CHANCE = 8  # squared standard deviations
@@ -45,6 +42,7 @@ class PlaneFit:
     mapping: Mapping
     sides_cm: dict[Extent, Floats]  # as fitted
     cost: float  # how badly the references agree, in squared standard deviations beyond their points' own scatter
+    consistent: bool  # that is no more than chance would give
     strains: Floats  # each rectangle's part of that
     noise: Floats  # (TERMS, causes): independent errors of the mapping's terms, each at its bound
     tolerances: Floats  # (TERMS, causes): the same for each given size, at its whole tolerance
@@ -59,18 +57,19 @@ def fit_plane(
     *,
     lens_share: float = 1.0,
     focal: Focal | None = ANY_FOCAL,
+    rough: bool = False,
 ) -> PlaneFit:
     """Unless `focal` is None, the perspective must be one that a camera with square pixels could see.
 
     `lens_share` narrows the range of lenses believed. The lens's centre is the picture's unless the picture has no
-    camera's shape, or the references speak clearly against it.
+    camera's shape, or the references speak clearly against it. A `rough` fit does not ask them.
     """
     spread = LENS_SPREAD * lens_share
     anywhere = np.array([*spread[:2], CROPPED_SPREAD, CROPPED_SPREAD])
     if is_cropped(start.picture_size_px):
         return _Problem(start, rectangles, known_lengths, anywhere, focal).fit()
     centred = _Problem(start, rectangles, known_lengths, spread, focal).fit()
-    if not CROPPED_COST / 2 < centred.cost < math.inf:
+    if rough or not CROPPED_COST < centred.cost < math.inf:
         return centred
     cropped = _Problem(centred.mapping, rectangles, known_lengths, anywhere, focal).fit()
     return cropped if cropped.cost + CROPPED_COST < centred.cost else centred
@@ -151,6 +150,7 @@ class _Problem:
             self.size_terms[extent] = terms
             self.given += {term for term, known in zip(terms, extent.known, strict=True) if known}
             self._add(mine / self.noise_px, extent.swell_px)
+            self._add(mine * self.per_cm, extent.swell_cm)
 
     def _add_faults(self, corners: np.ndarray) -> None:
         """Each side may be misplaced, askew or bent, and each rectangle may stand off the board."""
@@ -165,8 +165,8 @@ class _Problem:
                 self._add(on_side / self.noise_px, each.doubts_px[side], index)
                 askew = (2 * along - along[on_side].min() - along[on_side].max()) / max(np.ptp(along[on_side]), 0.01)
                 self._add(on_side * askew / self.noise_px, each.doubts_px[side] / 2, index)
-                if each.independent_points > 3:
-                    self._add(on_side * sags, BOUND_SIGMAS * SAG_SPREAD, index)
+                if each.sag:
+                    self._add(on_side * sags, each.sag, index)
 
     def measure(self, terms: Floats) -> tuple[Floats, Floats]:
         mapping = self.mapping.with_terms(terms[:TERMS])
@@ -227,6 +227,7 @@ class _Problem:
             self.mapping.with_terms(terms[:TERMS]),
             {extent: extent.sides_cm * (1 + terms[indices]) for extent, indices in self.size_terms.items()},
             float(cost) if np.isfinite(cost) and np.abs(terms[LENS_TERMS]).max() < 1 else math.inf,
+            bool(cost < redundancy),
             np.add(blame, excess, dtype=np.float64),
             BOUND_SIGMAS * axes * np.sqrt(np.maximum(variances, 0) * max(cost / redundancy, 1)),
             BOUND_SIGMAS * by_given,

@@ -7,9 +7,10 @@ from calibration.calibrating import calibrate_from
 from calibration.errors import CalibrationError
 from calibration.model import Calibration
 from calibration.pictures import size_px
+from calibration.references.agreement import MOST_PLACES
 from calibration.references.finder import find_things, same_spot
 from calibration.references.given import References
-from calibration.references.loose import MOST_PLACES, Place
+from calibration.references.things import Place
 
 HELD_STILL_SHARE = 0.015  # of its diagonal, between two looks
 NEW_PLACE_SHARE = 0.08  # of the picture's diagonal, from every place caught so far

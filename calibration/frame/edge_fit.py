@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Floats, Points, lengths
-from calibration.joint_fit import SAG_SPREAD
 from calibration.mapping import ACROSS, CROPPED_SPREAD, LEVEL, TERM_SPREAD, TERMS, Mapping, is_cropped
 from calibration.solve import cauchy_weights, noise_of, solve
 
 # Light and the frame's own faults change slowly, so a side gives about this many independent measurements.
 INDEPENDENT_POINTS_A_SIDE = 10
+# One standard deviation of a side's own sag, as a share of the rectangle. Without room for it, a slightly bent frame
+# would be explained by a strange lens, which would then bend the middle of the board.
+SAG_SPREAD = 0.0003
 
 
 @dataclass(frozen=True, eq=False)

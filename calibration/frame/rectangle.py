@@ -4,7 +4,7 @@ import numpy as np
 
 from calibration.arrays import Floats, Points, lengths
 from calibration.constraints import Extent, Rectangle
-from calibration.frame.edge_fit import INDEPENDENT_POINTS_A_SIDE
+from calibration.frame.edge_fit import INDEPENDENT_POINTS_A_SIDE, SAG_SPREAD
 from calibration.frame.surface import Surface
 from calibration.joint_fit import ANY_FOCAL, BOUND_SIGMAS, Focal
 from calibration.mapping import ACROSS, LEVEL, UNIT_SQUARE, Mapping
@@ -13,6 +13,7 @@ from calibration.viewpoint import Viewpoints
 
 FRAME_DEPTH_CM = 0.8  # how far a frame's lip stands above the surface
 UNSEEN_WALL_SHARE = 0.2  # of a frame's inner wall, which may pass for surface where it is lit alike
+DRAWN_SAG = 0.005  # of a box's size: how far a line that is drawn or taped with care may bend
 CLICK_SHARE = 0.005  # of the diagonal: how well a person picks a corner when there is no edge to correct it by
 DOUBTFUL_EDGE_SHARE = 0.006  # of the diagonal; an edge in more doubt than this is worth a word
 # At its bounds, views of 95 and 50 degrees from corner to corner: webcams, and phones that are not zoomed.
@@ -32,14 +33,15 @@ def as_given(picture_size_px: tuple[int, int], corners_px: Points) -> Surface:
     return Surface(mapping, ends_px, np.full(4, CLICK_SHARE * mapping.diagonal_px), traced=False)
 
 
-def frame_rectangle(surface: Surface, extent: Extent, seen: Viewpoints, sides_cm: Floats) -> Rectangle:
+def frame_rectangle(surface: Surface, extent: Extent, seen: Viewpoints, sides_cm: Floats, drawn: bool) -> Rectangle:
     """`sides_cm` is the size of the surface's unit square, roughly."""
     # A camera beyond a side looks over its lip, which hides a strip. From within, it sees the frame's inner wall.
     camera_cm = seen.camera_cm(sides_cm)
     beyond_cm = (camera_cm[ACROSS] - LEVEL * sides_cm[ACROSS]) * (2 * LEVEL - 1)
     lips_cm = FRAME_DEPTH_CM * np.maximum(beyond_cm, -UNSEEN_WALL_SHARE * beyond_cm) / camera_cm[2]
     doubts_px = np.hypot(lips_cm / surface.cm_per_px(sides_cm), surface.doubts_px)
-    return Rectangle(extent, surface.corners_px, surface.edges_px, doubts_px, 0.0, INDEPENDENT_POINTS_A_SIDE)
+    sag = DRAWN_SAG if drawn else BOUND_SIGMAS * SAG_SPREAD
+    return Rectangle(extent, surface.corners_px, surface.edges_px, doubts_px, 0.0, sag, INDEPENDENT_POINTS_A_SIDE)
 
 
 def focal_for(surface: Surface, extent: Extent) -> Focal | None:

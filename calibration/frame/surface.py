@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Picture, Points, as_points, is_quadrilateral, lengths
+from calibration.arrays import Floats, Picture, Points, apart, as_points, is_quadrilateral, lengths, shared_area
 from calibration.errors import CalibrationError
 from calibration.frame.corners import runs_on, stops_short
 from calibration.frame.edge_traits import Edge
@@ -72,7 +72,7 @@ class _Found:
 
     def holds(self, inner: "_Found") -> bool:
         mine, theirs = self.surface.corners_px, inner.surface.corners_px
-        within = _shared_area(theirs, mine) > 0.97 and _shared_area(mine, theirs) < 0.95
+        within = shared_area(theirs, mine) > 0.97 and shared_area(mine, theirs) < 0.95
         return (
             within
             and inner.sure
@@ -114,7 +114,7 @@ def find_surfaces(picture: Picture) -> list[Surface]:
     found = search.found
     best: list[Surface] = []
     for one in sorted(found, key=lambda one: HOLDER_COST * any(map(one.holds, found)) - one.worth):
-        if all(_apart(one.surface.corners_px, other.corners_px) for other in best):
+        if all(apart(one.surface.corners_px, other.corners_px, APART) for other in best):
             best.append(one.surface)
     return best
 
@@ -198,9 +198,9 @@ class _Search:
     def _may_rival(self, guess: Guess, one: _Found) -> bool:
         """Whether tracing the guess could change the answer."""
         mine, theirs = guess.mapping.corners_px, one.surface.mapping.resized(guess.mapping.picture_size_px).corners_px
-        if _apart(mine, theirs):
+        if apart(mine, theirs, APART):
             return not guess.cut_short and guess.missing is None
-        inside, covers = _shared_area(mine, theirs), _shared_area(theirs, mine)
+        inside, covers = shared_area(mine, theirs), shared_area(theirs, mine)
         if one.supports.min() <= WELL_SEEN or (guess.missing is None and not one.sure):
             return covers > 0.5
         # Only a board that hangs within it is left to look for: all round, or on one side that cuts right across.
@@ -224,13 +224,3 @@ def _is_frame(one: _Found) -> bool:
     if any(it.seen_share < WELL_SEEN and (not it.frame_px or it.wobbly or it.open_share > MOST_OPEN) for it in edges):
         return False
     return same_beyond < 3 or not any(edge.wobbly for edge in edges)
-
-
-def _apart(corners_px: Points, other_px: Points) -> bool:
-    return max(_shared_area(corners_px, other_px), _shared_area(other_px, corners_px)) < APART
-
-
-def _shared_area(corners_px: Points, other_px: Points) -> float:
-    """The share of the first quadrilateral that lies in the second."""
-    first, second = corners_px.astype(np.float32), other_px.astype(np.float32)
-    return float(cv2.intersectConvexConvex(first, second)[0] / max(cv2.contourArea(first), 1))

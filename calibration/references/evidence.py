@@ -15,9 +15,10 @@ from calibration.frame.surface import Surface
 from calibration.mapping import Mapping
 from calibration.marker_design import SIDE_CM
 from calibration.pictures import find_fault, size_px
+from calibration.references.agreement import agreements, tightened
 from calibration.references.finder import same_spot
 from calibration.references.given import References
-from calibration.references.loose import MOST_STRAIN, Place, agreements, fit_loose
+from calibration.references.loose import MOST_STRAIN, first_fit, fit_from
 from calibration.references.markers import (
     FEWEST_MARKERS,
     MOST_PRINT_ERROR,
@@ -27,6 +28,7 @@ from calibration.references.markers import (
     printed_size,
     taped_length,
 )
+from calibration.references.things import Place
 from calibration.size import PrintedSize
 
 CLEARLY_BETTER = 0.25  # of one well seen place
@@ -70,7 +72,7 @@ def from_things(picture: Picture, places: Sequence[Sequence[Place]], references:
         raise CalibrationError(find_fault(picture) or problem, "thing")
     if problem:
         return Evidence(warnings=(f"{problem} It was not used.",))
-    best = found[0]
+    best = tightened(found[0])
     counts = Counter(place.thing.words for place in best.places)
     words = " and ".join(f"the {name}" + f" at {count} places" * (count > 1) for name, count in counts.items())
     # One that is in every picture stays on the board, whether or not it lies flat enough to measure by.
@@ -97,7 +99,8 @@ def from_markers(
     markers = sorted(markers, key=lambda marker: math.dist(marker.corners_px[0], middle_px))
     printed = printed or printed_size(references.marker_bar_cm)
     squares = marker_squares(picture, markers, printed)
-    fit = fit_loose(size_px(picture), squares)[1]
+    fit = first_fit(size_px(picture), squares)[1]
+    fit = fit_from(fit.mapping, squares)[1] if fit.cost < math.inf else fit
     if not fit.cost < MOST_STRAIN * len(markers):
         raise CalibrationError(
             "The markers do not lie flat in one plane, or differ in size. Tape them flat to the board."

@@ -1,34 +1,37 @@
-"""Finds things of known size: chains of straight pieces that turn three corners, followed to their edges."""
+"""Finds things of known size: guesses are followed to their edges, and kept if a camera could see the thing so."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 
-import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Picture, Points, cross, lengths
+from calibration.arrays import Picture, Points, apart, lengths
 from calibration.mapping import Mapping
 from calibration.pictures import shrunk, size_px
-from calibration.references.loose import Place, printed_cm
+from calibration.references.guesses import guess_rectangles
+from calibration.references.loose import is_large, squashes
 from calibration.references.outlines import Outline, border_share, trace_outline
-from calibration.references.things import Thing
+from calibration.references.things import Place, Thing, printed_cm
 from calibration.viewpoint import find_viewpoints
 
 LOOKED_AT_PX = 1280
-# Lengths here are in pixels of that copy.
-SHORTEST_PIECE_PX = 9
-SHORTEST_SIDE_PX = 22  # a smaller thing could not give the scale to a few per cent
-IN_LINE_PX = 1.5
-CORNER_GAP_PX = 5  # how far short of a corner, or past it, a piece may end, plus this share of its length:
-CORNER_GAP_SHARE = 0.3
-SHARPEST_CORNER_SINE = 0.6
-MOST_FORESHORTENING = 1.7  # one side over the side opposite
-MOST_PIECES = 700
-MOST_CHAINS = 20_000
-MOST_TRACED = 50
-SAME_SHARE = 0.04  # of the diagonal; guesses this near each other lead to the same edges
-SHAPE_SHARE = 0.06  # how far a thing's shape may seem from its own, plus this many pixels' worth:
-SHAPE_PX = 5.0
+MOST_TRACED = 60
+SAME_EDGES_SHARE = 0.02  # of the diagonal
+MOST_SQUASH = 2.3  # as a thing is foreshortened when seen from 65 degrees off square
+USUAL_SQUASH = 0.25  # one standard deviation of its logarithm
+USUAL_VIEW_CM = 120  # from corner to corner of the picture
+VIEW_SPREAD = 0.7  # of its logarithm: from a sheet on a desk to a wall, at two standard deviations
+ODD_MERIT = 0.06  # the share lost for each squared standard deviation of those two
+BORDERED_MERIT = 0.92  # a card's own edge is better than its print's, unless it is faint
+BORDERLESS_MERIT = 0.7
+LEAST_MERIT = 0.25
+OVERLAP_SHARE = 0.3  # notes may overlap a little; of two outlines that share more, one is a part or a shadow
+SHAPE_SHARE = 0.08  # how far a large thing's shape may seem from its own, through a lens that is not yet known
+# A side's brightness inside over that outside. Print is darker than its border, and a border is much like the board.
+PRINT_SHADE = 0.8
+PLAIN_SHADE = 0.92
 
 
 def find_things(picture: Picture, things: Sequence[Thing]) -> list[Place]:
@@ -37,18 +40,17 @@ def find_things(picture: Picture, things: Sequence[Thing]) -> list[Place]:
         return []
     small = shrunk(picture, LOOKED_AT_PX)
     larger = np.divide(size_px(picture), size_px(small))
+    sizes_cm = [size_cm for thing in things for size_cm in thing.sizes_cm]
+    guesses = (it for it in guess_rectangles(small) if min(squashes(it, each).min() for each in sizes_cm) < MOST_SQUASH)
     outlines: list[Outline] = []
-    for count, guess in enumerate(_guesses(_pieces(small), size_px(small))):
-        if count == MOST_TRACED:
-            break
+    for guess in islice(guesses, MOST_TRACED):
         outline = trace_outline(picture, (guess + 0.5) * larger - 0.5)
-        if outline and not any(same_spot(outline.corners_px, other.corners_px, SAME_SHARE) for other in outlines):
+        if outline and not any(same_spot(outline.corners_px, it.corners_px, SAME_EDGES_SHARE) for it in outlines):
             outlines.append(outline)
     places = [place for outline in outlines if (place := _as_thing(picture, outline, things))]
-    # Of two that overlap, a card's print is the sharper, and otherwise the plainer is right.
     kept: list[Place] = []
-    for place in sorted(places, key=lambda it: (it.border is None, -it.outline.clarity)):
-        if not any(same_spot(place.corners_px, other.corners_px) for other in kept):
+    for place in sorted(places, key=lambda it: -it.merit):
+        if all(apart(place.corners_px, other.corners_px, OVERLAP_SHARE) for other in kept):
             kept.append(place)
     return kept
 
@@ -60,94 +62,26 @@ def same_spot(corners_px: Points, other_px: Points, share: float = 0.15) -> bool
 
 
 def _as_thing(picture: Picture, outline: Outline, things: Sequence[Thing]) -> Place | None:
-    options = [Place(thing, outline) for thing in things]
-    if any(thing.bordered for thing in things) and (border := border_share(picture, outline)):
-        options = [Place(thing, outline, border) for thing in things if thing.bordered]
-    best = min(options, key=lambda place: _misfit(place, size_px(picture)))
-    allowed = SHAPE_SHARE + SHAPE_PX / math.dist(*best.corners_px[:2])
-    return best if _misfit(best, size_px(picture)) < allowed else None
+    options = [Place(thing, outline) for thing in things if not thing.bordered or outline.shades.min() > PRINT_SHADE]
+    # An outline with both kinds of side has strayed from a card's print to its edge.
+    if outline.shades.max() < PLAIN_SHADE and any(thing.bordered for thing in things):
+        border = border_share(picture, outline)
+        prints = [Place(thing, outline, True, border) for thing in things if thing.bordered]
+        options = prints + [it for it in options if not it.thing.bordered and not border]
+    judged = [replace(place, merit=_merit(place, size_px(picture))) for place in options]
+    return max((place for place in judged if place.merit > LEAST_MERIT), key=lambda it: it.merit, default=None)
 
 
-def _misfit(place: Place, picture_size_px: tuple[int, int]) -> float:
-    """How far the shape seen is from the thing's, whichever way it lies, as a share."""
-    seen = find_viewpoints(Mapping.through(picture_size_px, place.corners_px))
-    return min(
-        seen.misfit(printed_cm(size, place.border or 0)[::way]) for size in place.thing.sizes_cm for way in (1, -1)
-    )
-
-
-def _pieces(small: Picture) -> Floats:
-    """(N, 2 ends, 2) straight pieces of edge. A yellow note differs from a white board mostly in colour."""
-    blue, green, red = cv2.split(small)
-    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-    gain = 220 / max(float(np.percentile(grey[::8, ::8], 90)), 30)
-    tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
-    found = []
-    for layer, scale, least_step in ((grey, 0.8, 0.5), (tint, 0.5, 1.5)):
-        detector = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD, scale, 0.6, least_step / gain)
-        found += [np.reshape(lines, (-1, 2, 2)) for lines in detector.detect(layer)[:1] if lines is not None]
-    pieces = np.concatenate([np.zeros((0, 2, 2)), *found], dtype=np.float64)
-    spans_px = lengths(pieces[:, 1] - pieces[:, 0])
-    longest = np.argsort(-spans_px)[:MOST_PIECES]
-    pieces = pieces[longest[spans_px[longest] > SHORTEST_PIECE_PX]]
-    return np.concatenate([pieces, _bridged(pieces)])
-
-
-def _bridged(pieces: Floats) -> Floats:
-    """Pieces in line, joined across what a finger or a pen stroke hides."""
-    starts, ends = pieces[:, 0], pieces[:, 1]
-    spans_px = lengths(ends - starts)
-    ways = (ends - starts) / spans_px[:, None]
-    one, other = np.nonzero(ways @ ways.T > 0.995)
-    gaps_px = ((starts[other] - ends[one]) * ways[one]).sum(axis=1)
-    whole = ends[other] - starts[one]
-    off_px = np.maximum(*(np.abs(cross(whole, end - starts[one])) for end in (ends[one], starts[other])))
-    joins = (gaps_px > -3) & (gaps_px < spans_px[one] + spans_px[other])
-    joins &= off_px < (IN_LINE_PX + 0.004 * lengths(whole)) * lengths(whole)
-    return np.stack([starts[one[joins]], ends[other[joins]]], axis=1)[:MOST_PIECES]
-
-
-def _guesses(pieces: Floats, picture_size_px: tuple[int, int]) -> Iterator[Points]:
-    """Distinct clockwise quadrilaterals, those best borne out by their pieces first. One corner may be hidden."""
-    pieces = np.concatenate([pieces, pieces[:, ::-1]])
-    starts, ends = pieces[:, 0], pieces[:, 1]
-    spans_px = lengths(ends - starts)
-    ways = (ends - starts) / spans_px[:, None]
-
-    def meeting(one: np.ndarray, other: np.ndarray) -> tuple[Floats, Floats]:
-        """How far past the one's end they meet, and how far before the other's start."""
-        gap, sine = starts[other] - ends[one], np.maximum(cross(ways[one], ways[other]), 1e-6)
-        return cross(gap, ways[other]) / sine, cross(ways[one], gap) / sine
-
-    reach_px = CORNER_GAP_PX + CORNER_GAP_SHARE * spans_px
-    apart = np.abs((ends @ [1, 1j]).astype(np.complex64)[:, None] - (starts @ [1, 1j]).astype(np.complex64))
-    one, other = np.nonzero(apart < reach_px[:, None] + reach_px)
-    past, before = meeting(one, other)
-    turns = (cross(ways[one], ways[other]) > SHARPEST_CORNER_SINE) & (np.minimum(past, before) > -CORNER_GAP_PX)
-    turns &= (past < reach_px[one]) & (before < reach_px[other])
-    one, other = one[turns], other[turns]
-    chains = np.column_stack([one, other])
-    for _ in range(2):
-        first, last = (np.searchsorted(one, chains[:, -1], side) for side in ("left", "right"))
-        rows = np.repeat(np.arange(len(chains)), last - first)[:MOST_CHAINS]
-        chains = np.column_stack(
-            [chains[rows], other[first[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)]]
-        )
-
-    earlier = np.roll(chains, 1, axis=1)
-    past, before = meeting(earlier, chains)
-    corners = ends[earlier] + past[..., None] * ways[earlier]
-    sides_px = lengths(np.roll(corners, -1, axis=1) - corners)
-    possible = (
-        (cross(ways[chains[:, 3]], ways[chains[:, 0]]) > SHARPEST_CORNER_SINE)
-        & (np.minimum(past, before)[:, 0] > -CORNER_GAP_PX)
-        & (sides_px.min(axis=1) > SHORTEST_SIDE_PX)
-        & (sides_px < MOST_FORESHORTENING * np.roll(sides_px, 2, axis=1)).all(axis=1)
-        & (np.abs(corners / picture_size_px - 0.5) < 0.52).all(axis=(1, 2))
-    )
-    scores = (np.minimum(spans_px[chains], sides_px).sum(axis=1) / np.maximum(sides_px.sum(axis=1), 1))[possible]
-    corners = corners[possible][np.argsort(-scores)]
-    while len(corners):
-        yield corners[0]
-        apart_px = lengths(corners[:, :, None] - corners[0]).min(axis=2).max(axis=1)
-        corners = corners[apart_px > max(SAME_SHARE * math.dist(corners[0, 0], corners[0, 2]), SHORTEST_PIECE_PX / 3)]
+def _merit(place: Place, picture_size_px: tuple[int, int]) -> float:
+    sizes_cm = [printed_cm(size_cm, place.border or 0) for size_cm in place.thing.sizes_cm]
+    # Only a large thing shows enough perspective to give its shape away.
+    if is_large(place.corners_px, picture_size_px):
+        seen = find_viewpoints(Mapping.through(picture_size_px, place.corners_px))
+        if min(seen.misfit(size_cm[::way]) for size_cm in sizes_cm for way in (1, -1)) > SHAPE_SHARE:
+            return 0.0
+    squash = min(squashes(place.corners_px, size_cm).min() for size_cm in sizes_cm)
+    # A table may have a card's shape, but the whole view would then be a few centimetres wide.
+    view = math.hypot(*picture_size_px) * place.cm_per_px / USUAL_VIEW_CM
+    oddness = (math.log(squash) / USUAL_SQUASH) ** 2 + (math.log(view) / VIEW_SPREAD) ** 2
+    merit = place.outline.clarity * math.exp(-ODD_MERIT * oddness)
+    return merit * (1 if not place.printed else BORDERED_MERIT if place.border else BORDERLESS_MERIT)

@@ -1,9 +1,14 @@
-"""Everyday rectangles of known size."""
+"""Everyday rectangles of known size, and where one is seen."""
 
+import math
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
+from calibration.arrays import Floats, Points, lengths
 from calibration.errors import CalibrationError
+from calibration.references.outlines import Outline
 from calibration.size import parse_sides_cm
 
 SMALLEST_SIDE_CM = 2
@@ -18,7 +23,28 @@ class Thing:
     words: str  # for a sentence: "the {words}"
     sizes_cm: tuple[tuple[float, float], ...]  # longer side first, for each kind that goes by this name
     tolerance_cm: float
+    curl_share: float = 0.004  # of its size: how far an edge may seem out of true, through not lying flat
     bordered: bool = False  # its print stops short of its edge, and shows better than the edge does
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """A thing, seen at one spot."""
+
+    thing: Thing
+    outline: Outline
+    printed: bool = False  # the outline is that of its print, which may stop short of its edge
+    border: float | None = None  # if a plain border shows round the print: its width over the print's mean side
+    merit: float = 1.0  # 1 if it is plainly seen, and of a shape and a size that suit the thing
+
+    @property
+    def corners_px(self) -> Points:
+        return self.outline.corners_px
+
+    @property
+    def cm_per_px(self) -> float:
+        """Roughly."""
+        return math.hypot(*self.thing.sizes_cm[0]) / float(lengths(self.corners_px[:2] - self.corners_px[2:]).mean())
 
 
 THINGS = {
@@ -29,9 +55,9 @@ THINGS = {
         Thing("letter", "Letter sheet", ((27.94, 21.59),), 0.1),
         # Poker and bridge cards are 2.5 and 2.25 by 3.5 inches, or those in round millimetres.
         Thing("playing-card", "playing card", ((8.85, 6.33), (8.85, 5.72)), 0.05, bordered=True),
-        Thing("bank-card", "bank card", ((8.56, 5.398),), 0.015),
+        Thing("bank-card", "bank card", ((8.56, 5.398),), 0.015, curl_share=0.001),
         # Sold as 75 mm, 76 mm and 3 inches.
-        Thing("sticky-note", "sticky note", ((7.58, 7.58),), 0.08),
+        Thing("sticky-note", "sticky note", ((7.58, 7.58),), 0.08, curl_share=0.025),
     )
 }
 _ALSO = {"a4-sheet": "a4", "us-letter": "letter", "credit-card": "bank-card", "post-it": "sticky-note"}
@@ -55,3 +81,8 @@ def parse_thing(text: str) -> Thing:
             f"at most {MOST_OBLONG} times the other. Check the unit."
         )
     return Thing(f"{long_cm:g}x{short_cm:g}", words, ((long_cm, short_cm),), MEASURED_CM)
+
+
+def printed_cm(size_cm: tuple[float, float], border: float) -> Floats:
+    """The sides of the print on a thing of this size."""
+    return np.asarray(size_cm - np.sum(size_cm) * border / (1 + 2 * border))
