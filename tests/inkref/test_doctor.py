@@ -57,7 +57,8 @@ def test_a_blank_board_of_unknown_size_is_judged_as_far_as_it_can_be():
 
 
 def test_with_no_frame_in_view_the_advice_is_not_to_give_a_size():
-    assert "all four edges" in findings(size=None, camera=Camera(fill=1.6))["board"].advice
+    advice = findings(size=None, camera=Camera(fill=1.6))["board"].advice
+    assert "--with" in advice and "--size" not in advice
 
 
 def test_a_good_stream_passes():

@@ -119,7 +119,8 @@ def test_a_dispute_is_ruled_in_a_sentence_with_a_picture(tmp_path):
 
 def test_given_ranges_and_powers_replace_what_is_written():
     given = ["--range", "red-2=250 mm", "--range", "red-3=11", "--power", "blue-1=5", "--no-picture", "--json"]
-    [answer] = lines(inkref("dispute", SAMPLE, "--size", "120x90", "red-2,red", "3", "blue-1", *given))
+    named = "red-2,red", "3", "blue-1"
+    [answer] = lines(inkref("dispute", SAMPLE, "--size", "120x90", "--size-is", "inner", *named, *given))
     assert [(it["id"], it["range_cm"]) for it in answer["attackers"]] == [("red-2", 25), ("red-3", 11)]
     assert answer["attackers"][1]["call"] == "out_of_range"
     assert (answer["target"], answer["erased"], answer["picture"]) == ("blue-1", False, None)

@@ -318,7 +318,7 @@ def test_a_calibration_past_a_limit_is_refused(saved, field, value):
         (folder.HEADER, '"range_cm": ', "1e300", "out of range"),
         (folder.HEADER, '"range_cm": ', "NaN", "finite"),
         (folder.HEADER, '"power": ', "[" * 100_000, "damaged"),
-        (folder.HEADER, '"power": ', " " * folder.MOST_HEADER_BYTES + "1", "damaged"),
+        (folder.HEADER, '"power": ', " " * folder.MOST_HEADER_BYTES + "1", "over the limit"),
         (folder.LOG, "[[[[", "1e300", "line 2"),
         (folder.LOG, "],[", "NaN", "line 2"),
         (folder.LOG, "[[[[", "9" * 400, "line 2"),

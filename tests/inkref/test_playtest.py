@@ -75,7 +75,9 @@ def test_python_and_the_command_give_the_same_report():
 
 
 @pytest.mark.parametrize(
-    "wrong", [None, -1, 2.5, True, "?", b"1", [], [None, 1], {"x": 1}, object(), float("nan")], ids=lambda it: repr(it).split(" at ")[0]
+    "wrong",
+    [None, -1, 2.5, True, "?", b"1", [], [None, 1], {"x": 1}, object(), float("nan")],
+    ids=lambda it: repr(it).split(" at ")[0],
 )
 def test_a_wrong_argument_is_an_error_for_users(wrong):
     calls = [

@@ -110,6 +110,7 @@ def test_a_stream_is_watched_through_a_break_until_ctrl_c():
     showing = [photograph(BOARD, CAMERA).image]
     with Phone(lambda count: showing[-1] | count % 2, fps=8) as phone:
         words = [*INKREF, "watch", phone.url, "--size", "80x50"]
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would pass on ignoring
         with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
             try:
                 assert any("present red-1" in line for line in watch.stdout)

@@ -1,6 +1,7 @@
 """Whether margins hold: disputes on rendered boards with frame depth and bow, many of them within 1 cm of the range.
 
-Every style of board takes each source of scale in turn. The tolerance is the default.
+Every style of board takes each source of scale in turn. Boards that are refused, or break a margin, are
+named on standard error.
 """
 
 import argparse
@@ -8,30 +9,27 @@ import json
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 import shapely
 
 import inkref
+from calibration.calibrating import calibrate
+from calibration.reuse import reuse
 from engine.reach import Call, Length, call, gap
+from inkref.measuring import measure_picture
 from tools.render.drawings import Drawing
-from tools.render.layouts import footprint
 from tools.render.photo import Photo
-from tools.render.scene import Board, Sheet
-from tools.render.styles import random_photo
+from tools.render.scales import WAYS, stage
 from vision.sightings import Sighting
 
 STYLES = ["webcam", "crowded", "untidy", "cluttered", "glare", "rough", "labels"]
-SCALES = ["size", "size typed off", "corners", "size", "width", "one length", "size typed off", "notes"]
+SCALES = [*WAYS, "size", "size typed off"]
 LONGEST_CM = 30  # no card reaches further
 RANGES_A_PAIR = 10
 WRONG_RANGE_CM = 0.8
-TYPED_OFF_CM = 0.5
-CLICKED_OFF_PX = 1.0
-NOTE_CM, NOTE_COLOUR = 7.6, (120, 232, 246)
 LEAST_OVERLAP = 0.25  # of the two boxes together; with less, a player would see that the drawing was missed
 WEBCAM_MARGIN_MM = 2.1  # the aim for the median, up to 20 cm, with the board's size given
 
@@ -60,38 +58,16 @@ def _as_calibrated(shape: shapely.Geometry, photo: Photo, measured: inkref.Measu
     return shapely.transform(shape, lambda points_cm: measured.calibration.to_cm(photo.view.to_px(points_cm)))
 
 
-def with_notes(board: Board, rng: np.random.Generator) -> Board:
-    """Up to four sticky notes, wherever there is room."""
-    taken, notes = [footprint(drawing) for drawing in board.drawings], []
-    for at_cm in rng.uniform(NOTE_CM, np.subtract(board.size_cm, NOTE_CM), (60, 2)):
-        room = shapely.Point(at_cm).buffer(NOTE_CM)
-        if len(notes) < 4 and not shapely.intersects(room, taken).any():
-            taken.append(room.buffer(NOTE_CM))
-            notes.append(Sheet(np.full((8, 8, 3), NOTE_COLOUR, np.uint8), tuple(at_cm), NOTE_CM, rng.normal(0, 8)))
-    return replace(board, sheets=notes)
-
-
-def scale_options(scale: str, photo: Photo, rng: np.random.Generator) -> dict:
-    """What a host would tell `measure`, with their errors."""
-    size_cm = np.array(photo.board.size_cm)
-    corners_px = (photo.corners_px + rng.uniform(-CLICKED_OFF_PX, CLICKED_OFF_PX, (4, 2))).tolist()
-    return {
-        "size": {"size": tuple(size_cm)},
-        "size typed off": {"size": tuple(size_cm + rng.choice([-TYPED_OFF_CM, TYPED_OFF_CM], 2))},
-        "corners": {"size": tuple(size_cm), "corners_px": corners_px},
-        "width": {"width_cm": size_cm[0]},
-        "one length": {"lengths": [(corners_px[0], corners_px[1], size_cm[0])]},
-        "notes": {"things": "sticky-note"},
-    }[scale]
-
-
 def measure_board(style: str, seed: list[int]) -> tuple[Counter, list[Pair]]:
     """Counts, and each pair of enemies."""
-    scale, rng = SCALES[seed[-1] % len(SCALES)], np.random.default_rng(seed)
-    photo = random_photo(style, seed, partial(with_notes, rng=rng) if scale == "notes" else None)
+    scale = SCALES[seed[-1] % len(SCALES)]
+    staged = stage(scale, style, seed)
+    photo = staged.photo
     counts = Counter(boards=1, drawings=len(photo.board.drawings))
     try:
-        measured = inkref.measure(photo.image, **scale_options(scale, photo, rng))
+        board = calibrate(staged.pictures, staged.references)
+        held = staged.pictures[0] is not photo.image
+        measured = measure_picture(photo.image, lambda picture: reuse(board, picture) if held else board)
     except inkref.USER_ERRORS:
         return counts + Counter(boards_refused=1), []
     found = [(true, seen) for true in photo.board.drawings if (seen := matched(true, photo, measured))]
@@ -118,7 +94,7 @@ def judge(pairs: list[Pair], rng: np.random.Generator) -> dict:
             wrong += verdict is (Call.OUT_OF_RANGE if pair.true_cm <= range_cm else Call.IN_RANGE)
     errors_mm = [10 * abs(np.subtract([it.seen.cm, it.mapped_cm], it.true_cm)) for it in pairs if it.scale == "size"]
     error_mm, calibration_mm = np.quantile(errors_mm or [(np.nan, np.nan)], 0.95, axis=0).round(1)
-    margins_mm = [10 * it.seen.margin_cm for it in pairs if it.true_cm <= 20 and it.scale.startswith("size")]
+    margins_mm = [10 * it.seen.margin_cm for it in pairs if it.true_cm <= 20 and it.scale in ("size", "size typed off")]
     return {
         "pairs": len(pairs),
         "outside_margin": sum(abs(it.seen.cm - it.true_cm) > it.seen.margin_cm for it in pairs),
@@ -133,7 +109,7 @@ def judge(pairs: list[Pair], rng: np.random.Generator) -> dict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=32, help="of each style")
+    parser.add_argument("--boards", type=int, default=2 * len(SCALES), help="of each style")
     parser.add_argument("--seed", type=int, default=6000)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
@@ -143,6 +119,11 @@ def main() -> None:
         for number, style in enumerate(STYLES):
             seeds = [[options.seed, number, board] for board in range(options.boards)]
             boards = list(pool.map(measure_board, [style] * len(seeds), seeds))
+            for seed, (counts, pairs) in zip(seeds, boards, strict=True):
+                errors_cm = [abs(it.seen.cm - it.true_cm) - it.seen.margin_cm for it in pairs]
+                if counts["boards_refused"] or max(errors_cm, default=0) > 0:
+                    fault = f"{max(errors_cm):.2f} cm outside a margin" if pairs else "refused"
+                    print(f"{style} {seed}, by {SCALES[seed[-1] % len(SCALES)]}: {fault}", file=sys.stderr)
             counts = sum((counts for counts, _ in boards), Counter())
             figures = judge([pair for _, pairs in boards for pair in pairs], rng)
             print(json.dumps({"style": style, **counts, **figures}), flush=True)

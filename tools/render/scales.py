@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 import shapely
 
+from calibration.mapping import UNIT_SQUARE
 from calibration.references.given import KnownLength, References
 from calibration.references.things import THINGS
-from calibration.size import BoardSize
+from calibration.size import SIZE_TOLERANCE_CM, BoardSize
 from tools.render.camera import Camera, View
 from tools.render.drawings import PENS, Ink, Pen
 from tools.render.layouts import footprint
@@ -23,7 +24,7 @@ from tools.render.styles import STYLES, Rng, Style, random_board, random_camera,
 
 HELD = {"held sheet": ("a4", 3), "held card": ("playing-card", 5), "held bank card": ("bank-card", 5)}
 WAYS = [
-    *("size", "outer size", "width", "one length", "corner out", "side out", "cropped"),
+    *("size", "size typed off", "outer size", "corners", "width", "one length", "corner out", "side out", "cropped"),
     *("drawn box", "taped box", "notes", "size and notes", *HELD),
 ]
 PX_PER_CM = 40
@@ -66,6 +67,11 @@ def stage(way: str, style: Style | str, seed: int | list[int]) -> Staged:
     elif way.endswith("box"):
         board = replace(board, stray_ink=[*board.stray_ink, _box(size_cm, way == "taped box", rng)])
         references = References(BoardSize(*size_cm), box=True)
+    elif way == "size typed off":
+        references = References(BoardSize(*size_cm + rng.choice([-1, 1], 2) * SIZE_TOLERANCE_CM))
+    elif way == "corners":
+        corners_px = view.to_px(UNIT_SQUARE * size_cm) + rng.uniform(-5, 5, (4, 2))
+        references = replace(references, corners_px=corners_px)
     elif way == "outer size":
         references = References(BoardSize(*size_cm + 2 * board.frame.width_cm), "outer")
     elif way == "width":
@@ -80,7 +86,9 @@ def stage(way: str, style: Style | str, seed: int | list[int]) -> Staged:
         return Staged(photo, [photo.image], references)
     name, count = HELD[way]
     thing, width_cm = thing_picture(name, rng)
-    places_cm = low_cm + (0.5 + (SPOTS[:count] - 0.5) * (1 - width_cm / 100) + rng.normal(0, 0.03, (count, 2))) * size_cm
+    places_cm = (
+        low_cm + (0.5 + (SPOTS[:count] - 0.5) * (1 - width_cm / 100) + rng.normal(0, 0.03, (count, 2))) * size_cm
+    )
     blank = replace(board, drawings=())
     shown = [replace(blank, sheets=held(thing, width_cm, at_cm, rng)) for at_cm in places_cm]
     pictures = [photograph(each, view, light, sensor, seed).image for seed, each in enumerate(shown)]

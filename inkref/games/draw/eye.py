@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import shapely
 
-from calibration.model import Calibration
+from calibration.model import Calibration, FrameSeen
 from calibration.reuse import reuse
 from cards.draw.deck import Deck
 from cards.draw.tags import SeenCard, TagReader
@@ -34,7 +34,7 @@ HELD_UP = "held_up"  # in a look's `aside`: its picture is the steady board with
 
 class DrawEye:
     def __init__(self, plan: Plan, calibration: Calibration) -> None:
-        self._watcher = Watcher(lambda picture: reuse(calibration, picture), self._find_cards)
+        self._watcher = Watcher(lambda picture: reuse(self._board, picture), self._find_cards)
         self._board = calibration
         self._spot = plan.spot_cm and shapely.box(*plan.spot_cm)
         real_cards = plan.seed is None and plan.tags
@@ -58,6 +58,8 @@ class DrawEye:
     def reread(
         self, picture: Picture, t: float, busy: bool, record: Record, aside: dict[str, Any] | None = None
     ) -> Look:
+        if self._board.frame:  # a stored picture is of this board, but its mask can pass for the frame's outer edge
+            self._board = replace(self._board, frame=FrameSeen(self._board.frame.corners))
         view = self._watcher.state.calibration if self._watcher.state else self._board
         pasted = self._printed.held_up(picture, view) if self._printed and aside else None
         board = picture

@@ -172,7 +172,7 @@ def outline(*points):
 def test_a_bad_tap_gets_a_reason_and_changes_nothing(url, move):
     before = view(url)
     answer = tap(url, **move)
-    assert answer.status_code == 400 and answer.json()["error"]
+    assert answer.status_code == (400 if move else 422) and answer.json()["error"]
     assert view(url) == before
 
 
