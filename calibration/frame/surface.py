@@ -1,14 +1,14 @@
 """Finds the writing surface: guess from long lines, trace each guess to its inner edges, keep the best board."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Picture, Points, apart, as_points, is_quadrilateral, lengths, shared_area
+from calibration.arrays import Floats, Picture, Points, apart, as_points, cross, is_quadrilateral, lengths, shared_area
 from calibration.errors import CalibrationError
 from calibration.frame.corners import runs_on, stops_short
 from calibration.frame.edge_traits import Edge
@@ -35,6 +35,7 @@ SMALL_AREA_SHARE = 0.15  # of the picture; drawn boxes are often this small, so 
 SHADOW_RAMP = 2.5  # times the width of the middling side's; focus does not differ so much over one board
 # Worth is counted in sides that are wholly seen.
 MISSING_WORTH = 0.4
+CLOSE_WORTH = 0.3
 WRITING_WORTH = 0.5  # a projector's screen is a pale rectangle too, but nobody has written on it
 HOLDER_COST = 1.5  # a framed board hangs on a door or under a screen, whereas paper or a drawing lies on a board
 NO_BOARD = (
@@ -70,12 +71,21 @@ class _Found:
     def worth(self) -> float:
         return float(self.supports.sum()) + MISSING_WORTH * (4 - len(self.edges)) + WRITING_WORTH * self.written_on
 
+    def crosses(self, outer: "_Found") -> bool:
+        """Whether its frame runs right across the other, which is then this board and a stretch of wall."""
+        if not self.surface.is_whole:
+            return False
+        corners = outer.surface.mapping.to_unit(self.surface.corners_px)
+        inside = np.abs((corners + np.roll(corners, -1, axis=0)) / 2 - 0.5).max(axis=1) < 0.5 - CLICK_SLACK
+        framed = np.array([edge.frame_px > 0 and not edge.same_beyond for edge in self.edges])
+        return bool(inside.any() and (framed & (self.supports > WELL_SEEN))[inside].all())
+
     def holds(self, inner: "_Found") -> bool:
         mine, theirs = self.surface.corners_px, inner.surface.corners_px
         within = shared_area(theirs, mine) > 0.97 and shared_area(mine, theirs) < 0.95
         return (
             within
-            and inner.sure
+            and (inner.sure or (not self.sure and inner.crosses(self)))
             and inner.written_on >= self.written_on
             and not any(it.wobbly and it.same_beyond for it in inner.edges)
         )
@@ -115,8 +125,20 @@ def find_surfaces(picture: Picture) -> list[Surface]:
     best: list[Surface] = []
     for one in sorted(found, key=lambda one: HOLDER_COST * any(map(one.holds, found)) - one.worth):
         if all(apart(one.surface.corners_px, other.corners_px, APART) for other in best):
-            best.append(one.surface)
+            best.append(_doubted(one, found))
     return best
+
+
+def _doubted(one: _Found, found: list[_Found]) -> Surface:
+    """Where another tracing of the same board is nearly as good, either may be the right one."""
+    surface = one.surface
+    sides_px = np.roll(surface.corners_px, -1, axis=0) - surface.corners_px
+    for rival in (it.surface for it in found if abs(it.worth - one.worth) < CLOSE_WORTH):
+        off_px = rival.corners_px - surface.corners_px
+        if rival.missing == surface.missing and lengths(off_px).max() < CLICK_SLACK * surface.mapping.diagonal_px:
+            across_px = np.abs(cross(sides_px, off_px + np.roll(off_px, -1, axis=0))) / 2 / lengths(sides_px)
+            surface = replace(surface, doubts_px=np.maximum(surface.doubts_px, across_px))
+    return surface
 
 
 def find_boxes(picture: Picture) -> list[Surface]:

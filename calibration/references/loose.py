@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Points, lengths
+from calibration.arrays import Floats, Points, as_points, lengths
 from calibration.constraints import Rectangle
 from calibration.joint_fit import PlaneFit, fit_plane
 from calibration.mapping import UNIT_SQUARE, Mapping
@@ -61,4 +61,4 @@ def squashes(corners_px: Points, size_cm: ArrayLike) -> Floats:
 
 def _mean_sides_px(corners_px: Points) -> Points:
     a, b, c, d = corners_px
-    return np.array([b - a + c - d, d - a + c - b]) / 2
+    return as_points([(b - a + c - d) / 2, (d - a + c - b) / 2])

@@ -218,7 +218,7 @@ def _bare_beyond(strips: list[_Strip], lines: list[np.ndarray]) -> np.ndarray:
     within = max(SHADING, float(np.linalg.norm(board - ranked(inside))) / 3)
     if (np.linalg.norm(outside - board, axis=1) < within).mean() < LEAST_OUTLINE_SEEN:
         return np.ones(colours.shape[:3], bool)
-    return np.roll(np.linalg.norm(colours - board, axis=3) < within, -CLEAR_STEPS, axis=2)
+    return np.asarray(np.roll(np.linalg.norm(colours - board, axis=3) < within, -CLEAR_STEPS, axis=2))
 
 
 def _side(strip: _Strip, line: np.ndarray, bare: np.ndarray, within: int, like: Floats | None = None) -> _Side | None:

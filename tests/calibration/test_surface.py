@@ -90,6 +90,14 @@ def test_the_written_board_is_chosen_over_a_larger_blank_screen():
     assert worst_px(find_surface(picture), photo.corners_px) < 1
 
 
+def test_the_wall_beside_a_board_is_no_part_of_it():
+    photo = photograph(Board(frame=FRAMES["black"], wall=(225, 228, 230)), Camera(fill=0.7))
+    (left, top), (right, bottom) = photo.corners_px[[0, 2]].astype(int)
+    rails = np.array([(right, top - 6), (1272, top - 6), (1272, bottom + 6), (right, bottom + 6)])
+    picture = cv2.polylines(photo.image.copy(), [rails], False, (40, 40, 40), 12)
+    assert worst_px(find_surface(picture), photo.corners_px) < 2
+
+
 def test_a_shadow_does_not_stand_in_for_an_edge_that_is_out_of_view():
     light = Light(shadows=[Shadow([(30, -40), (30, 100), (-60, 100), (-60, -40)], 0.4, 0.1)])
     photo = photograph(Board(), replace(ANGLED, tilt_deg=5, aim_cm=(35, 0)), light)

@@ -1,6 +1,5 @@
 """Named families of random photos. A style and a seed fix everything in one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,11 +47,10 @@ STYLES = {
 }
 
 
-def random_photo(style: Style | str, seed: int | list[int], change: Callable[[Board], Board] | None = None) -> Photo:
+def random_photo(style: Style | str, seed: int | list[int]) -> Photo:
     style = STYLES[style] if isinstance(style, str) else style
     rng = np.random.default_rng(seed)
     board = random_board(style, rng)
-    board = change(board) if change else board
     camera, light = random_camera(style, rng), random_light(style, board, rng)
     return photograph(board, camera, light, random_sensor(style, rng), int(rng.integers(2**31)))
 
