@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tools.render.drawings import PENS, draw
+from tools.render.drawings import PENS, Ink, draw
 from tools.render.light import CASTS, Light, Shadow
 from tools.render.photo import photograph
 from tools.render.scene import Board
 from tools.render.sensor import Sensor
+from tools.render.sketch import Stroke
 from vision.errors import VisionError
 from vision.ink import find_ink
 from vision.pens.names import name_tints
@@ -63,6 +64,12 @@ def test_eight_pens_are_named_under_any_cast_and_across_a_shadow(cast):
     ink = ink_of(photo)
     assert pens_of(photo, ink) == list(PENS)
     assert sorted(ink.pens) == sorted(PENS)
+
+
+def test_a_pen_whose_every_stroke_touches_two_others_is_still_a_pen():
+    lines = {"black": [(10, 10), (80, 10)], "red": [(10, 50), (80, 50)], "blue": [(40, 8), (44, 52)]}
+    inks = [Ink.of([Stroke(np.array(points, float))], PENS[name]) for name, points in lines.items()]
+    assert ink_of(photograph(Board(stray_ink=inks))).pens == ("black", "blue", "red")
 
 
 def test_black_stays_black_where_a_camera_deepens_a_warm_cast():

@@ -5,7 +5,7 @@ import numpy as np
 
 from tools.ink.canvas import SIDE, X, Y, axes, blurred, box, flat, hsv, noise, spread, texture, thrice
 from tools.ink.handiwork import coloured_in
-from tools.ink.things import lay_thing
+from tools.ink.things import choose_things, lay_thing
 from vision.segmentation.network import BOARD, INK, THING
 
 UNLABELLED = 255
@@ -39,8 +39,8 @@ def scene(rng, hand):
             wet = np.clip(wet * (1 + streaks / max(freshness * pressure, 1) ** 2), 0.17, 1)
             picture *= 1 - thrice(np.minimum(cover * rng.uniform(1, 1.6), 1) * wet) * flat(1 - _colour(rng))
             classes[cover > 0.25] = INK
-    for _ in range(rng.choice(4, p=[0.3, 0.35, 0.25, 0.1])):
-        classes[lay_thing(picture, rng, cm, hand) > 0.1] = THING
+    for make in choose_things(rng):
+        classes[lay_thing(make, picture, rng, cm, hand) > 0.1] = THING
     picture = _lit(rng, picture, np.float32(classes != THING))
     classes[(classes == INK) & (picture.min(axis=2) > 1.15)] = UNLABELLED  # lost in glare
     # Exactly where an edge lies is measured later, at full size. The network need not spend itself on it.

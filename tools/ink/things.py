@@ -9,9 +9,15 @@ import numpy as np
 from tools.ink.canvas import SIDE, axes, blurred, box, flat, hsv, noise, paint, shifted, spread, texture, thrice
 
 
-def lay_thing(picture, rng, cm, hand):
+def choose_things(rng):
+    """Magnets and erasers come oftenest, since they are the most like a coloured-in shape."""
+    makers = [paper] * 3 + [marker, eraser, frame, gadget] * 2 + [person]
+    chosen = list(rng.choice(makers, rng.choice(4, p=[0.38, 0.37, 0.2, 0.05])))
+    return chosen + [magnet] * rng.choice(4, p=[0.45, 0.3, 0.15, 0.1]) + [eraser] * (rng.random() < 0.15)
+
+
+def lay_thing(make, picture, rng, cm, hand):
     """Paints one thing with its shadow, and returns its mask."""
-    make = rng.choice([magnet, paper] * 3 + [marker, eraser, frame, gadget] * 2 + [person])
     angle = rng.uniform(0, 7) if rng.random() < 0.4 else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08)
     u, v = axes(rng.uniform(12, SIDE - 12, 2), angle)
     if make is frame:
@@ -46,19 +52,25 @@ def printing(rng, u, v, letter_px):
 def magnet(rng, u, v, cm, hand):
     size, face, mask = cm * spread(rng, 1.2, 4.2), flat(plastic(rng)), 0
     radius, long = size * rng.choice([0.5, 0.5, 0.5, 0.15]), size * rng.choice([1, 1, 1, 1, rng.uniform(1, 3)])
-    for place in range(rng.choice([1, 1, 2, 3])):
+    for place in range(rng.choice([1, 1, 1, 1, 2, 3])):
         along, across = u - place * long * rng.uniform(1.05, 1.8), v + place * rng.normal(0, size / 2)
         side = box(along, across, long, size, radius)
         top = box(along + rng.normal(0, size / 14), across + rng.normal(0, size / 14), long, size, radius)
         colour = plastic(rng)
         paint(face, side, colour * rng.uniform(0.5, 0.95))
         paint(face, top, colour)
-        if rng.random() < 0.35:
+        if rng.random() < 0.5:  # domed
+            lean = (along * rng.normal() + across * rng.normal()) / size / 2
+            face *= thrice(
+                1 - top * np.clip(lean + 2 * (along**2 + across**2) / long**2, -0.5, 1) * rng.uniform(0, 0.5)
+            )
+        if rng.random() < 0.25:
             inner = size * rng.uniform(0.4, 0.8)
             paint(face, box(along, across, inner, inner, inner / 2), plastic(rng))
         if rng.random() < 0.6:
             glint, (du, dv) = size * rng.uniform(0.1, 0.3), rng.uniform(-0.25, 0.25, 2).tolist()
-            face += thrice(box(along + du * size, across + dv * size, glint, glint, glint / 2) * rng.uniform(0.15, 0.8))
+            spot = blurred(box(along + du * size, across + dv * size, glint, glint, glint / 2), spread(rng, 0.3, 1.5))
+            face += thrice(spot * rng.uniform(0.15, 0.8))
         mask = np.maximum(mask, np.maximum(side, top))
     return mask, face, rng.uniform(0.3, 1.1)
 
@@ -83,14 +95,20 @@ def marker(rng, u, v, cm, hand):
 
 
 def eraser(rng, u, v, cm, hand):
-    long, wide, face = cm * rng.uniform(7, 15), cm * rng.uniform(3, 6), flat(plastic(rng))
+    long, wide, colour = cm * rng.uniform(7, 15), cm * rng.uniform(3, 6), plastic(rng)
+
+    def other():
+        """Many are of one plastic throughout."""
+        return plastic(rng) if rng.random() < 0.55 else colour * rng.uniform(0.6, 1.2)
+
+    face = flat(other())
     radius, (du, dv) = wide * rng.choice([0.03, 0.15, 0.3, 0.5]), rng.normal(0, 0.6 * cm, 2).tolist()
     v = v * (1 + rng.uniform(-0.3, 0.3) * np.clip(u / long, -1, 1))
     felt, top = box(u, v, long, wide, radius), box(u + du, v + dv, long, wide, radius)
-    paint(face, top, plastic(rng))
+    paint(face, top, colour)
     if rng.random() < 0.6:
         label = box(u + du, v + dv, long * rng.uniform(0.4, 0.9), wide * rng.uniform(0.3, 0.8), radius / 2)
-        paint(face, label * printing(rng, u, v, wide / 3) if rng.random() < 0.6 else label, plastic(rng))
+        paint(face, label * printing(rng, u, v, wide / 3) if rng.random() < 0.6 else label, other())
     face *= thrice(1 + rng.uniform(0, 0.5) * np.clip(v / wide, -1, 1))
     return np.maximum(felt, top), face, rng.uniform(1.2, 3)
 

@@ -19,6 +19,7 @@ SAME_HUE = np.radians(15)  # another lamp moves a pen's hue by less
 HUE_BANDWIDTH = np.radians(3.5)  # whole runs scatter less than pieces do
 VALLEY = 0.6  # two peaks of hue are two pens when the count between them falls below this share of the lower
 FEWEST_PIECES = 2  # a pen needs about a filled dot's worth of ink
+CROSSING_PIECES = 8  # where two strokes cross, however obliquely, they overlap for less
 # How much better a pen suits its own ink than another pen does, in log odds a piece:
 LEAST_ADVANTAGE = 0.5  # with less, the two are one pen
 CHANCE_ADVANTAGE = 3.0  # what one piece may show by chance. It falls as the root of their number
@@ -46,17 +47,22 @@ def find_clusters(colours: Colours, runs: Runs, given: Sequence[complex]) -> Clu
     greyish, brown = colours.may_be_black(steady), is_brown(steady)
     black = _median(steady, colours.weight * greyish, colours.grey, FEWEST_PIECES)
     peaks = [it for kind in (brown, ~brown) for it in _hue_peaks(steady, black, colours.weight * (kind & ~greyish))]
-    tints = np.array([black, *_with_given(peaks, given)])
-    while True:
-        costs = _misfits(colours, tints) * colours.weight
-        found = _fitted(runs.cheapest(costs), costs, tints, steady, colours)
-        needless = [pen for pen in range(1 + len(given), len(tints)) if _is_needless(pen, found, colours, runs)]
-        if not needless:
-            break
-        tints = np.delete(tints, min(needless, key=found.amounts.__getitem__))
-    if len(tints) > 1 and _is_washed_out(found, colours, runs):
-        return _fitted(1 + runs.cheapest(costs[1:]), costs, tints, steady, colours)
-    return found
+    proposed = np.array([black, *_with_given(peaks, given)])
+
+    def pruned(first: int) -> Clusters:
+        """Only the pens from `first` on are given any ink."""
+        tints = proposed
+        while True:
+            costs = _misfits(colours, tints) * colours.weight
+            found = _fitted(first + runs.cheapest(costs[first:]), costs, tints, steady, colours)
+            found.advantages[:, :first] = np.inf
+            needless = [pen for pen in range(1 + len(given), len(tints)) if _is_needless(pen, found, colours, runs)]
+            if not needless or len(tints) == first + 1:
+                return found
+            tints = np.delete(tints, min(needless, key=found.amounts.__getitem__))
+
+    found = pruned(0)
+    return pruned(1) if len(found.tints) > 1 and _is_washed_out(found, colours, runs) else found
 
 
 def _hue_peaks(tints: Tints, black: complex, weights: Floats) -> list[complex]:
@@ -109,7 +115,10 @@ def _fitted(pen_of: Ints, costs: Floats, tints: Tints, steady: Tints, colours: C
 
 def _is_needless(pen: int, found: Clusters, colours: Colours, runs: Runs) -> bool:
     tint, amount, own = found.tints[pen], found.amounts[pen], found.of_piece == pen
-    if amount < FEWEST_PIECES or colours.may_be_black(tint):
+    # Dull brown is what black may look like, unless there is black beside it that looks otherwise.
+    beside_black = found.amounts[0] > OWN_SHARE * amount and (found.tints[0] / tint).real < 1 / 2
+    unlike_black = beside_black and found.advantages[pen, 0] > CLEAR_ADVANTAGE
+    if amount < FEWEST_PIECES or (colours.may_be_black(tint) and not unlike_black):
         return True
     if found.advantages[pen].min() < LEAST_ADVANTAGE + CHANCE_ADVANTAGE / np.sqrt(amount):
         return True
@@ -118,7 +127,8 @@ def _is_needless(pen: int, found: Clusters, colours: Colours, runs: Runs) -> boo
         return True  # thin and thick strokes of one pen
     # Red crossing blue looks purple, and a dull stretch of orange looks brown. A real pen has strokes of its own.
     touched = found.tints[list(set(found.of_piece[runs.touching(own)]) - {0, pen})]
-    explained = len(touched) > 1 or any(_hue_gap(tint, other) < SAME_HUE for other in touched)
+    crossings = len(touched) > 1 and runs.usual_length(own, colours.weight) < CROSSING_PIECES
+    explained = crossings or any(_hue_gap(tint, other) < SAME_HUE for other in touched)
     return explained and not _stands_alone(own, colours, runs)
 
 
@@ -126,7 +136,12 @@ def _is_washed_out(found: Clusters, colours: Colours, runs: Runs) -> bool:
     """Whether what looks black is only the dullest of a coloured pen's ink."""
     if not colours.may_be_black(found.tints[0]):
         return True
-    return found.advantages[0].min() < CLEAR_ADVANTAGE and not _stands_alone(found.of_piece == 0, colours, runs)
+    nearest = int(found.advantages[0].argmin())
+    # Black that has much of a pen's own tint, and far less ink, is the tail of that pen's scatter.
+    shares_tint = (found.tints[0] / found.tints[nearest]).real > 1 - 2 * SATURATION_SCATTER
+    tail = shares_tint and found.amounts[0] < (1 - OWN_SHARE) * found.amounts[nearest]
+    unclear = found.advantages[0, nearest] < CLEAR_ADVANTAGE
+    return bool(unclear and (tail or not _stands_alone(found.of_piece == 0, colours, runs)))
 
 
 def _stands_alone(own: Flags, colours: Colours, runs: Runs) -> bool:

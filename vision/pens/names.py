@@ -44,7 +44,8 @@ def _choices(tint: complex) -> list[tuple[float, str]]:
     """The names that a tint could take, each with how far it would be stretched."""
     if is_brown(tint):
         return [(0, "brown")]
-    choices = []
+    reddish = abs(np.angle(tint, deg=True) - HUES["orange"][0]) < SHARED_NAME_DEG / 2
+    choices = [(SHARED_NAME_DEG / 2, "brown")] if reddish and abs(tint) < BROWN_SATURATION else []
     for name, (first, last, reluctance) in HUES.items():
         off_middle = abs((np.angle(tint, deg=True) - (first + last) / 2 + 180) % 360 - 180)
         choices.append((max(0, off_middle - (last - first) / 2) + reluctance, name))

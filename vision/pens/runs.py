@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Flags, Floats, Ints, square
 from vision.pens.tints import Tints
-from vision.segmentation.pieces import Pieces, distinct_pairs
+from vision.segmentation.pieces import Pieces, connected, distinct_pairs
 
 # What it costs to say that the pen changes. One piece of a clearly wrong colour costs about 4.
 CHANGE_AT_JUNCTION = 4.0
@@ -54,6 +54,12 @@ class Runs:
     def touching(self, chosen: Flags) -> Ints:
         """The pieces that touch those chosen."""
         return self._touching[chosen[self._touching].any(axis=1)].ravel()
+
+    def usual_length(self, chosen: Flags, weights: Floats) -> float:
+        """In pieces: how far the chosen ink goes on unbroken, averaged over that ink."""
+        stretch = connected(len(chosen), *self._touching[chosen[self._touching].all(axis=1)].T)
+        lengths = np.bincount(stretch, weights * chosen)
+        return float(lengths @ lengths / lengths.sum())
 
     def cheapest(self, per_piece: Floats) -> Ints:
         """The pen of each piece, from (pens, pieces) costs."""
