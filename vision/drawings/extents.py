@@ -41,7 +41,7 @@ def at_most(
     drawing: Drawing, shape: BaseGeometry, faint: list[Mark], hidden: list[BaseGeometry]
 ) -> BaseGeometry | None:
     extra = sorted((mark.shape for mark in drawing.maybe_too), key=lambda it: it.bounds)
-    extra += _leading_on(shape, shapely.STRtree([mark.shape for mark in faint if mark.pen == drawing.pen]))
+    extra += _leading_on(shape, shapely.STRtree([mark.shape for mark in faint]))  # a faint mark's colour says little
     for area in compress(hidden, shapely.dwithin(hidden, shape, HIDDEN_REACH_CM)):
         extra.append(area.intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))
     return shapely.GeometryCollection([shape, *extra]) if extra else None
