@@ -1,7 +1,6 @@
 """From a picture of a calibrated board to the objects and territories on it, in centimetres."""
 
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,18 +30,15 @@ class Sighting:
     label: BaseGeometry | None = None  # the ink of that line and number
 
 
-def sight_either_way(ink: Ink, board: Calibration, powers: Collection[int] = ()) -> tuple[Calibration, list[Sighting]]:
-    """What is on the board, which is flipped if its numbers are written backwards, as some webcams show them.
-
-    `powers` are those that the deck can give, if it is known.
-    """
-    drawings = sort_marks(trace_marks(ink, ink.pen_map, board), powers)
+def sight_either_way(ink: Ink, board: Calibration) -> tuple[Calibration, list[Sighting]]:
+    """What is on the board, which is flipped if its numbers are written backwards, as some webcams show them."""
+    drawings = sort_marks(trace_marks(ink, ink.pen_map, board))
     labels = [drawing.label for drawing in drawings if drawing.label and drawing.label.read]
     flipped = read_powers([(label.number, label.way) for label in labels], mirrored=True)
     # A 0, 1 or 8 reads either way, and has no say.
     if sum(b.likelihood - a.read.likelihood for a, b in zip(labels, flipped, strict=True) if a.read) > MIRROR_VOTES:
         board = board.flipped()
-        drawings = sort_marks(trace_marks(ink, ink.pen_map, board), powers)
+        drawings = sort_marks(trace_marks(ink, ink.pen_map, board))
     return board, _named(drawings, ink, board)
 
 

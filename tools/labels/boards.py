@@ -28,8 +28,8 @@ def pen_board(examples: Examples) -> PenBoard:
     rng = examples.rng
     pen = replace(PENS["black"], width_cm=rng.uniform(0.14, 0.38))
     facing_deg = rng.choice([0, 90, 180, 270, rng.uniform(0, 360)], p=[0.55, 0.11, 0.11, 0.11, 0.12])
-    habits = rng.choice([0, 0.7, 1]), rng.choice([0.05, 0.3, 1], p=[0.65, 0.28, 0.07])
-    one_drawing = rng.random() < 0.3
+    habits = rng.choice([0, 0.7, 1]), rng.choice([0.05, 0.3, 1], p=[0.55, 0.38, 0.07])
+    one_drawing = rng.random() < 0.4
     if one_drawing:
         drawings = [_figure(examples, pen, facing_deg, habits[0], 0.5, far=True)]
         return PenBoard(_traced(drawings[0].inks, rng), drawings, True)
@@ -40,7 +40,7 @@ def pen_board(examples: Examples) -> PenBoard:
     if rng.random() < 0.04:
         inside = _figure(examples, pen, facing_deg, *habits).moved((35, 31))
         drawings = [territory((35, 30), pen, mark="", size_cm=rng.uniform(18, 30), seed=_seed(rng)), inside]
-    for _ in range(rng.choice([0, 1, 2, 3, 4, 5])):
+    for _ in range(rng.choice([1, 1, 2, 3, 4, 5])):
         turn_deg = facing_deg if rng.random() < 0.92 else rng.uniform(0, 360)
         if placed := place(_figure(examples, pen, turn_deg, *habits), drawings, BOARD_CM, crowded, rng):
             drawings.append(placed)
@@ -60,7 +60,7 @@ def _figure(examples: Examples, pen: Pen, facing_deg: float, habit: float, fault
     faults = ["no line", "no line", "no label", "no label", "no label", "no number", "line touches", "number touches"]
     fault = rng.choice(faults if faulty < 1 else ["no label"]) if rng.random() < faulty else None
     power = int(rng.integers(1, 10) if rng.random() < 0.85 else rng.integers(10, 21))
-    range_cm = np.exp(rng.uniform(np.log(1.4), np.log(21)))
+    range_cm = np.exp(rng.uniform(np.log(1.25), np.log(21)))
     label = Label(
         side=str(rng.choice(["right", "right", "left", "above"])),
         line_gap_cm=0 if fault == "line touches" else rng.lognormal(-0.1, 0.45),
@@ -81,7 +81,7 @@ def _figure(examples: Examples, pen: Pen, facing_deg: float, habit: float, fault
         str(rng.choice(list(PICTURES))),
         (0, 0),
         pen,
-        size_cm=np.exp(rng.uniform(np.log(3.5), np.log(14))),
+        size_cm=np.exp(rng.uniform(np.log(3.2), np.log(14))),
         power=None if fault in ("no label", "no number") else power,
         range_cm=None if fault == "no label" or (fault == "no line" and not far) else range_cm,
         turn_deg=facing_deg + rng.normal(0, 5),

@@ -4,6 +4,7 @@ Train it again after any change to the cues in vision/drawings, or to the number
 """
 
 import argparse
+from itertools import compress
 from pathlib import Path
 
 import cv2
@@ -23,6 +24,7 @@ from vision.drawings.rings import find_territories
 WIDTH = 96
 BATCH = 512
 CRUMB_CM = 0.7  # a label is still right if it has this much stroke too many or too few
+RECHECKED_SHARE = 0.12
 SAME_WAY = np.cos(np.radians(35))
 
 
@@ -38,9 +40,16 @@ class Network(nn.Module):
         return self.layers(((cues - self.mean) / self.spread).clamp(-6, 6))
 
 
-def proposals(board: PenBoard) -> list[Label]:
-    marks, rings = find_territories(board.marks)
-    return propose(Layout(marks, rings), set(marks), board.one_drawing)
+def proposals(board: PenBoard, rng: np.random.Generator) -> list[Label]:
+    """As in use, the slow kinds are looked for round the drawings whose labels are not plain, and a few others."""
+    layout = Layout(*find_territories(board.marks))
+    plain = propose(layout, (), board.one_drawing)
+    anchors = [it.anchor.shape for it, true in zip(plain, truths(plain, board), strict=True) if true and it.number]
+    explained = [it for it in board.drawings if it.kind == "territory" or shapely.intersects(it.shape, anchors).any()]
+    settled = shapely.STRtree([ink.shape for it in explained if rng.random() > RECHECKED_SHARE for ink in it.inks])
+    strays = [not len(settled.query(mark.shape, "intersects")) for mark in layout.marks]
+    suspects = set(compress(layout.marks, np.isfinite(layout.gaps_cm[strays]).any(axis=0)))
+    return propose(layout, suspects, board.one_drawing) if suspects else plain
 
 
 def truths(labels: list[Label], board: PenBoard) -> list[bool]:
@@ -93,8 +102,8 @@ def fit(cues: np.ndarray, truth: np.ndarray, weights: np.ndarray, steps: int) ->
     return model.eval()
 
 
-def train(boards: list[tuple[list[Label], list[bool]]], steps: int) -> Network:
-    """A first model, of places alone, picks the proposals whose numbers are read. The second learns both stages."""
+def lessons(boards: list[tuple[list[Label], list[bool]]], steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Cues, truth and weights for both stages. A first model, of places alone, picks the numbers that are read."""
     first = np.pad([label.cues for labels, _ in boards for label in labels], ((0, 0), (0, LATER_CUES)))
     first_truth = np.array([it for _, truth in boards for it in truth])
     places = fit(first, first_truth, np.where(first_truth, 1, 0.2), steps // 3)
@@ -111,7 +120,7 @@ def train(boards: list[tuple[list[Label], list[bool]]], steps: int) -> Network:
             second_truth.append(label.cues[:-LATER_CUES] in true)
     print(f"{len(first)} proposals, {first_truth.sum()} true; {len(second)} read, {sum(second_truth)} true")
     weights = np.concatenate([np.where(first_truth | (judge(first) > -6), 0.4, 0.05), np.ones(len(second))])
-    return fit(np.vstack([first, second]), np.append(first_truth, second_truth), weights, steps)
+    return np.vstack([first, second]), np.append(first_truth, second_truth), weights
 
 
 def main() -> None:
@@ -129,9 +138,9 @@ def main() -> None:
     boards = []
     for _ in range(options.boards):
         board = pen_board(examples)
-        labels = proposals(board)
+        labels = proposals(board, examples.rng)
         boards.append((labels, truths(labels, board)))
-    model = train(boards, options.steps)
+    model = fit(*lessons(boards, options.steps), options.steps)
     export(model, torch.zeros(2, len(model.mean)), options.out)
 
 

@@ -48,7 +48,7 @@ def adornment(strokes: list[Stroke], style: str, rng: np.random.Generator) -> li
         at = ((low[0] + high[0]) / 2, high[1] + height * rng.uniform(0.14, 0.35))
         across = max(width, 0.5 * height) * rng.uniform(1, 1.5)
         return moved(sketch("C -50 0 0 0 50 0", rng, 2), at, across / 100, rng.normal(0, 4))
-    size = np.maximum([width, height], 0.7 * height) * 1.2 + height * rng.uniform(0.25, 0.7, 2)
+    size = np.maximum([width, height], 0.7 * height) * 1.2 + height * rng.uniform(0.25, 0.9, 2)
     ring = centred(wobble(sketch(RINGS[style], rng, 2), rng, 2, 120))
     return moved(ring, (low + high) / 2 + rng.normal(0, 0.04 * height, 2), size / 100)
 

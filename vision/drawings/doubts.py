@@ -7,13 +7,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from vision.drawings.drawing import Drawing
-from vision.drawings.frames import as_points, box_round, upright_boxes
+from vision.drawings.frames import as_points, upright_boxes
 from vision.drawings.labels import DOUBT_ODDS
 from vision.drawings.powers import LARGEST_DIGIT_CM
-from vision.drawings.proposals import WIDEST_NUMBER_CM
+from vision.drawings.proposals import SAME_WAY, SEATS, WIDEST_NUMBER_CM, Label
+from vision.drawings.range_lines import Line
 from vision.drawings.rings import broken_ring
-from vision.marks import Mark, joined
+from vision.marks import POINT_SPACING_CM, Mark, joined
 
+TURNING_POWERS = (6, 9)  # each is the other, upside down
 SAME_RANGE_CM = 0.3
 HIDDEN_TIP_CM = 0.4  # a drawing's tip may run on this far under a line that touches it
 SAME_DRAWING_CM = 0.65
@@ -56,22 +58,48 @@ def _carry(drawing: Drawing, twin: Drawing | None) -> None:
 
 def doubt_label_places(drawings: list[Drawing], labels_expected: bool) -> None:
     """A label that was not found whole may have run into its drawing, so ink in a label's place is unsure."""
+    labelled = [(it.pen, it.label) for it in drawings if it.label]
     for drawing in (it for it in drawings if not it.is_territory):
-        label, ink = drawing.label, joined(drawing.marks)
-        if label and label.line and label.line.cut_from:
-            tips = label.line.marks[0].shape.intersection(ink.buffer(HIDDEN_TIP_CM, quad_segs=2))
-            drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(tips) if part.area > 0)
-        if label:
-            tops, bottoms = upright_boxes(drawing.marks, label.middle, label.way).T[1::2]
-            drawing.maybe_not.update(mark for mark, y in zip(drawing.marks, bottoms, strict=True) if y < HIDDEN_TIP_CM)
-            if drawing.power is None and tops.min() < 0:
-                drawing.unsure_areas.append(_above(label.middle + 1j * label.way * LARGEST_DIGIT_CM / 3, label.way))
+        ways = [label.way for pen, label in labelled if pen == drawing.pen and label is not drawing.label]
+        if drawing.label:
+            _doubt_beside_label(drawing, drawing.label)
+            if drawing.power in TURNING_POWERS and (sum(ways) / drawing.label.way).real < -SAME_WAY:
+                drawing.power = None  # it may be written upright, beneath its drawing
         elif labels_expected:
-            ways = [it.label.way for it in drawings if it.label and it.pen == drawing.pen]
-            way = np.exp(1j * np.angle(sum(ways or [it.label.way for it in drawings if it.label])))
-            left, top, right, bottom = box_round(upright_boxes(drawing.marks, 0, way))
-            foot = complex((left + right) / 2, top + min(LARGEST_DIGIT_CM, (bottom - top) / 2))
-            drawing.unsure_areas.append(_above(foot * way, way))
+            _doubt_missing_label(drawing, ways if len(ways) > 1 else [label.way for _, label in labelled])
+
+
+def _doubt_beside_label(drawing: Drawing, label: Label) -> None:
+    tops, bottoms = upright_boxes(drawing.marks, label.middle, label.way).T[1::2]
+    drawing.maybe_not.update(mark for mark, y in zip(drawing.marks, bottoms, strict=True) if y < HIDDEN_TIP_CM)
+    if drawing.power is None and tops.min() < 0:
+        drawing.unsure_areas.append(_above(label.middle + 1j * label.way * LARGEST_DIGIT_CM / 3, label.way))
+    if (line := label.line) and (line.cut_from or line.ornaments or line.loose):
+        ink = joined(drawing.marks)
+        tips = [line.marks[0].shape.intersection(ink.buffer(HIDDEN_TIP_CM, quad_segs=2))] if line.cut_from else []
+        tips += [it for it in _hanging_from(line, label.way) if ink.dwithin(it, SMALL_PART_CM)]
+        drawing.maybe_too.update(Mark(drawing.pen, part) for part in shapely.get_parts(tips) if part.area > 0)
+
+
+def _hanging_from(line: Line, way: complex) -> list[BaseGeometry]:
+    """A tick or an arrowhead stands out on both sides. What only hangs down may be the top of the drawing."""
+    spots = np.concatenate([mark.points for mark in line.marks]) @ (1, 1j)
+    seen = (spots - line.middle) / way
+    arch = 1 - (2 * seen.real / line.length_cm) ** 2
+    down_cm = seen.imag - arch * np.median(seen.imag[arch >= np.quantile(arch, 2 / 3)])
+    opposite = (np.abs(seen.real[:, None] - seen.real) < HIDDEN_TIP_CM) & (down_cm[:, None] + down_cm < HIDDEN_TIP_CM)
+    hanging = shapely.multipoints(as_points(spots[~opposite.any(axis=1)]))
+    return list(shapely.get_parts(hanging.buffer(POINT_SPACING_CM / 2, quad_segs=1)))
+
+
+def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
+    """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
+    usual = np.mean(ways)
+    main = max(drawing.marks, key=lambda mark: mark.shape.length)
+    for way in [usual / abs(usual)] if abs(usual) > SAME_WAY else SEATS:
+        left, top, right, bottom = upright_boxes([main], 0, way)[0]
+        foot = complex((left + right) / 2, top + min(LARGEST_DIGIT_CM, (bottom - top) / 2))
+        drawing.unsure_areas.append(_above(foot * way, way))
 
 
 def _above(foot: complex, way: complex) -> BaseGeometry:

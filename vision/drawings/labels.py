@@ -6,6 +6,7 @@ from what its number reads as and from the pen's other labels. The best set of l
 the sets that come close are kept as other readings.
 """
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from vision.drawings.frames import upright_boxes
 from vision.drawings.layout import Layout
 from vision.drawings.networks import run_network
 from vision.drawings.powers import read_powers
-from vision.drawings.proposals import SMALLEST_DRAWING_CM, Label, labels_on, lone_numbers
+from vision.drawings.proposals import NUMBER_FROM_LINE_CM, SMALLEST_DRAWING_CM, Label, labels_on, lone_numbers
 from vision.drawings.range_lines import as_line, whole_lines
 from vision.drawings.skeletons import lines_within
 from vision.marks import Mark
@@ -26,7 +27,7 @@ Judge = Callable[[Floats], Floats]
 """From rows of cues to log odds."""
 
 MODEL = Path(__file__).with_suffix(".onnx")
-LATER_CUES = 11
+LATER_CUES = 13
 HOPELESS_ODDS = -5.0  # by its place alone; such a proposal's number is not read
 DOUBT_ODDS = 3.0  # a reading that is less likely than 1 in 20 leaves no doubt
 MOST_READINGS = 24  # more than a game's labels give; a page of writing has no end of them
@@ -81,7 +82,7 @@ def judged(proposed: list[Label], judge: Judge, expected: Expected) -> list[Labe
     numbers = list({(label.number, label.way) for label in labels if label.number})
     read = dict(zip(numbers, read_powers(numbers, expected.powers), strict=True))
     labels = [replace(label, read=read.get((label.number, label.way))) for label in labels]
-    likely = _best_set(labels)
+    likely = _best_set(labels, least_odds=-DOUBT_ODDS / 2)
     labels = [replace(it, cues=(*it.cues, 1, *_reading_cues(it), *_context_cues(it, likely))) for it in labels]
     second = judge(np.array([label.cues for label in labels])).tolist()
     return [replace(it, odds=odds + _card_odds(it, expected.card)) for it, odds in zip(labels, second, strict=True)]
@@ -99,16 +100,20 @@ def _reading_cues(label: Label) -> tuple[float, ...]:
 
 
 def _context_cues(label: Label, likely: list[Label]) -> tuple[float, ...]:
-    """A player keeps to one side of the board, and writes no label where another's drawing should be."""
+    """A player keeps to one side of the board, and writes no label where another's drawing should be.
+
+    Ink that a label leaves out tells against it, unless that is another label's.
+    """
     others = [other for other in likely if other.claims.isdisjoint(label.claims)]
-    weights = [min(1, other.odds / DOUBT_ODDS) for other in others]
+    weights = [1 / (1 + math.exp(-other.odds)) for other in others]
     agreed = sum(weight * (label.way / other.way).real for weight, other in zip(weights, others, strict=True))
     spots = label.middle, label.middle + 1j * label.way * BODY_CM
     beneath = [
         max((weight for weight, other in zip(weights, others, strict=True) if _beneath(other, spot)), default=0)
         for spot in spots
     ]
-    return agreed / (sum(weights) + 1), min(sum(weights), 3), *beneath
+    stray = ((gap_cm, mark.span_cm) for gap_cm, mark in label.left_out if not any(mark in it.claims for it in others))
+    return agreed / (sum(weights) + 1), min(sum(weights), 3), *beneath, *next(stray, (NUMBER_FROM_LINE_CM, 0))
 
 
 def _beneath(label: Label, spot: complex) -> bool:
@@ -147,11 +152,11 @@ def _unexplained(layout: Layout, labels: list[Label]) -> set[Mark]:
     return {layout.marks[at] for at in np.flatnonzero(np.isfinite(layout.gaps_cm[strays]).any(axis=0))}
 
 
-def _best_set(labels: Sequence[Label], kept: Sequence[Label] = ()) -> list[Label]:
+def _best_set(labels: Sequence[Label], kept: Sequence[Label] = (), least_odds: float = 0) -> list[Label]:
     """`kept`, and then the likeliest labels that claim no ink twice."""
     chosen = list(kept)
     taken = set[object]().union(*(label.claims for label in kept))
-    for label in sorted((label for label in labels if label.odds > 0), key=lambda label: -label.odds):
+    for label in sorted((label for label in labels if label.odds > least_odds), key=lambda label: -label.odds):
         if taken.isdisjoint(label.claims):
             chosen.append(label)
             taken |= label.claims

@@ -13,7 +13,7 @@ import numpy as np
 
 from vision.drawings.frames import upright_boxes
 from vision.drawings.layout import FARTHEST_CM, Layout
-from vision.drawings.powers import Reading
+from vision.drawings.powers import LARGEST_DIGIT_CM, Reading
 from vision.drawings.range_lines import ORNAMENT_CM, Line
 from vision.marks import Mark
 
@@ -41,6 +41,7 @@ class Label:
     middle: complex  # of the line, or of the lone number's foot
     way: complex  # the unit direction in which it is read; the drawing lies a quarter turn clockwise
     cues: tuple[float, ...]
+    left_out: tuple[tuple[float, Mark], ...]  # the nearest other marks that are not beneath it, with their gaps
     only: bool = False  # the ink is known to be one drawing, which has no room for another label
     odds: float = 0.0  # the natural logarithm of the odds that this is a label, and all of it
     read: Reading | None = None
@@ -72,19 +73,21 @@ def labels_on(line: Line, layout: Layout, one_drawing: bool) -> Iterator[Label]:
         cues = (one_drawing, way.real, *_line_cues(line, layout)) if anchors else ()
         for number in [(), *scene.numbers()] if anchors else ():
             marks, number_cues = tuple(scene.marks[at] for at in number), scene.number_cues(number)
+            left_out = scene.left_out(number)
             for anchor, drawing_cues in anchors.items():
                 if anchor not in number:
                     apart_cm = min((scene.gaps[anchor][at] for at in number), default=0)
                     all_cues = (*cues, *number_cues, *drawing_cues, apart_cm)
-                    yield Label(line, marks, scene.marks[anchor], line.middle, way, all_cues, one_drawing)
+                    yield Label(line, marks, scene.marks[anchor], line.middle, way, all_cues, left_out, one_drawing)
 
 
 def lone_numbers(layout: Layout, among: Collection[Mark], one_drawing: bool) -> Iterator[Label]:
     """Numbers with no line, made of marks in `among`."""
     gaps = np.minimum(layout.gaps_cm, FARTHEST_CM).tolist()
     small = [at for at, mark in enumerate(layout.marks) if mark in among and mark.span_cm < LONE_MARK_CM]
-    starts = [at for at in small if layout.enclosed_share(layout.marks[at]) < 1]
-    for own in dict.fromkeys(number for at in starts for number in _grown(at, small, gaps)):
+    digits = [at for at in small if layout.marks[at].span_cm < LARGEST_DIGIT_CM]  # a small drawing may lie nearer
+    starts = [(at, kin) for kin in (small, digits) for at in kin if layout.enclosed_share(layout.marks[at]) < 1]
+    for own in dict.fromkeys(number for at, kin in starts for number in _grown(at, kin, gaps)):
         marks = tuple(layout.marks[at] for at in own)
         middle = complex(layout.middles[list(own)].mean())
         nearest = np.abs(layout.middles - middle) / [np.sqrt(mark.span_cm) for mark in layout.marks]
@@ -102,7 +105,7 @@ def lone_numbers(layout: Layout, among: Collection[Mark], one_drawing: bool) -> 
             for anchor in scene.anchors(FAR_NUMBER_CM if one_drawing else DRAWING_FROM_LABEL_CM):
                 cues = (*_line_cues(None, layout), *scene.number_cues(number), *scene.drawing_cues(anchor))
                 all_cues = (one_drawing, way.real, *cues, scene.from_own[anchor])
-                yield Label(None, marks, scene.marks[anchor], foot, way, all_cues, one_drawing)
+                yield Label(None, marks, scene.marks[anchor], foot, way, all_cues, scene.left_out(number), one_drawing)
 
 
 def _line_cues(line: Line | None, layout: Layout) -> tuple[float, ...]:
@@ -204,6 +207,13 @@ class _Scene:
             min((away[at] for at in others), default=FARTHEST_CM),
             min((away[at] for at in self.above if at not in number), default=FARTHEST_CM),
             *((FARTHEST_CM, 0) if beside is None else (away[beside], self.marks[beside].span_cm / (bottom - top))),
+        )
+
+    def left_out(self, number: Places) -> tuple[tuple[float, Mark], ...]:
+        others = [at for at, box in enumerate(self.boxes) if box[1] < 0 and at not in number]
+        gaps = sorted((min([self.from_own[at], *(self.gaps[at][own] for own in number)]), at) for at in others)
+        return tuple(
+            (gap_cm, self.marks[at]) for gap_cm, at in gaps[:MOST_NUMBER_MARKS] if gap_cm < NUMBER_FROM_LINE_CM
         )
 
     def drawing_cues(self, anchor: int) -> tuple[float, ...]:

@@ -1,6 +1,6 @@
 """Sorts ink that appeared together. In one place and one pen, that is one drawing, whatever its gaps."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import shapely
@@ -85,11 +85,11 @@ def _fits_a_label(mark: Mark) -> bool:
     return bool(np.abs(np.diff(corners)).min() < RINGED_DIGIT_CM)
 
 
-def as_one(marks: Sequence[Mark], card: tuple[int, float] | None = None) -> Drawing:
-    """Marks that are known to be one object and perhaps its label. `card` is its power and its range, if known."""
+def as_one(marks: Sequence[Mark], card: tuple[int, float] | None = None, powers: Collection[int] = ()) -> Drawing:
+    """Marks that are known to be one object and perhaps its label. `card` and `powers` are as in `Expected`."""
     layout = Layout(marks)
     readings = []
-    for labels in find_labels(layout, Expected(card=card, one_drawing=True)):
+    for labels in find_labels(layout, Expected(powers, card, one_drawing=True)):
         readings.append([Drawing.under(labels[0] if labels else None, without_labels(layout, labels)[0].marks)])
     drawings = carry_readings(readings)
     doubt_label_places(drawings, labels_expected=False)

@@ -1,6 +1,5 @@
 """Sorts one board's marks into territories, drawings and labels."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 import shapely
@@ -22,11 +21,10 @@ STRAY_CM = 0.4
 STRAY_SHARE = 0.6  # of its host's ink
 
 
-def sort_marks(marks: list[Mark], powers: Collection[int] = ()) -> list[Drawing]:
-    """`powers` are those that the deck can give, if it is known."""
+def sort_marks(marks: list[Mark]) -> list[Drawing]:
     pens = sorted({mark.pen for mark in marks})
     layouts = [Layout(*find_territories([mark for mark in marks if mark.pen == pen])) for pen in pens]
-    readings = [find_labels(layout, Expected(powers)) for layout in layouts]
+    readings = [find_labels(layout, Expected()) for layout in layouts]
     labels = sum(label.odds > DOUBT_ODDS for best, *_ in readings for label in best)
     large = sum(mark.span_cm > LARGE_MARK_CM for it in layouts for mark in set(it.marks) - it.circles)
     labelled_share = min(1.0, LARGE_MARKS_A_FIGURE * labels / max(large, 1))

@@ -154,7 +154,7 @@ def _ask_for_card(scene: Scene, patch: Patch) -> Claim:
         text = f"There is new ink on {owned(state, target)}. If it is a modifier, which card?"
         touched_up = Choice[Call]("ignore", "It is only touched up", (SetAside(ink_of(patch.strokes)),))
         return asking("card", text, [touched_up], (target.id,), patch, seat)
-    parted = part(patch.strokes, None)
+    parted = part(patch.strokes, None, state.setup.cards.values())
     named = [Choice[Call](f"card:{it.name}", it.name, (CardShown(it.name, seat),)) for it in guesses(state, parted)]
     choices = [_by_label(state, parted), *named, patch.ignore]
     text = f"Which card did {record.name(seat)} draw?"

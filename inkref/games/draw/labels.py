@@ -1,12 +1,12 @@
 """Parts one turn's ink into the drawing and its label (D4), and knows a label that is written later or updated (D6)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.draw.cards import Card
+from engine.draw.cards import Card, Kind
 from engine.draw.state import Drawing
 from engine.reach import Outline
 from inkref.games.draw.record import Record
@@ -28,9 +28,12 @@ class Parted:
     range_cm: float | None = None
 
 
-def part(strokes: Sequence[Stroke], card: Card | Drawing | None) -> Parted:
+def part(strokes: Sequence[Stroke], card: Card | Drawing | None, deck: Iterable[Card] = ()) -> Parted:
+    """Where the card is not known, the powers of the `deck` are evidence."""
     marks = [Mark(strokes[0].pen, stroke.shape) for stroke in strokes]
-    found = as_one(marks, (card.power, card.range_cm) if card else None)
+    objects = (it for it in deck if it.kind is Kind.OBJECT)
+    powers = {power for it in objects for power in (range(1, it.power + 1) if it.budget else [it.power])}
+    found = as_one(marks, (card.power, card.range_cm) if card else None, powers)
     outline = outline_of(found.marks, strokes, sorted(found.maybe_too, key=lambda mark: mark.shape.bounds))
     if (found.maybe_not or found.unsure_areas) and (sure := at_least(found)):
         outline = replace(outline, at_least=rounded(sure))
