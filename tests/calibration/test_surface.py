@@ -92,7 +92,7 @@ def test_the_written_board_is_chosen_over_a_larger_blank_screen():
 
 def test_the_wall_beside_a_board_is_no_part_of_it():
     photo = photograph(Board(frame=FRAMES["black"], wall=(225, 228, 230)), Camera(fill=0.7))
-    (left, top), (right, bottom) = photo.corners_px[[0, 2]].astype(int)
+    (_, top), (right, bottom) = photo.corners_px[[0, 2]].astype(int)
     rails = np.array([(right, top - 6), (1272, top - 6), (1272, bottom + 6), (right, bottom + 6)])
     picture = cv2.polylines(photo.image.copy(), [rails], False, (40, 40, 40), 12)
     assert worst_px(find_surface(picture), photo.corners_px) < 2

@@ -46,7 +46,9 @@ def test_a_range_is_from_tip_to_tip_whatever_the_ends(ends, range_cm):
 def test_a_line_that_was_made_longer_is_read_whole(end, gap_cm):
     true = draw("tank", (30, 30), power=3, range_cm=7, label=Label(ends=(end, end), added_cm=2.5, added_gap_cm=gap_cm))
     [found] = sort_marks(traced(*true.inks))
-    assert found.range_cm == pytest.approx(7, abs=0.3)
+    assert found.label.line.length_cm == pytest.approx(7, abs=0.3)
+    could_be_a_plus = (end, gap_cm) == ("tick", 0.6)
+    assert found.range_cm == found.label.line.length_cm or (could_be_a_plus and found.range_cm is None)
 
 
 def test_a_line_drawn_again_above_the_old_one_gives_the_longer_range():

@@ -88,13 +88,13 @@ def _hanging_from(line: Line, way: complex) -> list[BaseGeometry]:
     arch = 1 - (2 * seen.real / line.length_cm) ** 2
     down_cm = seen.imag - arch * np.median(seen.imag[arch >= np.quantile(arch, 2 / 3)])
     opposite = (np.abs(seen.real[:, None] - seen.real) < HIDDEN_TIP_CM) & (down_cm[:, None] + down_cm < HIDDEN_TIP_CM)
-    hanging = shapely.multipoints(as_points(spots[~opposite.any(axis=1)]))
+    hanging = shapely.MultiPoint(as_points(spots[~opposite.any(axis=1)]))
     return list(shapely.get_parts(hanging.buffer(POINT_SPACING_CM / 2, quad_segs=1)))
 
 
 def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
-    usual = np.mean(ways)
+    usual = complex(np.mean(ways))
     main = max(drawing.marks, key=lambda mark: mark.shape.length)
     for way in [usual / abs(usual)] if abs(usual) > SAME_WAY else SEATS:
         left, top, right, bottom = upright_boxes([main], 0, way)[0]
