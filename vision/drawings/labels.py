@@ -142,12 +142,21 @@ def _unexplained(layout: Layout, labels: list[Label]) -> set[Mark]:
     """The marks round any ink that is neither a sure label, nor beneath one, nor a territory's."""
     sure = [label for label in labels if label.odds > DOUBT_ODDS and label.read and label.read.writing > 1 / 2]
     settled = layout.circles.union(*(label.marks for label in sure))
+    within = ([mark for mark in layout.held if ring.holds(mark)] for ring in layout.rings)
+    settled.update(*(marks for marks in within if len(marks) == 1))  # a territory's sign
+
+    def goes_on_from(label: Label, at: int) -> bool:
+        """Whether the mark is the bulk of a drawing whose topmost stroke the label is anchored to."""
+        seen = (layout.middles[at] - label.middle) / label.way
+        near = layout.marks[at].shape.dwithin(label.anchor.shape, BODY_CM / 2)
+        return bool(near and seen.imag > 0 and abs(seen.real) < layout.marks[at].span_cm / 2)
+
     strays = [
         at
         for at, mark in enumerate(layout.marks)
         if mark not in settled and mark.span_cm > SMALLEST_DRAWING_CM
         if not (mark in layout.held and mark.span_cm < 2 * BODY_CM)
-        if not any(_beneath(label, complex(layout.middles[at])) for label in sure)
+        if not any(_beneath(label, complex(layout.middles[at])) or goes_on_from(label, at) for label in sure)
     ]
     return {layout.marks[at] for at in np.flatnonzero(np.isfinite(layout.gaps_cm[strays]).any(axis=0))}
 

@@ -66,7 +66,7 @@ def find_rings(marks: list[Mark]) -> list[Ring]:
     """Among the marks of one pen, the largest first."""
     rings: list[Ring] = []
     free = sorted(marks, key=lambda mark: -mark.span_cm)
-    for mark in [mark for mark in free if mark.span_cm >= SMALLEST_CM]:
+    for mark in [mark for mark in free if mark.span_cm >= SMALLEST_CM and not mark.is_stick]:
         if mark in free and (circle := _likeliest_circle(mark.points)) and (ring := _follow(*circle, free)):
             rings.append(ring)
             free = [other for other in free if other not in ring.cut_from]
@@ -94,15 +94,15 @@ def _likeliest_circle(points: Floats) -> tuple[complex, float] | None:
         return None
     centres, radii = centres[fits], radii[fits]
     offsets = spots - centres[:, None]
-    closeness = 1 - (np.abs(np.abs(offsets) / radii[:, None] - 1) / WOBBLE) ** 2
-    cover = np.zeros((len(radii), SECTORS))
-    np.maximum.at(cover, (np.arange(len(radii))[:, None], _sector(offsets)), closeness)
+    closeness = 1 - ((np.abs(offsets) / radii[:, None] - 1) / WOBBLE) ** 2
+    cover, near = np.zeros((len(radii), SECTORS)), np.nonzero(closeness > 0)
+    np.maximum.at(cover.ravel(), near[0] * SECTORS + _sector(offsets[near]), closeness[near])
     best = cover.mean(axis=1).argmax()
     return (complex(centres[best]), float(radii[best])) if cover[best].mean() > 0.3 else None
 
 
 def _sector(offsets: Layer) -> Ints:
-    return np.asarray((np.angle(offsets) / (2 * np.pi) * SECTORS // 1).astype(int) % SECTORS)
+    return np.asarray((np.angle(offsets) * (SECTORS / (2 * np.pi)) + SECTORS).astype(int) % SECTORS)
 
 
 def _waves(angles: Floats) -> Floats:
