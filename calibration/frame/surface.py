@@ -149,7 +149,9 @@ def find_boxes(picture: Picture) -> list[Surface]:
     boxes = []
     for guess in islice((it for it in guesses if it.missing is None), 2 * MOST_TRACED):
         traced = trace(copies, align_with_frame(copies.small, guess.mapping, GUESS_SLACK), drawn=True)
-        if traced and all(edge.same_beyond and edge.seen_share > WELL_SEEN for edge in traced[1]):
+        # The light may fall off beyond one side.
+        on_board = traced and sum(edge.same_beyond for edge in traced[1]) > 2
+        if traced and on_board and all(edge.seen_share > WELL_SEEN for edge in traced[1]):
             boxes.append(traced[0])
     return sorted(boxes, key=lambda box: -cv2.contourArea(box.corners_px.astype(np.float32)))[:1]
 

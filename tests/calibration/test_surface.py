@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from calibration.errors import CalibrationError
-from calibration.frame.surface import find_surface, find_surfaces
+from calibration.frame.surface import find_boxes, find_surface, find_surfaces
 from tests.calibration.scenes import ANGLED, plain_photo
 from tools.render.camera import Camera
 from tools.render.drawings import draw
 from tools.render.light import Light, Shadow
 from tools.render.photo import photograph
+from tools.render.scales import stage
 from tools.render.scene import FRAMES, Board, Frame, Person, Sheet
 from tools.render.styles import random_photo
 
@@ -147,3 +148,9 @@ def test_a_side_behind_a_tray_is_in_doubt_by_what_the_tray_hides():
     surface = find_surface(photo.image)
     assert worst_px(surface, photo.corners_px) < 1.5 + 1.3 * surface.doubts_px[2]
     assert surface.doubts_px[[0, 1, 3]].max() < 1
+
+
+@pytest.mark.parametrize(("style", "seed"), [("crowded", [7000, 1, 10]), ("glare", [7000, 4, 10])])
+def test_a_taped_box_is_found_where_the_light_falls_off_beyond_it(style, seed):
+    [box] = find_boxes(stage("taped box", style, seed).photo.image)
+    assert box.is_whole

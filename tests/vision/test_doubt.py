@@ -1,11 +1,15 @@
 """Where ink cannot be sorted for certain, the truth lies between the least and the most that a drawing can be."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 import shapely
 
 import inkref
+from inkref.measuring import fresh_board, measure_picture
 from tools.benchmarks.margins import matched
+from tools.render.scales import stage
 from tools.render.styles import random_photo
 from vision.ink import find_ink
 
@@ -45,3 +49,19 @@ def test_a_drawing_that_is_seen_wrongly_is_in_doubt_by_enough(style, seed, place
 def test_a_blank_board_has_nothing_in_doubt():
     ink = find_ink(np.full((600, 800, 3), 200, np.uint8))
     assert not ink.pen_map.any() and not ink.traces.any() and not ink.frays.any()
+
+
+@pytest.mark.parametrize(
+    ("way", "style", "seed"),
+    [
+        pytest.param("corners", "untidy", [7000, 2, 3], id="a range line with no number"),
+        pytest.param("drawn box", "cluttered", [7000, 3, 9], id="a cannonball passes for a magnet"),
+    ],
+)
+def test_every_distance_is_within_its_margin(way, style, seed):
+    staged = stage(way, style, seed)
+    measured = measure_picture(staged.photo.image, fresh_board(staged.references))
+    found = [(true, matched(true, staged.photo, measured)) for true in staged.photo.board.drawings]
+    for (true_a, a), (true_b, b) in combinations(found, 2):
+        seen = measured.distance(a.id, b.id)
+        assert abs(seen.cm - true_a.gap_cm(true_b)) <= seen.margin_cm

@@ -11,7 +11,7 @@ from vision.drawings.frames import as_points, upright_boxes
 from vision.drawings.labels import DOUBT_ODDS
 from vision.drawings.powers import LARGEST_DIGIT_CM
 from vision.drawings.proposals import SAME_WAY, SEATS, WIDEST_NUMBER_CM, Label
-from vision.drawings.range_lines import Line
+from vision.drawings.range_lines import SHORTEST_CM, Line, as_line
 from vision.drawings.rings import broken_ring
 from vision.marks import POINT_SPACING_CM, Mark, joined
 
@@ -94,6 +94,13 @@ def _hanging_from(line: Line, way: complex) -> list[BaseGeometry]:
 
 def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
+    for stick in (mark for mark in drawing.marks if mark.is_stick and len(drawing.marks) > 1):
+        if line := as_line((stick,), SHORTEST_CM):
+            tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stick], line.middle, line.way).T[
+                1::2
+            ]
+            if tops.min() > 0 or bottoms.max() < 0:  # a range line whose number was never written
+                drawing.maybe_not.add(stick)
     usual = complex(np.mean(ways))
     main = max(drawing.marks, key=lambda mark: mark.shape.length)
     for way in [usual / abs(usual)] if abs(usual) > SAME_WAY else SEATS:

@@ -6,6 +6,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.model import Calibration
+from vision.drawings.doubts import SMALL_PART_CM
 from vision.drawings.drawing import Drawing
 from vision.ink import Ink
 from vision.marks import Mark, joined, trace_areas
@@ -42,6 +43,10 @@ def at_most(
 ) -> BaseGeometry | None:
     extra = sorted((mark.shape for mark in drawing.maybe_too), key=lambda it: it.bounds)
     extra += _leading_on(shape, shapely.STRtree([mark.shape for mark in faint]))  # a faint mark's colour says little
+    # A solid dot near a drawing is a bullet of its own, even where it was judged more like a magnet.
+    dots = [mark.shape for mark in faint if mark.pen == drawing.pen and _is_disc(mark, FAINT_REACH_CM)]
+    dots += [area for area in hidden if shapely.minimum_bounding_radius(area) < SMALL_PART_CM / 2]
+    extra += compress(dots, shapely.dwithin(dots, shape, SMALL_PART_CM))
     for area in compress(hidden, shapely.dwithin(hidden, shape, HIDDEN_REACH_CM)):
         extra.append(area.intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))
     return shapely.GeometryCollection([shape, *extra]) if extra else None
@@ -67,7 +72,7 @@ def _without(shape: BaseGeometry, areas: list[BaseGeometry]) -> BaseGeometry:
     return shapely.MultiPolygon(kept) if kept else shape.representative_point().buffer(0.05, quad_segs=1)
 
 
-def _is_disc(mark: Mark) -> bool:
+def _is_disc(mark: Mark, smallest_cm: float = SMALLEST_MAGNET_CM) -> bool:
     """Round enough for a magnet with its shadow."""
     least_cm2 = max(0.5 * mark.span_cm**2, 0.85 * mark.shape.convex_hull.area)
-    return mark.span_cm > SMALLEST_MAGNET_CM and mark.shape.area > least_cm2
+    return mark.span_cm > smallest_cm and mark.shape.area > least_cm2
