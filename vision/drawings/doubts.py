@@ -94,7 +94,7 @@ def _hanging_from(line: Line, way: complex) -> list[BaseGeometry]:
 
 def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
-    for stick in (mark for mark in drawing.marks if mark.is_stick and len(drawing.marks) > 1):
+    for stick in drawing.marks if len(drawing.marks) > 1 else ():
         if line := as_line((stick,), SHORTEST_CM):
             tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stick], line.middle, line.way).T[
                 1::2
