@@ -54,7 +54,7 @@ def test_a_blank_board_has_nothing_in_doubt():
 @pytest.mark.parametrize(
     ("way", "style", "seed"),
     [
-        pytest.param("corners", "untidy", [7000, 2, 3], id="a range line with no number"),
+        pytest.param("corners", "untidy", [7000, 2, 3], id="a number runs into its line"),
         pytest.param("drawn box", "cluttered", [7000, 3, 9], id="a cannonball passes for a magnet"),
     ],
 )

@@ -11,13 +11,14 @@ from vision.drawings.frames import as_points, upright_boxes
 from vision.drawings.labels import DOUBT_ODDS
 from vision.drawings.powers import LARGEST_DIGIT_CM
 from vision.drawings.proposals import SAME_WAY, SEATS, WIDEST_NUMBER_CM, Label
-from vision.drawings.range_lines import SHORTEST_CM, Line, as_line
+from vision.drawings.range_lines import SHORTEST_CM, Line
 from vision.drawings.rings import broken_ring
 from vision.marks import POINT_SPACING_CM, Mark, joined
 
 TURNING_POWERS = (6, 9)  # each is the other, upside down
 SAME_RANGE_CM = 0.3
 HIDDEN_TIP_CM = 0.4  # a drawing's tip may run on this far under a line that touches it
+LINE_AND_NUMBER_OUTLINE = 3.5  # times their span; a bare line has 2
 SAME_DRAWING_CM = 0.65
 SMALL_PART_CM = 2.5  # how far a bubble or a spark may lie from the rest of its drawing,
 OTHER_COLOUR_CM = 1.1  # and one that seems to have another pen
@@ -94,13 +95,15 @@ def _hanging_from(line: Line, way: complex) -> list[BaseGeometry]:
 
 def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
-    for stick in drawing.marks if len(drawing.marks) > 1 else ():
-        if line := as_line((stick,), SHORTEST_CM):
-            tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stick], line.middle, line.way).T[
-                1::2
-            ]
-            if tops.min() > 0 or bottoms.max() < 0:  # a range line whose number was never written
-                drawing.maybe_not.add(stick)
+    # A stroke along one whole side may be a range line, whose number was never written or has run into it.
+    for stroke in drawing.marks if len(drawing.marks) > 1 else ():
+        if stroke.span_cm > SHORTEST_CM and stroke.shape.length < LINE_AND_NUMBER_OUTLINE * stroke.span_cm:
+            spots = stroke.points @ (1, 1j)
+            middle = complex(spots.mean())
+            along = complex(np.exp(0.5j * np.angle(((spots - middle) ** 2).sum())))
+            tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stroke], middle, along).T[1::2]
+            if tops.min() > 0 or bottoms.max() < 0:
+                drawing.maybe_not.add(stroke)
     usual = complex(np.mean(ways))
     main = max(drawing.marks, key=lambda mark: mark.shape.length)
     for way in [usual / abs(usual)] if abs(usual) > SAME_WAY else SEATS:
