@@ -17,7 +17,7 @@ from cards.playing.reader import CardReader, SeenCard
 from inkref.errors import RequestError
 from inkref.measuring import BoardFinder, Measurement, fresh_board, measure_picture, points, refusing, saved_board
 from vision.pens.samples import parse_sample
-from vision.photo import open_photo
+from vision.sources.photos import open_photo
 
 File = str | PathLike[str]
 Function = TypeVar("Function", bound=Callable[..., Any])

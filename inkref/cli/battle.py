@@ -48,7 +48,7 @@ def _settle_photos(photos: list[Path], deck: str | None, two_parts_to_win: bool,
     from cards.playing.creatures import two_creatures
     from cards.playing.reader import CardReader
     from inkref.games.creatures.decks import lessons_of
-    from vision.photo import open_photo
+    from vision.sources.photos import open_photo
 
     reader = CardReader(lessons_of(deck))
 

@@ -15,7 +15,7 @@ from engine.creatures.cards import parse_card
 from engine.errors import RulesError
 from inkref.cli.output import JsonOption, PhotosArgument, Record, for_each_photo
 from inkref.games.creatures.decks import lessons_file, lessons_of
-from vision.photo import open_photo
+from vision.sources.photos import open_photo
 
 
 def run(

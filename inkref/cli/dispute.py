@@ -17,7 +17,7 @@ from inkref.cli.picture_files import PictureFiles
 from inkref.disputes import Ruling, Shot, rule
 from inkref.measuring import measure_picture
 from inkref.pictures import ruling_picture
-from vision.photo import open_photo
+from vision.sources.photos import open_photo
 
 Value = TypeVar("Value")
 

@@ -20,9 +20,9 @@ from inkref.cli.picture_files import PictureFiles
 from inkref.palette import pen_colour
 from vision.arrays import Layer
 from vision.ink import find_ink
-from vision.photo import open_photo
 from vision.quality import check_pens, check_picture
 from vision.segmentation.bands import without_bands
+from vision.sources.photos import open_photo
 
 EDGE_COLOUR = (200, 0, 200)
 

@@ -15,8 +15,8 @@ from inkref.cli.picture_files import PictureFiles
 from inkref.disputes import length_text
 from inkref.measuring import Measurement, measure_picture
 from inkref.pictures import measurement_picture
-from vision.photo import open_photo
 from vision.sightings import Sighting
+from vision.sources.photos import open_photo
 
 NEAREST_SHOWN = 12
 

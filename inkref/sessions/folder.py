@@ -32,7 +32,7 @@ from inkref.referee.course import Course, Entry
 from inkref.sessions.errors import SessionError
 from inkref.sessions.log import MOST_LOG_BYTES, read_log
 from vision.errors import VisionError
-from vision.photo import open_photo
+from vision.sources.photos import open_photo
 
 FORMAT = "inkref-session"
 VERSION = 1

@@ -8,7 +8,6 @@ import numpy as np
 
 from calibration.arrays import Picture
 from calibration.model import Calibration
-from calibration.pictures import shrunk
 from calibration.reuse import reuse
 from inkref.errors import USER_ERRORS
 
@@ -19,10 +18,6 @@ WHITE_LEVEL, MOST_GAIN = 238, 2.0  # a camera makes a white board grey, which is
 
 def jpeg(picture: Any, quality: int) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
-
-
-def preview(picture: Picture) -> bytes:
-    return jpeg(shrunk(picture, PREVIEW_PX), 75)
 
 
 def refound(calibration: Calibration, picture: Picture) -> Calibration:

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from vision.errors import VisionError
-from vision.photo import decode_photo, open_photo
+from vision.sources.photos import decode_photo, open_photo
 
 PICTURE = cv2.resize(np.random.default_rng(0).integers(0, 256, (3, 4, 3), np.uint8), (80, 60))
 RGB = Image.fromarray(PICTURE[..., ::-1])

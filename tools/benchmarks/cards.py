@@ -14,7 +14,7 @@ import numpy as np
 from cards.playing.reader import CardReader
 from engine.creatures.cards import PACK
 from tools.cards.table import FELT, WHITEBOARD, WOOD, Laid, Table
-from vision.photo import open_photo
+from vision.sources.photos import open_photo
 
 HEIGHTS_PX = (50, 60, 70, 80, 100, 120, 160, 240)
 FRAME_BUDGET_MS = 300

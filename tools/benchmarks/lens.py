@@ -12,7 +12,7 @@ import numpy as np
 from calibration.frame.edge_fit import fit_edges
 from calibration.mapping import Mapping
 from calibration.pictures import size_px
-from vision.photo import open_photo
+from vision.sources.photos import open_photo
 
 TARGET_MM = 1.0
 

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from vision.errors import VisionError
-from vision.photo import open_photo, taken_at
 from vision.sources.containers import is_cut_short
 from vision.sources.frames import Frame, Source, Trouble
+from vision.sources.photos import open_photo, taken_at
 
 PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 MOST_VIDEO_PIXELS = 7680 * 4320

@@ -16,11 +16,11 @@ import cv2
 
 from vision.arrays import Picture
 from vision.errors import VisionError
-from vision.photo import decode_photo
 from vision.sources.addresses import Address
 from vision.sources.files import check_ffmpeg
 from vision.sources.frames import FRAME_GAP_S
 from vision.sources.live import Capture
+from vision.sources.photos import decode_photo
 
 OPEN_WITHIN_MS = 8000  # FFmpeg waits for a whole picture, and some streams send one only every few seconds
 READ_WITHIN_MS = 3000

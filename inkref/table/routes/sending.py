@@ -21,7 +21,7 @@ from inkref.errors import RequestError
 from inkref.table.cameras import BROWSER, PHOTOS
 from inkref.table.routes.asking import TheTable, Who
 from inkref.table.table import Table
-from vision.photo import decode_photo
+from vision.sources.photos import decode_photo
 
 LONGEST_PHOTO_PX = 2600  # more adds only time
 MOST_FRAME_PIXELS = 3840 * 2160
