@@ -10,7 +10,10 @@ from vision.segmentation.network import Classes
 SOLID_PX = 7  # wider than a stroke with its blur
 RIM_PX = 2  # a thing's own edge and the darkest of its shadow
 SUREST = 1e-3  # no pixel's odds count for more than a thousand to one
-RARITY = 0.4  # of things beside ink on a real board, against the scenes that the network learned from
+# Log odds of a thing on a real board, against the scenes that the network learned from. Small marks are mostly writing.
+ACROSS_PX, PRIORS = (16, 26), (-1.5, -0.7)
+CONVEX = 0.95  # the share of its hull that a moulded thing fills
+LONE_AND_CONVEX = 2.5  # people seldom colour in a neat shape and draw nothing round it
 OWN_SAY = 0.5  # of a pixel, beside its object's 1: enough for a stroke to stay ink where it runs up to a thing
 
 
@@ -23,10 +26,12 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     occupied, rim = classes.ink + classes.thing, square(2 * RIM_PX + 1)
     marked = (occupied > 0.5).view(np.uint8)
     solid = cv2.dilate(cv2.morphologyEx(marked, cv2.MORPH_OPEN, square(SOLID_PX)), rim)
-    (count, patches), (_, lines) = cv2.connectedComponents(solid), cv2.connectedComponents(marked * (solid == 0))
+    count, patches, boxes, _ = cv2.connectedComponentsWithStats(solid)
+    _, lines = cv2.connectedComponents(marked * (solid == 0))
     within = np.nonzero(marked)
     owner = np.where(solid[within], patches[within], count + lines[within])
-    odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST) * RARITY)
+    odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST))
+    odds += np.where(solid[within], _priors(marked, patches, boxes)[patches[within]], np.mean(PRIORS))
     odds = OWN_SAY * odds + np.bincount(owner, odds)[owner] / np.bincount(owner)[owner]
 
     ink, things = classes.ink.copy(), np.zeros_like(marked)
@@ -34,3 +39,17 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     with_rims = cv2.dilate(things, rim)
     ink[with_rims > 0] = 0
     return ink, with_rims
+
+
+def _priors(marked: Layer, patches: Layer, boxes: Layer) -> Layer:
+    """For each solid patch. `boxes` are their left, top, width, height and area, rims included."""
+    across_px = np.sqrt(boxes[:, 4])
+    priors = np.interp(across_px, ACROSS_PX, PRIORS)
+    for patch in np.flatnonzero(across_px[1:] > ACROSS_PX[0]) + 1:
+        left, top, width, height, _ = boxes[patch]
+        window = np.s_[max(0, top - RIM_PX) : top + height + RIM_PX, max(0, left - RIM_PX) : left + width + RIM_PX]
+        own = marked[window] * (patches[window] == patch)
+        hull = cv2.fillConvexPoly(np.zeros_like(own), cv2.convexHull(cv2.findNonZero(own)), (1,))
+        lone = np.count_nonzero(marked[window] - own) < SOLID_PX
+        priors[patch] += LONE_AND_CONVEX * (lone and np.count_nonzero(own) > CONVEX * np.count_nonzero(hull))
+    return priors
