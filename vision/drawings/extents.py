@@ -1,5 +1,6 @@
 """Turns the doubts about a drawing into the least and the most ink that it can have."""
 
+import math
 from itertools import compress
 
 import shapely
@@ -16,6 +17,7 @@ SMALLEST_MAGNET_CM = 1.8
 FAINT_REACH_CM = 0.8  # faint ink this near may be a stroke that ran dry
 HIDDEN_REACH_CM = 0.7  # ink this near to glare or a thing may go on under it,
 HIDDEN_RUN_CM = 8.0  # for as far as a drawing is large
+FRINGE_CM = 3.0  # round a wide glare, strokes fade before the camera is blinded
 
 
 def doubt_slight_ink(drawings: list[Drawing], ink: Ink, board: Calibration) -> None:
@@ -48,7 +50,8 @@ def at_most(
     dots += [area for area in hidden if shapely.minimum_bounding_radius(area) < SMALL_PART_CM / 2]
     extra += compress(dots, shapely.dwithin(dots, shape, SMALL_PART_CM))
     for area in compress(hidden, shapely.dwithin(hidden, shape, HIDDEN_REACH_CM)):
-        extra.append(area.intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))
+        fringe_cm = min(FRINGE_CM, math.sqrt(area.area / math.pi) / 2)
+        extra.append(area.buffer(fringe_cm, quad_segs=2).intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))
     return shapely.GeometryCollection([shape, *extra]) if extra else None
 
 

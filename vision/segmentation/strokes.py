@@ -9,7 +9,7 @@ from vision.arrays import Flags, Floats, Layer, square
 from vision.segmentation.depth import depth_and_floor
 from vision.segmentation.network import classify
 from vision.segmentation.pieces import Pieces, cut_pieces
-from vision.segmentation.things import SUREST, settled
+from vision.segmentation.things import SUREST, settled, silhouettes
 from vision.segmentation.view import View
 from vision.segmentation.white import WHITE, Whitened, whiten
 
@@ -39,6 +39,8 @@ def find_strokes(view: View) -> Strokes:
 
     classes = classify(view.picture)
     chance, things = settled(classes)
+    things |= silhouettes(view.picture, chance)
+    chance[things > 0] = 0
     possible = (chance > POSSIBLE) * np.uint8(255)
     light = whiten(view.picture, view.board, possible | things | (classes.thing > LIKELY) * np.uint8(255))
     depth, floor = depth_and_floor(light, view.board)

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Layer, square
-from vision.segmentation.network import Classes
+from vision.arrays import Layer, reduced, square
+from vision.segmentation.network import USUAL_WHITE, Classes
 
 # In the network's pixels:
 SOLID_PX = 7  # wider than a stroke with its blur
@@ -14,6 +14,8 @@ SUREST = 1e-3  # no pixel's odds count for more than a thousand to one
 ACROSS_PX, PRIORS = (16, 26), (-1.5, -0.7)
 CONVEX = 0.95  # the share of its hull that a moulded thing fills
 LONE_AND_CONVEX = 2.5  # people seldom colour in a neat shape and draw nothing round it
+DARK_SHARE = 0.5  # of the light. A shadow that takes more has a soft edge, indoors
+INKED_SHARE = 0.1
 OWN_SAY = 0.5  # of a pixel, beside its object's 1: enough for a stroke to stay ink where it runs up to a thing
 
 
@@ -47,9 +49,24 @@ def _priors(marked: Layer, patches: Layer, boxes: Layer) -> Layer:
     priors = np.interp(across_px, ACROSS_PX, PRIORS)
     for patch in np.flatnonzero(across_px[1:] > ACROSS_PX[0]) + 1:
         left, top, width, height, _ = boxes[patch]
-        window = np.s_[max(0, top - RIM_PX) : top + height + RIM_PX, max(0, left - RIM_PX) : left + width + RIM_PX]
+        clear = min(width, height) // 3  # an o has other letters nearer than this
+        window = np.s_[max(0, top - clear) : top + height + clear, max(0, left - clear) : left + width + clear]
         own = marked[window] * (patches[window] == patch)
         hull = cv2.fillConvexPoly(np.zeros_like(own), cv2.convexHull(cv2.findNonZero(own)), (1,))
         lone = np.count_nonzero(marked[window] - own) < SOLID_PX
         priors[patch] += LONE_AND_CONVEX * (lone and np.count_nonzero(own) > CONVEX * np.count_nonzero(hull))
     return priors
+
+
+def silhouettes(picture: Layer, ink: Layer) -> Layer:
+    """255 on large dark shapes with sharp edges. Inside a plain shirt, the network sees only a dim board."""
+    grey = cv2.cvtColor(reduced(picture, [side // 2 for side in ink.shape[::-1]]), cv2.COLOR_BGR2GRAY)
+    dark = (grey < DARK_SHARE * np.quantile(grey[::4, ::4], USUAL_WHITE)).view(np.uint8)
+    dark = cv2.morphologyEx(dark, cv2.MORPH_OPEN, square(SOLID_PX))
+    count, shapes = cv2.connectedComponents(dark)
+    edge = cv2.erode(dark, square(3)) < dark
+    sharp = cv2.erode(grey, square(5))[edge] < DARK_SHARE * cv2.dilate(grey, square(5))[edge]
+    votes = np.bincount(shapes[edge], sharp - 0.5, count)
+    inked = np.bincount(shapes.ravel(), (ink[::2, ::2] - INKED_SHARE).ravel(), count)
+    found = np.where((votes > 0) & (inked < 0), 255, 0).astype(np.uint8)[shapes]
+    return cv2.dilate(cv2.resize(found, ink.shape[::-1], interpolation=cv2.INTER_NEAREST), square(2 * RIM_PX + 1))
