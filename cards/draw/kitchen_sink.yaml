@@ -9,7 +9,7 @@ objects:
     text: A basin and a tap. You were warned.
     power: 5
     range: 1.5
-    size: 4
+    size: 4.5
     hit_points: 7
     move: 2
     copies: 2
@@ -17,7 +17,7 @@ objects:
     text: A circle with a handle. Egg optional.
     power: 4
     range: 4
-    size: 4.5
+    size: 5
     hit_points: 6
     move: 5
     copies: 2
@@ -25,7 +25,7 @@ objects:
     text: A fat sausage with two handles.
     power: 4
     range: 2.5
-    size: 6
+    size: 6.5
     hit_points: 6
     move: 8
     copies: 2
@@ -33,7 +33,7 @@ objects:
     text: He has been watching the house for years.
     power: 4
     range: 4.5
-    size: 4
+    size: 4.5
     hit_points: 7
     move: 3
     copies: 2
@@ -41,14 +41,14 @@ objects:
     text: A box of tiny teeth.
     power: 5
     range: 1
-    size: 4.5
+    size: 5
     hit_points: 6
     move: 3
   - name: Hair dryer
     text: Set to hot. Aim at a friend.
     power: 3
     range: 6.5
-    size: 5
+    size: 5.5
     hit_points: 5
     move: 5
     copies: 2
@@ -56,7 +56,7 @@ objects:
     text: A pot, a hose and an appetite.
     power: 3
     range: 5
-    size: 6
+    size: 6.5
     hit_points: 6
     move: 7
     copies: 2
@@ -64,7 +64,7 @@ objects:
     text: It says what you are thinking.
     power: 3
     range: 6
-    size: 5.5
+    size: 6
     hit_points: 4
     move: 6
     copies: 2
@@ -96,7 +96,7 @@ objects:
     text: Incoming, and lightly salted.
     power: 4
     range: 6.5
-    size: 4
+    size: 4.5
     ability: artillery 3 cm
     hit_points: 4
     move: 3
@@ -105,7 +105,7 @@ objects:
     text: Nothing, nothing, then all of it.
     power: 4
     range: 6
-    size: 4.5
+    size: 5
     ability: artillery 3 cm
     hit_points: 5
     move: 3
@@ -113,7 +113,7 @@ objects:
     text: A scribble with ears.
     power: 3
     range: 4
-    size: 5
+    size: 5.5
     ability: stealth 2 cm
     hit_points: 4
     move: 8
@@ -122,7 +122,7 @@ objects:
     text: It was here a minute ago.
     power: 3
     range: 5
-    size: 4
+    size: 4.5
     ability: stealth 2 cm
     hit_points: 5
     move: 4
@@ -130,7 +130,7 @@ objects:
     text: Two doors and a cold heart.
     power: 4
     range: 2.5
-    size: 5
+    size: 5.5
     ability: armour 1
     hit_points: 8
     move: 2
@@ -139,7 +139,7 @@ objects:
     text: A battleship with feet.
     power: 3
     range: 3.5
-    size: 6
+    size: 6.5
     ability: armour 1
     hit_points: 8
     move: 3
@@ -147,8 +147,8 @@ objects:
     text: It can get into anything.
     power: 3
     range: 3.5
-    size: 5
-    ability: siege 2
+    size: 5.5
+    ability: siege 1
     hit_points: 5
     move: 5
     copies: 2
@@ -156,15 +156,15 @@ objects:
     text: Heading straight for their garden.
     power: 3
     range: 2.5
-    size: 6
-    ability: siege 2
+    size: 6.5
+    ability: siege 1
     hit_points: 6
     move: 8
   - name: Ant
     text: Three dots. It knows some people.
     power: 2
     range: 5
-    size: 6
+    size: 6.5
     ability: pack 2
     hit_points: 4
     move: 7
@@ -173,7 +173,7 @@ objects:
     text: Never dines alone.
     power: 3
     range: 4
-    size: 5
+    size: 5.5
     ability: pack 1
     hit_points: 5
     move: 5
@@ -182,7 +182,7 @@ objects:
     text: Three folds and a dream.
     power: 3
     range: 5
-    size: 3.5
+    size: 4
     ability: leap 5 cm
     hit_points: 3
     move: 10
@@ -191,7 +191,7 @@ objects:
     text: You had it a moment ago.
     power: 4
     range: 2
-    size: 3.5
+    size: 4
     ability: leap 5 cm
     hit_points: 4
     move: 10
