@@ -65,6 +65,11 @@ def reuse(saved: Calibration, picture: Picture) -> Calibration:
     return fresh.warning(f"{change}, so the board was found afresh.")
 
 
+def of_any_frame(saved: Calibration) -> Calibration:
+    """Without its frame's width and colour, for where something surer says that the board is the same."""
+    return replace(saved, frame=saved.frame and FrameSeen(saved.frame.corners))
+
+
 def check_shape(saved: Calibration) -> None:
     """Refuses one whose size is not the shape that its own corners show, as after someone has edited it."""
     # A size that was in doubt when it was saved has that doubt in its margins.

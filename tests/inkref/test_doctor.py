@@ -27,7 +27,7 @@ FAULTS = {
     "light": ({"light": Light(0.3)}, "more light"),
     "glare": ({"light": Light(glares=[Glare((68, 10), (8, 6), 1.3)])}, "reflection"),
     "focus": ({"sensor": Sensor(blur_px=1.8, sharpen=0)}, "focus"),
-    "pens": ({"board": circles("red", "blue", Pen("violet", (172, 66, 72)))}, "look alike"),
+    "pens": ({"board": circles("red", "blue", Pen("violet", (175, 72, 60)))}, "two blue pens"),
     "ink": ({"board": circles("red", replace(PENS["green"], depth=0.35))}, "green pen"),
 }
 

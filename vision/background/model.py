@@ -60,6 +60,7 @@ class BackgroundModel:
         self.visited = False  # as last judged, someone is over the area
         self.trouble: str | None = None  # why nothing can be seen at all
         self._recent: deque[Frame] = deque()
+        self._unread_share = 0.0  # of the area: blocked in the first picture, which had no memory to show there
 
     @property
     def busy(self) -> bool:
@@ -162,8 +163,11 @@ class BackgroundModel:
         # A hand may have left a dot that is too small for the thumbnail.
         clear = not self.blocked_px or not (self.visited or self.busy)
         renewed = clear and (np.any(self._touched & ~blocked) or seen.relit > 2 * EDGE)
+        blocked_share = np.count_nonzero(blocked & area.inside) / np.count_nonzero(area.inside)
+        renewed = renewed or blocked_share < self._unread_share / 2
         if not (first or np.count_nonzero(changed) > DOT_PX or renewed or (moved and not self.busy)):
             return None
+        self._unread_share = blocked_share if first else min(self._unread_share, blocked_share)
         self.picture = picture = self._renew(blocked, seen.gain)
         changed_px = area.polygons(dilated(changed, FRINGE_SHARE * area.side_px), self._pose)
         if self._pose is not None and not (self.busy or self.blocked_px):  # at rest in a new place

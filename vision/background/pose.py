@@ -14,7 +14,7 @@ from calibration.arrays import as_points
 from calibration.errors import CalibrationError
 from calibration.model import Calibration
 from calibration.pictures import full_size_px, halved_to, size_px
-from calibration.reuse import reuse
+from calibration.reuse import of_any_frame, reuse
 from vision.arrays import Floats, Layer, Picture
 from vision.background.focus import BLURRED, OUT_OF_FOCUS, sharpness
 from vision.background.masks import above, remapped
@@ -60,7 +60,7 @@ class Pose:
         """By the board's frame and then its ink, or by the ink alone."""
         last = self._exact
         try:
-            own = reuse(last, picture)
+            own = reuse(of_any_frame(last), picture)
         except CalibrationError:
             own = None
         found: tuple[Calibration, Match] | None = None
@@ -83,7 +83,10 @@ class Pose:
             return self._corrected(*max(tried, key=lambda it: it[1].share))
         if own is None or (last.frame is None and self._has_surround()):
             raise CalibrationError(LOST)
-        return next(_turns(own, last), own) if afresh else last  # all that there was to go by has been wiped
+        if not afresh:
+            return last
+        own = reuse(last, picture)  # all the ink has been wiped, so only the frame can say that it is the same board
+        return next(_turns(own, last), own)
 
     def _search(self, picture: Picture) -> list[Calibration]:
         small = halved_to(picture, 2 * STRAIGHT_PX)

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 import shapely
 
-from calibration.model import Calibration, FrameSeen
-from calibration.reuse import reuse
+from calibration.model import Calibration
+from calibration.reuse import of_any_frame, reuse
 from cards.draw.deck import Deck
 from cards.draw.tags import SeenCard, TagReader
 from inkref.errors import RequestError
@@ -58,8 +58,7 @@ class DrawEye:
     def reread(
         self, picture: Picture, t: float, busy: bool, record: Record, aside: dict[str, Any] | None = None
     ) -> Look:
-        if self._board.frame:  # a stored picture is of this board, but its mask can pass for the frame's outer edge
-            self._board = replace(self._board, frame=FrameSeen(self._board.frame.corners))
+        self._board = of_any_frame(self._board)  # a stored picture's mask can pass for the frame's outer edge
         view = self._watcher.state.calibration if self._watcher.state else self._board
         pasted = self._printed.held_up(picture, view) if self._printed and aside else None
         board = picture

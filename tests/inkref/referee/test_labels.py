@@ -20,7 +20,7 @@ def test_a_short_line_and_a_number_taller_than_the_drawings_strokes(name, seed):
     label = Label(("left", "right")[seed % 2], 0.6, 0.5, 2.2)
     drawing = draw(name, (20, 20), "red", size_cm=3.4, power=5, range_cm=1.3, label=label, seed=seed)
     outline = parted(drawing, 5, 1.5, 4)  # a spark just under the 5 may be its underline
-    assert outline.possibly.bounds == pytest.approx(drawing.shape.bounds, abs=0.05)
+    assert outline.possibly.buffer(0.05).contains(drawing.shape) and drawing.shape.buffer(0.05).contains(outline.shape)
     assert outline.shape.area > 0.9 * drawing.shape.area
 
 

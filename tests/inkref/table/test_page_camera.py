@@ -131,7 +131,8 @@ def test_a_phone_that_refuses_https_sends_photos_and_this_browser_can_take_over(
         expect(table.get_by_text("The board is found: 90 × 60 cm.")).to_be_visible()
 
         press(table, "Back")
-        pick(table, "This browser")
+        with table.expect_request("**/api/frame?*"):
+            pick(table, "This browser")
         table.reload()  # which it goes on sending after
         press(table, "Next")
         press(table, "Next")

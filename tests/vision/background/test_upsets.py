@@ -1,6 +1,7 @@
 """Nothing but a pen or an eraser changes the board, and whatever keeps it from being seen is told."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 import cv2
@@ -8,15 +9,17 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.vision.background.scenes import BOARD, CANNON, CASTLE, HOME, Watched, told
+from calibration.reuse import reuse
+from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, HOME, Watched, calibration, told
 from tools.footage.bodies import WHITE_SHIRT, Player
 from tools.footage.film import hand_held, with_bands
 from tools.render.drawings import PENS
 from tools.render.light import CASTS, Glare, Light, Shadow
+from tools.render.photo import photograph
 from tools.render.scene import Prop
 from vision.background.focus import OUT_OF_FOCUS
 from vision.background.model import LOST, TOO_DARK
-from vision.pipeline import OBSTRUCTED
+from vision.pipeline import OBSTRUCTED, Watcher
 from vision.sources.frames import Frame
 
 INVISIBLE = Player(WHITE_SHIRT, shadow=0)
@@ -158,3 +161,10 @@ def test_a_thing_left_on_a_drawing_hides_it_and_is_neither_ink_nor_an_erasure(th
     assert shapely.union_all(watched.watcher.state.hidden).contains(shapely.Point(CANNON.centre_cm))
     assert thing == "marker" or "hides a blue drawing" in watched.watcher.trouble
     assert (watched.news(film.reach((40, 30), 0.2, then=BOARD)), watched.watcher.trouble) == ([], None)
+
+
+def test_ink_that_appears_as_the_camera_starts_is_read_once_it_is_still():
+    watcher = Watcher(partial(reuse, calibration()))
+    blank, inked = (photograph(board, CAMERA).image for board in (replace(BOARD, drawings=()), BOARD))
+    states = [watcher.see(Frame(step / 5, inked if step else blank)) for step in range(20)]
+    assert sorted(told(*filter(None, states))) == [("present", "blue-1"), ("present", "red-1")]
