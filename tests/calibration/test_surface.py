@@ -15,6 +15,8 @@ from tools.render.scales import stage
 from tools.render.scene import FRAMES, Board, Frame, Person, Sheet
 from tools.render.styles import random_photo
 
+pytestmark = pytest.mark.slow
+
 BOARDS = {
     "white frame on a white wall": Board(frame=FRAMES["white"], wall=(232, 234, 235)),
     "black frame on a white wall": Board(frame=FRAMES["black"], wall=(244, 245, 245)),

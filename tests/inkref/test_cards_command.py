@@ -9,6 +9,8 @@ import pytest
 
 from tools.cards.table import Laid, Table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def inkref(tmp_path):
@@ -54,7 +56,6 @@ def test_a_wrong_list_teaches_nothing(inkref, photo, tmp_path, codes, message):
     assert done.returncode == 1 and message in done.stderr and not (tmp_path / "deck.json").exists()
 
 
-@pytest.mark.slow
 def test_a_lesson_that_was_insisted_on_is_replaced_by_the_right_one(inkref, photo, tmp_path):
     teach = ["cards", photo("a.jpg", "5H"), "--deck", "deck.json", "--teach"]
     assert inkref(*teach, "8H", "--insist").returncode == 0

@@ -16,6 +16,8 @@ from tools.render.photo import photograph
 from tools.render.scene import Board
 from tools.render.sensor import Sensor
 
+pytestmark = pytest.mark.slow
+
 
 def circles(*pens):
     return Board((80, 50), [territory((15 + 22 * place, 25), pen) for place, pen in enumerate(pens)])

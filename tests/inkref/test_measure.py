@@ -12,6 +12,8 @@ import sample_frames
 from tools.render.photo import photograph
 from tools.render.scene import Board
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = Path(sample_frames.__file__).with_name("dispute.jpg")
 
 

@@ -20,6 +20,8 @@ from inkref.games.draw.playtest import Boost, DrawTable
 from inkref.lab.report import median, rate, share, summarise
 from inkref.lab.result import Bot, Result
 
+pytestmark = pytest.mark.slow
+
 DECK = load_deck().cards
 
 
@@ -111,7 +113,6 @@ def test_bots_play_any_game_to_its_end_and_the_same_way_for_a_seed():
         assert finished(begin()) == finished(begin())
 
 
-@pytest.mark.slow
 def test_the_bots_use_every_part_of_the_second_deck():
     table = DrawTable((Bot.SENSIBLE,) * 3, PRESETS["revised"], load_deck("kitchen-sink").cards, (90, 60))
     plays = [event for seed in range(12) for _, step in table.steps(seed) for event in step.events[:1]]

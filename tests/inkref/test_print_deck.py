@@ -3,6 +3,9 @@ import subprocess
 import sys
 
 import pypdfium2
+import pytest
+
+pytestmark = pytest.mark.slow
 
 DECK = "objects:\n- {name: Ant, power: 1, range: 20 mm, size: 3, copies: 9}"
 

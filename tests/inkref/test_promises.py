@@ -29,6 +29,8 @@ from inkref.games import GAMES, spec_for
 from inkref.sessions import folder
 from inkref.table.draft import read_draft
 
+pytestmark = pytest.mark.slow
+
 PROMISED = Path(__file__).with_name("promised")
 SAMPLES = Path(__file__).parents[2] / "sample_frames"
 BOARD = [SAMPLES / "dispute.jpg", "--size", "120x90"]

@@ -13,6 +13,8 @@ from inkref.sessions.errors import SessionError
 from inkref.sessions.replay import replay
 from inkref.sessions.video import time_lapse
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = Path(__file__).parents[2] / "sample_frames" / "draw"
 
 

@@ -18,6 +18,8 @@ from tools.render.photo import photograph
 from tools.render.scene import Person
 from vision.sources.frames import Frame
 
+pytestmark = pytest.mark.slow
+
 INKREF = [sys.executable, "-m", "inkref"]
 
 

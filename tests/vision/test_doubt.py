@@ -13,6 +13,8 @@ from tools.render.scales import stage
 from tools.render.styles import random_photo
 from vision.ink import find_ink
 
+pytestmark = pytest.mark.slow
+
 WAYS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 

@@ -12,6 +12,8 @@ from tools.render.photo import photograph
 from tools.render.scene import Board, Prop
 from tools.render.styles import random_photo
 
+pytestmark = pytest.mark.slow
+
 CAMERA = Camera(FULL_HD, tilt_deg=12, k1=-0.05)
 
 

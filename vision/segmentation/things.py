@@ -33,7 +33,9 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     within = np.nonzero(marked)
     owner = np.where(solid[within], patches[within], count + lines[within])
     odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST))
-    odds += np.where(solid[within], _priors(marked, patches, boxes)[patches[within]], np.mean(PRIORS))
+    odds += np.where(
+        solid[within], np.take(_priors(marked, patches, boxes), patches[within].astype(int)), np.mean(PRIORS)
+    )
     odds = OWN_SAY * odds + np.bincount(owner, odds)[owner] / np.bincount(owner)[owner]
 
     ink, things = classes.ink.copy(), np.zeros_like(marked)
@@ -68,5 +70,5 @@ def silhouettes(picture: Layer, ink: Layer) -> Layer:
     sharp = cv2.erode(grey, square(5))[edge] < DARK_SHARE * cv2.dilate(grey, square(5))[edge]
     votes = np.bincount(shapes[edge], sharp - 0.5, count)
     inked = np.bincount(shapes.ravel(), (ink[::2, ::2] - INKED_SHARE).ravel(), count)
-    found = np.where((votes > 0) & (inked < 0), 255, 0).astype(np.uint8)[shapes]
+    found = np.where((votes > 0) & (inked < 0), 255, 0).astype(np.uint8)[shapes.astype(int)]
     return cv2.dilate(cv2.resize(found, ink.shape[::-1], interpolation=cv2.INTER_NEAREST), square(2 * RIM_PX + 1))

@@ -9,6 +9,8 @@ from cards.playing.following.learning import KnownBacks
 from tools.cards.faces import flat
 from tools.cards.table import WHITEBOARD, WOOD, Laid, Table
 
+pytestmark = pytest.mark.slow
+
 CARD_PX, SIZE_PX = 115, (520, 300)
 BORDERLESS, FIGURES_ON_WHITE, BORDERED = 3, 15, 7  # decks
 PILE = Laid("back", 440, 220, 20)

@@ -12,6 +12,8 @@ from inkref.games.draw.taps import Begin, ChooseCard
 from inkref.referee.course import Answer, Undo
 from tests.inkref.referee.tables import CARDS, Table, crown_on, half_of, line, sketch
 
+pytestmark = pytest.mark.slow
+
 RULES = [
     {},
     {"victory": Victory.FIRST_TERRITORY, "modifiers_per_turn": 1},

@@ -11,6 +11,8 @@ from inkref.referee.course import Answer, Undo
 from inkref.referee.names import Renamed
 from tests.inkref.referee.tables import CARDS, Table, face_off, sketch
 
+pytestmark = pytest.mark.slow
+
 
 def undo_all(table):
     for _ in range(len(table.course.entries)):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 
 from cards.draw.deck import load_deck
 from engine.draw.options import Options, Victory
@@ -21,6 +22,8 @@ from tools.games.table import PlainBoard, perform
 from tools.render.drawings import draw, territory
 from tools.render.scene import Board, Prop, Sheet
 from vision.sources.frames import Frame, Source, Trouble
+
+pytestmark = pytest.mark.slow
 
 SHORT = Options(victory=Victory.FIRST_TERRITORY, territory_gap_cm=14.0, territory_power=3, modifiers_per_turn=1)
 HOMES = [territory((12, 20), "red", size_cm=10).body, territory((48, 20), "blue", size_cm=10).body]

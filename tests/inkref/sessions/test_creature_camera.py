@@ -24,6 +24,8 @@ from tools.games.creatures_film import FilmedTable
 from tools.games.creatures_sample import CARD_PX, DECK_SEED, PLAN, TIDY_CM, clear_film
 from vision.sources.opening import open_source
 
+pytestmark = pytest.mark.slow
+
 DECK = Table(DECK_SEED)
 
 

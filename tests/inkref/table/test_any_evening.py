@@ -25,6 +25,8 @@ from tests.inkref.referee.creatures.conftest import Game as CardTable
 from tools.games.table import PlainBoard
 from tools.render.drawings import draw, territory
 
+pytestmark = pytest.mark.slow
+
 STEPS = 70
 NAMES = ("Ann", "Bob", "Cy", "JD")
 UNDO = {"kind": "undo"}
@@ -262,7 +264,6 @@ class Evening:
         assert course.referee.view(course.record, None) == course.referee.view(start.record, None)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("game", "dealt"), [(Draw, 1), (Draw, 0), (Creatures, 1), (Creatures, 0), (Matches, 1)])
 def test_whatever_happens_the_table_keeps_to_its_log_its_offers_and_its_secrets(

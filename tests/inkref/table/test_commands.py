@@ -13,6 +13,8 @@ from inkref.cli.main import build
 from inkref.errors import USER_ERRORS
 from tests.inkref.table.evening import SHARED, client, photo, seat_links, start, tap, view
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def play(tmp_path, monkeypatch):
@@ -51,7 +53,6 @@ def test_a_port_in_use_is_named(play):
         assert "Choose another with --port" in str(play("--port", str(taken.getsockname()[1])).exception)
 
 
-@pytest.mark.slow
 def test_a_house_rule_file_goes_to_the_game_that_can_use_it(inkref, play, tmp_path):
     (rules := tmp_path / "ours.yaml").write_text("regrow: yes\nvictories: 2\n")
     with client(inkref("play", "--rules", str(rules)).url) as table:

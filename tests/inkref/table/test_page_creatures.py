@@ -1,5 +1,6 @@
 """Creature Battles in a real browser, against the real command."""
 
+import pytest
 from playwright.sync_api import expect
 
 from cards.playing.taught import save_lessons
@@ -7,6 +8,8 @@ from inkref.games.creatures.decks import deck_path
 from inkref.sessions.folder import read
 from tests.inkref.table.evening import client, moved_on, photo, press, view
 from tools.screenshots import kept_under
+
+pytestmark = pytest.mark.slow
 
 PARTS = ("head", "body", "feet")
 

@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.inkref.table.evening import press
 from tools.screenshots import closest_call, show_dispute
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_newcomer_watches_both_samples_and_settles_a_dispute(inkref, visit, shoot):

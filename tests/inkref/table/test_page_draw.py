@@ -25,6 +25,8 @@ from tests.inkref.table.evening import (
 )
 from tools.screenshots import tap_drawing
 
+pytestmark = pytest.mark.slow
+
 
 def send_photo(page, drawings):
     page.locator("input[type=file]").set_input_files(

@@ -5,10 +5,13 @@ import re
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.inkref.table.evening import SHARED, moved_on, play_by_hand, press, seat_links, start, tap, view
 from tools.screenshots import PHONE, tap_drawing
+
+pytestmark = pytest.mark.slow
 
 
 def scan(page, name):

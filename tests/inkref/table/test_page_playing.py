@@ -22,6 +22,8 @@ from tests.inkref.referee.tables import DECK
 from tests.inkref.table.evening import moved_on, on_screen, play_by_hand, press, view
 from tools.screenshots import LAPTOP, PHONE, tap_drawing
 
+pytestmark = pytest.mark.slow
+
 FALLING = Options(victory=Victory.LAST_TERRITORY, territory_power=3)
 
 

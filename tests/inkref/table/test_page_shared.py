@@ -15,6 +15,8 @@ from inkref.table.app import PAGE
 from tests.inkref.table.evening import client, press, start, tap, view
 from tools.screenshots import PHONE, SMALL_LAPTOP, TV, running
 
+pytestmark = pytest.mark.slow
+
 PROMISED = Path(__file__).parents[1] / "promised"
 LONG_NAMES = ["Wilhelmina Wollstonecraf", "MMMMMMMMMMMMMMMMMMMMMMMM"]
 
@@ -59,7 +61,6 @@ def test_the_pages_modules_have_no_cycle_and_only_the_first_knows_the_games():
         assert [path.name for path in outside if f'"{game}"' in path.read_text("utf-8")] == []
 
 
-@pytest.mark.slow
 def test_draw_ends_on_a_recap_and_a_mistaken_win_can_be_undone(url, reopen, visit, shoot):
     reopen("draw")
     with client(url) as table:
@@ -87,7 +88,6 @@ def test_draw_ends_on_a_recap_and_a_mistaken_win_can_be_undone(url, reopen, visi
     assert view(url)["winners"] is None
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", ["draw", "creatures"])
 def test_the_display_has_no_small_text_and_goes_on_to_the_recap(url, reopen, visit, shoot, game):
     reopen(game)
@@ -107,7 +107,6 @@ def test_the_display_has_no_small_text_and_goes_on_to_the_recap(url, reopen, vis
     shoot(page, f"display-{game}")
 
 
-@pytest.mark.slow
 def test_a_newcomer_on_a_phone_learns_the_game_and_its_house_rules(url, visit, shoot):
     start(url, game="creatures", names=LONG_NAMES, creature_rules={"victories": "2"}, hands="open")
     tap(url, kind="renamed", seat=0, name="JD").raise_for_status()
@@ -138,7 +137,6 @@ def test_a_newcomer_on_a_phone_learns_the_game_and_its_house_rules(url, visit, s
         shoot(screen, f"long-names-battle-{screen.viewport_size['width']}")
 
 
-@pytest.mark.slow
 def test_a_full_table_fits_the_display_and_hands_are_not_opened_unasked(url, visit, shoot):
     start(url, None, size="120x90", players=6, hands="pass")
     display = visit(f"{url}#display", TV)
@@ -158,7 +156,6 @@ def test_a_full_table_fits_the_display_and_hands_are_not_opened_unasked(url, vis
     expect(page.locator(".hand")).to_have_count(1)
 
 
-@pytest.mark.slow
 def test_past_games_are_reviewed_exported_and_deleted_and_a_live_one_is_not_left_unasked(url, home, visit, shoot):
     start(url)
     abandoned = view(url)["name"]

@@ -23,6 +23,8 @@ from inkref.table.network.certificate import certificate_for
 from tests.inkref.table.evening import client, seat_links, start, tap
 from tools.screenshots import running
 
+pytestmark = pytest.mark.slow
+
 
 def jpeg(width=64, height=48, form=".jpg"):
     return cv2.imencode(form, np.zeros((height, width, 3), np.uint8))[1].tobytes()
@@ -52,7 +54,6 @@ def opened_by(url):
         }
 
 
-@pytest.mark.slow
 def test_each_key_opens_only_its_own_routes(shared):
     shared.table.post("setup/camera", json={})
     start(shared.url, hands="phones")
@@ -68,7 +69,6 @@ def test_each_key_opens_only_its_own_routes(shared):
     assert shared.camera.get(re.sub("/k/.*", seat[seat.index("/k/") :], shared.secure) + "api/game").status_code == 403
 
 
-@pytest.mark.slow
 def test_a_phone_that_measures_cannot_see_the_tables_camera(shared):
     shared.table.post("setup/camera", json={"browser": True})
     id = shared.table.post("measure/same/camera", json={"browser": True}).json()["chosen"]
@@ -78,7 +78,6 @@ def test_a_phone_that_measures_cannot_see_the_tables_camera(shared):
         assert phone.get(f"measure/same/cameras/{id}/preview.jpg").status_code == 400
 
 
-@pytest.mark.slow
 def test_frames_have_limits_of_size_and_rate_and_come_from_one_sender(shared):
     shared.table.post("setup/camera", json={"browser": True})
 
@@ -141,7 +140,6 @@ def test_the_computer_is_kept_awake_only_while_a_game_goes_on(monkeypatch):
     assert started[0].poll() is not None
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither signal.")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_the_table_is_closed_when_the_system_or_the_terminal_ends_it(inkref, name):

@@ -19,6 +19,8 @@ from tests.inkref.table.evening import SHARED, client, photo, seat_links, start,
 from tools.phone import Phone
 from tools.screenshots import running
 
+pytestmark = pytest.mark.slow
+
 FOR_PLAYERS = [*play.players.routes]
 FOR_THE_TABLE = [*play.host.routes, *phones.router.routes, *past.router.routes]
 

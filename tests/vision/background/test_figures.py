@@ -15,6 +15,8 @@ from tools.render.photo import photograph
 from tools.render.scene import Prop, Sheet
 from vision.pipeline import Watcher
 
+pytestmark = pytest.mark.slow
+
 
 def picture(*drawings, camera=CAMERA, **others):
     return photograph(replace(BOARD, drawings=[HOME, *drawings], **others), camera).image

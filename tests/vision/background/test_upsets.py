@@ -22,6 +22,8 @@ from vision.background.model import LOST, TOO_DARK
 from vision.pipeline import OBSTRUCTED, Watcher
 from vision.sources.frames import Frame
 
+pytestmark = pytest.mark.slow
+
 INVISIBLE = Player(WHITE_SHIRT, shadow=0)
 OVER_THE_CANNON = [(36, 20), (48, 22), (44, 90), (30, 90)]
 UPSETS = {
@@ -55,7 +57,6 @@ def test_an_upset_changes_nothing_and_the_next_drawing_is_seen(upset):
     assert castle_is_exact(watched)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("camera", [hand_held, with_bands, with_clock])
 def test_a_restless_picture_shows_a_drawing_and_a_wipe_and_nothing_else(camera):
     watched = Watched(through=camera)

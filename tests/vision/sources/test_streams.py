@@ -10,6 +10,8 @@ from vision.sources import live, streams
 from vision.sources.frames import Frame, Trouble
 from vision.sources.opening import open_source
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
