@@ -25,7 +25,8 @@ class KnownBacks:
         self.places: list[Floats] = []  # outlines of recent backs, which show a card's size and slant thereabouts
         self.learnt = 0  # how many patterns there have been
         self.seen_laid = False  # until then, what has been learnt may be a coaster
-        self.start: Picture | None = None  # a video's first picture, or its first after a knock; photos have none
+        self.start: Picture | None = None  # the first photo, or a video's first picture since a knock
+        self.by_photos = False  # then no card is ever seen being laid
 
     def learn_laid(self, picture: Picture, corners_px: Floats, by_reader: bool) -> None:
         """Takes something card-shaped that has just been put down. In a game, the first such thing is a back."""
@@ -49,7 +50,7 @@ class KnownBacks:
         """Takes a back of the reader's, whose outlines are rougher and so serve only until a card is seen laid."""
         if self.seen_laid or (pattern := _pattern_of(picture, corners_px)) is None:
             return False
-        trusted = not self.patterns and (due or self.start is None)
+        trusted = not self.patterns and (due or self.by_photos)
         if not trusted and not (self.is_new(picture, corners_px) and _has_twin(pattern, picture, corners_px)):
             return False
         self._add(pattern, corners_px)

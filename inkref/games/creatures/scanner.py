@@ -42,7 +42,8 @@ class Scanner:
         if last is not None and last.shape != settled.picture.shape:
             self._backs = KnownBacks()
         if settled.first or settled.moved:
-            self._backs.start = None if still else settled.picture
+            if not (still and self._backs.by_photos):  # later photos are shown as from the first one's spot
+                self._backs.start, self._backs.by_photos = settled.picture, still
             self._found, self._current = {}, set()
         changed = [shapely.MultiPoint(it).convex_hull for it in settled.changed_px]
         for area, found in self._found.items():

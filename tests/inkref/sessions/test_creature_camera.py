@@ -18,6 +18,7 @@ from inkref.sessions import folder
 from inkref.sessions.live import LiveGame
 from inkref.sessions.replay import replay
 from inkref.sessions.session import Session
+from tools.benchmarks import creature_games
 from tools.cards.table import Laid, Table
 from tools.games.creatures import perform
 from tools.games.creatures_film import FilmedTable
@@ -210,3 +211,8 @@ def test_the_sample_game_replays_to_its_winner():
     summary = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout.splitlines()[-1])
     assert (summary["game"], summary["differences"], len(summary["winners"])) == ("creatures", [], 1)
     assert summary["frames"] > 20
+
+
+def test_a_parquet_in_hand_held_photos_is_not_learnt_as_a_second_deck(tmp_path):
+    played = creature_games.play(22, tmp_path, awkward=False, photos=True, replayed=False)
+    assert (played["agrees"], played["astray"], played["leaks"]) == (True, 0, 0)
