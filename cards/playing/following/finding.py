@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Picture
-from cards.playing.bodies import area, overlap, own_share, shared_area, unrepeated
+from cards.playing.bodies import SMALLEST_CARD_PX, area, overlap, own_share, shared_area, unrepeated
 from cards.playing.crops import Floats, Window, card_height_px, origin_of
 from cards.playing.evidence import CLEAR
 from cards.playing.following.arrivals import arrivals, turned, width_of
@@ -97,6 +97,8 @@ def _matched(
 
     def is_back(match: Match) -> bool:
         """Some backs have a letter or a figure that passes for an index, and some cloths pass for a back."""
+        if card_height_px(match.corners_px) < SMALLEST_CARD_PX:  # a plain pattern can shrink from fit to fit
+            return False
         if not CLOSE_MISFIT < match.misfit < MOST_MISFIT:
             return match.misfit < MOST_MISFIT
         indexed = any(card.indices and _is_on(match.corners_px, card) for card in faces)

@@ -51,7 +51,9 @@ class KnownBacks:
         if self.seen_laid or (pattern := _pattern_of(picture, corners_px)) is None:
             return False
         trusted = not self.patterns and (due or self.by_photos)
-        if not trusted and not (self.is_new(picture, corners_px) and _has_twin(pattern, picture, corners_px)):
+        if not trusted and not (
+            self.is_new(picture, corners_px) and pattern.stands_out and _has_twin(pattern, picture, corners_px)
+        ):
             return False
         self._add(pattern, corners_px)
         return True

@@ -13,6 +13,7 @@ from cards.playing.following.surface import COLUMNS, ON_CARD, ROWS, SIDE_SAMPLES
 MOST_MISFIT = 0.3
 CLOSE_MISFIT = 0.15  # is asked of a match where something speaks against it
 LEAST_OWN_SHARE = 0.6  # of a back, that no card found before it covers
+SHADE = 0.4  # of the table's brightness, over all the layers
 STIFFNESS = 0.8  # the cost for the square of a stretch or shear
 RIM_LEFT_OUT = 0.05  # of a card: the worst of its rim, since a pattern's outline may have taken in some of the table
 # Card heights by which a pose is moved, round by round. A repeating print would hold it a repeat away from the
@@ -55,6 +56,8 @@ class Match:
 class Pattern:
     def __init__(self, surface: Surface, corners_px: Floats) -> None:
         self.look = surface.sample(pose_of(corners_px)[None])[0][0, :ON_CARD]
+        # A patch of shade is no more than a little darker than the table, and has a twin in every other shadow.
+        self.stands_out = bool(squares(self.look - surface.table).mean() > (SHADE * surface.table[:3].mean()) ** 2)
 
     def fit(self, surface: Surface, corners_px: Floats, like_px: Floats) -> Match:
         """The best match near an outline, of about the size and slant of the card `like_px`."""
