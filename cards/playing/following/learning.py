@@ -26,7 +26,7 @@ class KnownBacks:
         self.learnt = 0  # how many patterns there have been
         self.seen_laid = False  # until then, what has been learnt may be a coaster
         self.start: Picture | None = None  # the first photo, or a video's first picture since a knock
-        self.by_photos = False  # then no card is ever seen being laid
+        self.by_photos = False  # the first may show a game that has begun
 
     def learn_laid(self, picture: Picture, corners_px: Floats, by_reader: bool) -> None:
         """Takes something card-shaped that has just been put down. In a game, the first such thing is a back."""

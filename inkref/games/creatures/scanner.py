@@ -40,11 +40,12 @@ class Scanner:
         """A face in doubt is read again from every new picture, since it may be the light that has changed."""
         last, self._picture = self._picture, settled.picture
         if last is not None and last.shape != settled.picture.shape:
-            self._backs = KnownBacks()
+            self._backs, self._found = KnownBacks(), {}
         if settled.first or settled.moved:
-            if not (still and self._backs.by_photos):  # later photos are shown as from the first one's spot
-                self._backs.start, self._backs.by_photos = settled.picture, still
-            self._found, self._current = {}, set()
+            self._current = set()
+            # Later photos are shown as from the first one's spot, so each can be compared with the one before.
+            if not (still and self._backs.by_photos):
+                self._backs.start, self._backs.by_photos, self._found = settled.picture, still, {}
         changed = [shapely.MultiPoint(it).convex_hull for it in settled.changed_px]
         for area, found in self._found.items():
             cards = _cards(found, area)
