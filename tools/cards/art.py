@@ -1,4 +1,4 @@
-"""Gathers letters, suit shapes, court figures, backs and photos from unpacked Debian packages."""
+"""Gathers letters, suit shapes, court figures, backs and photos from art whose licences suit MIT."""
 
 import pickle
 import subprocess
@@ -14,14 +14,12 @@ RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUITS = "SHCD"
 LETTERS = "0123456789ABCDEFGHJKLMNOPQRSTUVWXZ"
 SYMBOLS = "★☆●○■□▲▼✚☺♛♞$+?&@%#✿☀"
-# Sheets of 13 x 5 cards in gnome-cards-data: ace to king across; clubs, diamonds, hearts, spades, jokers and back down.
-SHEETS = (
-    "anglo", "anglo_bitmap", "anglo_modern", "anglo_poker", "atlasnye", "bellot", "berlin", "bonded", "dondorf",
-    "neoclassical", "paris", "plastic", "rheinland", "tigullio",
-)  # fmt: skip
-GERMAN_SHEETS = ("berlin", "rheinland")
+CLIP_ART = Path("usr/share/openclipart/svg")
+CLIP_ART_CARDS = CLIP_ART / "recreation/games/cards"
+MOST_SVG_BYTES = 100_000  # larger clip art takes seconds to render
+WHITE = (255, 255, 255)
 NOT_FOR_CARDS = ("ital", "obli", "thin", "hair", "initial", "math", "d050", "symbolsps", "z003", "chorus", "keyb", "_k")
-PHOTOS = ("brick", "grass", "gravel", "coffee", "chelsea", "rocket", "text", "page", "coins", "astronaut")
+PHOTOS = ("brick", "grass", "gravel", "coffee", "chelsea", "rocket", "text", "coins", "astronaut")
 MASK_PX = 64
 
 
@@ -62,7 +60,7 @@ def add_font(art: Art, path: Path) -> None:
         mask = letter(font, character)
         if mask is not None and not any(np.array_equal(mask, known) for known in art.suits[suit]):
             art.suits[suit].append(mask)
-    if path.stem in ("DejaVuSans", "FreeSerif"):
+    if path.stem in ("DejaVuSans", "DejaVuSansMono-Bold"):
         art.symbols += [mask for character in SYMBOLS if (mask := letter(font, character)) is not None]
     style = f"{path.name} {font.getname()[1]}".lower()
     if not any(word in style for word in NOT_FOR_CARDS):
@@ -75,11 +73,17 @@ def add_font(art: Art, path: Path) -> None:
                 art.russian_queens.append(queen)
 
 
-def sheet_cards(path: Path, width_px: int = 5200) -> list[list[np.ndarray]]:
-    """The five rows of a sheet's cards, on white."""
-    command = ["rsvg-convert", "-b", "white", "-w", str(width_px), str(path)]
-    sheet = cv2.imdecode(np.frombuffer(subprocess.run(command, check=True, capture_output=True).stdout, np.uint8), 1)
-    return [np.array_split(row, 13, axis=1) for row in np.array_split(sheet, 5)]
+def rendered(path: Path, width_px: int = 400, height_px: int = 560) -> np.ndarray | None:
+    """On white, stretched to that size. None for a file that is not valid SVG."""
+    command = ["rsvg-convert", "-b", "white", "-w", str(width_px), "-h", str(height_px), str(path)]
+    png = subprocess.run(command, capture_output=True).stdout
+    return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if png else None
+
+
+def clip_art(folder: Path, width_px: int, height_px: int) -> list[np.ndarray]:
+    paths = [path for path in sorted(folder.rglob("*.svg")) if path.stat().st_size < MOST_SVG_BYTES]
+    pictures = (rendered(path, width_px, height_px) for path in paths if not path.is_symlink())
+    return [picture for picture in pictures if picture is not None and (picture.min(axis=2) < 200).mean() > 0.25]
 
 
 def part(card: np.ndarray, left: float, top: float, right: float, bottom: float) -> np.ndarray:
@@ -103,21 +107,50 @@ def corner_rank(card: np.ndarray, pieces: int) -> np.ndarray | None:
     return trimmed(np.isin(labels, found).astype(np.uint8) * 255) if len(found) == pieces else None
 
 
-def add_sheet(art: Art, path: Path) -> None:
-    rows = sheet_cards(path)
-    for suit, row in zip("CDHS", rows, strict=False):
-        labels, stats = blots(part(row[2], 0.28, 0.36, 0.72, 0.64))  # the middle pip of the three
-        art.suits[suit].append(trimmed((labels == 1 + stats[1:, 4].argmax()).astype(np.uint8) * 255))
-        art.courts[suit] += [
-            cv2.resize(part(card, 0.19, 0.1, 0.81, 0.9), (140, 240), None, 0, 0, 3) for card in row[10:]
-        ]
-    ranks = zip(("A", *RANKS[:-1]), rows[0], strict=True)
-    masks = {rank: corner_rank(card, len(rank)) for rank, card in ranks}
-    if path.stem in GERMAN_SHEETS:
-        masks["B"], masks["D"] = masks.pop("J"), masks.pop("Q")
+def middle_pip(three: np.ndarray) -> np.ndarray:
+    labels, stats = blots(part(three, 0.28, 0.36, 0.72, 0.64))
+    return trimmed((labels == 1 + stats[1:, 4].argmax()).astype(np.uint8) * 255)
+
+
+def recoloured(figure: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The same figure from another printer: its red, yellow and blue inks changed, and its lines heavier."""
+    inks = np.float32([(0, 0, 255), (85, 204, 255), (255, 68, 68), (0, 0, 0), WHITE])
+    nearest = np.square(figure[..., None, :] - inks).sum(axis=-1).argmin(axis=-1)
+    inks[:3] = np.where(rng.random((3, 1)) < 0.75, inks[:3] * rng.uniform(0.6, 1, (3, 1)), rng.uniform(0, 220, (3, 3)))
+    if rng.random() < 0.6:
+        inks[2] *= rng.uniform(0.1, 0.6)
+    return cv2.erode(np.uint8(inks[nearest]), np.ones((rng.integers(1, 3),) * 2, np.uint8))
+
+
+def add_decks(art: Art, folder: Path) -> None:
+    rng = np.random.default_rng(0)
+    for suit in SUITS:
+        cards = {rank: rendered(folder / f"kennard/kennard_{suit}_{rank}.svg".lower()) for rank in RANKS}
+        plain = rendered(folder / CLIP_ART_CARDS / f"white/white_{suit.lower()}_3.svg")
+        art.suits[suit] += [middle_pip(cards["3"]), middle_pip(plain)]
+        figures = [recoloured(part(cards[rank], 0.17, 0.12, 0.83, 0.88), rng) for rank in "JQK" * 14]
+        art.courts[suit] += [cv2.resize(figure, (140, 240), interpolation=cv2.INTER_AREA) for figure in figures]
+    masks = {rank: corner_rank(card, len(rank)) for rank, card in cards.items()}
     art.deck_ranks.append({rank: mask for rank, mask in masks.items() if mask is not None})
-    art.jokers += [cv2.resize(part(card, 0.03, 0.02, 0.97, 0.98), (180, 260), None, 0, 0, 3) for card in rows[4][:2]]
-    art.backs.append(cv2.resize(part(rows[4][2], 0.08, 0.06, 0.92, 0.94), (180, 260), None, 0, 0, 3))
+    # The first two backs picture playing cards.
+    for path in sorted((folder / CLIP_ART_CARDS).glob("cardbacks/*.svg"))[2:]:
+        art.backs.append(part(rendered(path, 214, 296), 0.08, 0.06, 0.92, 0.94))
+
+
+def add_clip_art(art: Art, folder: Path) -> None:
+    """People make double-headed courts and jokers. Other pictures make backs, and collages for patterned tables."""
+    rng, people = np.random.default_rng(0), clip_art(folder / "people", 140, 120)
+    for number, half in enumerate(people[:80]):
+        art.courts[SUITS[number % 4]].append(np.vstack([half, half[::-1, ::-1]]))
+    framed = (cv2.copyMakeBorder(one, 20, 20, 20, 20, cv2.BORDER_CONSTANT, value=WHITE) for one in people[80:])
+    art.jokers += [cv2.resize(person, (180, 260)) for person in framed]
+    things = [one for name in ("animals", "decorations", "plants") for one in clip_art(folder / name, 180, 130)]
+    for half in things[::8]:
+        art.backs.append(np.uint8(np.vstack([half, half[::-1, ::-1]]) * rng.uniform(0.3, 1, 3)))
+    for _ in range(8):
+        tiles = np.vstack([np.hstack([things[n] for n in row]) for row in rng.choice(len(things), (6, 5))])
+        collage = np.minimum(tiles, np.roll(tiles[::-1], (65, 90), axis=(0, 1)))
+        art.photos.append(np.uint8(collage * rng.uniform(0.3, 1, 3)))
 
 
 def true_suits(suits: dict[str, list[np.ndarray]]) -> dict[str, list[np.ndarray]]:
@@ -142,14 +175,12 @@ def gather(folder: Path) -> Art:
     if kept.exists():
         return Art(**pickle.loads(kept.read_bytes()))
     art = Art()
-    for path in sorted(folder.rglob("*.[ot]tf")):
+    for path in sorted(folder.glob("usr/**/*.[ot]tf")):
         if not path.is_symlink():
             add_font(art, path)
-    for name in SHEETS:
-        add_sheet(art, folder / f"usr/share/aisleriot/cards/{name}.svgz")
+    add_decks(art, folder)
+    add_clip_art(art, folder / CLIP_ART)
     art.suits = true_suits(art.suits)
-    wallpapers = sorted(folder.glob("usr/share/backgrounds/mate/nature/*.jpg"))
-    art.photos = [cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2) for path in wallpapers]
     art.photos += [
         np.asarray(Image.fromarray(getattr(skimage.data, name)()).convert("RGB"))[..., ::-1].copy() for name in PHOTOS
     ]

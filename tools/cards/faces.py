@@ -69,7 +69,9 @@ def flat(height: int, width: int, colour) -> np.ndarray:
 class Deck:
     """A random design. Lengths are shares of the card's height, and places are measured from its top left."""
 
-    def __init__(self, art: Art, rng: Rng, height_px: int, one_style: bool = False) -> None:
+    def __init__(
+        self, art: Art, rng: Rng, height_px: int, one_style: bool = False, four_colour_share: float = 0.04
+    ) -> None:
         """With `one_style`, a rank or suit has one shape throughout. Without, each card draws its own, for variety."""
         self.art, self.rng, self.height_px = art, rng, height_px
         self.aspect = rng.uniform(0.62, 0.74)
@@ -77,7 +79,7 @@ class Deck:
         self.black = rng.uniform(5, 50) + rng.uniform(0, 14, 3)
         self.red = np.array([rng.uniform(10, 95), rng.uniform(10, 65), rng.uniform(165, 250)])
         self.inks = {"S": self.black, "H": self.red, "C": self.black, "D": self.red}
-        if rng.random() < 0.04:  # a four-colour deck
+        if rng.random() < four_colour_share:
             self.inks |= {"C": rng.uniform((20, 110, 0), (80, 170, 50)), "D": rng.uniform((150, 40, 0), (230, 120, 50))}
         elif rng.random() < 0.03:
             self.inks |= {

@@ -16,6 +16,7 @@ from tools.cards.surfaces import add_clutter, add_finger, add_handwriting, photo
 
 CARD_RANGE_PX = (75, 250)
 OWNER_STEP_PX = 2
+FOUR_COLOUR_SHARE = 0.14
 
 
 def lay(picture: np.ndarray, side: np.ndarray, corners_px: np.ndarray, rng: Rng) -> np.ndarray:
@@ -120,7 +121,7 @@ def render(art: Art, seed: int, back_share: float, russian_share: float) -> dict
         add_clutter(picture, art, rng, card_px)
     owner = np.zeros((side_px, side_px), np.uint8)
     view, laid = viewpoint(rng, side_px), []
-    decks = [Deck(art, rng, int(card_px * 1.45)) for _ in range(3)]
+    decks = [Deck(art, rng, int(card_px * 1.45), four_colour_share=FOUR_COLOUR_SHARE) for _ in range(3)]
     groups = arrangement(rng, side_px, card_px, decks[0].aspect)
     for group in groups[: 1 if rng.random() < (0.7 if written_on else 0.1) else None]:
         deck, style = pick(rng, decks), rng.random()

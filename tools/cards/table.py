@@ -73,9 +73,11 @@ def own_art() -> Art:
 class Table:
     """One invented deck. A card looks the same each time it is laid, and a rank the same in every suit."""
 
-    def __init__(self, seed: int, colour: tuple[int, int, int] = FELT, bold_back: bool = False) -> None:
+    def __init__(
+        self, seed: int, colour: tuple[int, int, int] = FELT, bold_back: bool = False, four_colour_share: float = 0.04
+    ) -> None:
         self.seed, self.colour = seed, colour
-        self.deck = Deck(own_art(), np.random.default_rng(seed), 300, one_style=True)
+        self.deck = Deck(own_art(), np.random.default_rng(seed), 300, True, four_colour_share)
         self._back = self.deck.bold_back() if bold_back else self.deck.back_print
         self._prints: dict[tuple[str, str | None], np.ndarray] = {}
 
