@@ -21,7 +21,7 @@ SIGN_PART = np.s_[3:28, 6:26]  # of an index crop
 FACE_PART = np.s_[5:-5, 5:-5]
 # Blurred signs all look alike, so they match nothing. Print in focus is about 2 by `_is_sharp`, and a smear near 1.
 LEAST_SHARPNESS = 1.45
-TAUGHT_CHANCE = 0.998
+TAUGHT_CHANCE = 0.9999  # no less than the network gives a clear sign, or the picture would read better mirrored
 
 
 def face_picture(pyramid: Pyramid, corners_px: Floats) -> Picture:

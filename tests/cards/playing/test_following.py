@@ -86,7 +86,7 @@ def test_a_chessboards_squares_are_not_backs(reader):
 
 def test_the_first_back_is_learnt_even_if_it_is_laid_on_a_mat(reader):
     cloth = plain(WOOD)
-    Table(0).lay(cloth, [Laid("back", 190, 150, 90)], 260)
+    Table(2).lay(cloth, [Laid("back", 190, 150, 90)], 260)
     deck, video = Table(BORDERED), Video(reader, cloth)
     video.show((deck, PILE))
     assert len(video.found.strangers) == 1

@@ -35,6 +35,16 @@ def test_a_whole_pack_is_read_at_any_angle_on_any_table(reader):
     assert right >= 49
 
 
+def test_a_four_colour_pack_is_read(reader):
+    right = 0
+    for seed in range(5):
+        codes = PACK[seed::5]
+        read = sure(reader.read(Table(seed, WOOD, four_colour_share=1).photograph(grid(codes, turn=37), 170)))
+        assert set(read) <= set(codes)
+        right += len(read)
+    assert right >= 49
+
+
 def test_cards_come_in_reading_order_with_their_outlines(reader):
     table, laid = Table(1), grid(["KS", "back", "10H", "2C", "AD", "back"], turn=20)
     cards = reader.read(table.photograph(laid, 170))
