@@ -146,14 +146,14 @@ def find_boxes(picture: Picture) -> list[Surface]:
     copies = Copies(picture)
     pieces_px = find_pieces_px(copies.small)
     guesses = islice(guess_boards(join_lines(pieces_px, likeliest_lens(copies.small, pieces_px))), MOST_GUESSES)
-    boxes = []
+    boxes: list[tuple[int, float, Surface]] = []
     for guess in islice((it for it in guesses if it.missing is None), 2 * MOST_TRACED):
         traced = trace(copies, align_with_frame(copies.small, guess.mapping, GUESS_SLACK), drawn=True)
-        # The light may fall off beyond one side.
-        on_board = traced and sum(edge.same_beyond for edge in traced[1]) > 2
-        if traced and on_board and all(edge.seen_share > WELL_SEEN for edge in traced[1]):
-            boxes.append(traced[0])
-    return sorted(boxes, key=lambda box: -cv2.contourArea(box.corners_px.astype(np.float32)))[:1]
+        if traced and all(edge.seen_share > WELL_SEEN for edge in traced[1]):
+            # The light may fall off beyond one side, but so may a wall begin, so four are better than three.
+            on_board = sum(edge.same_beyond for edge in traced[1])
+            boxes += [(on_board, cv2.contourArea(traced[0].corners_px.astype(np.float32)), traced[0])] * (on_board > 2)
+    return [max(boxes, key=lambda it: it[:2])[2]] if boxes else []
 
 
 def refine_corners(picture: Picture, corners_px: Points) -> Surface | None:

@@ -6,12 +6,13 @@ import pytest
 
 from calibration.errors import CalibrationError
 from calibration.frame.surface import find_boxes, find_surface, find_surfaces
+from calibration.mapping import UNIT_SQUARE
 from tests.calibration.scenes import ANGLED, plain_photo
 from tools.render.camera import Camera
 from tools.render.drawings import draw
 from tools.render.light import Light, Shadow
 from tools.render.photo import photograph
-from tools.render.scales import stage
+from tools.render.scales import WALL_CM, stage
 from tools.render.scene import FRAMES, Board, Frame, Person, Sheet
 from tools.render.styles import random_photo
 
@@ -156,3 +157,8 @@ def test_a_side_behind_a_tray_is_in_doubt_by_what_the_tray_hides():
 def test_a_taped_box_is_found_where_the_light_falls_off_beyond_it(style, seed):
     [box] = find_boxes(stage("taped box", style, seed).photo.image)
     assert box.is_whole
+
+
+def test_a_frame_beside_a_drawn_box_is_no_side_of_it():
+    staged = stage("drawn box", "glare", [9000, 4, 9])
+    assert worst_px(*find_boxes(staged.photo.image), staged.photo.view.to_px(WALL_CM + UNIT_SQUARE * (120, 90))) < 5

@@ -94,7 +94,8 @@ def second(games: int, jobs: int) -> bool:
             f"wins by seat {', '.join(f'{share:.1%}' for share in shares)}"
         )
         met &= SECOND_ROUNDS[0] <= report["median_rounds"] <= SECOND_ROUNDS[1]
-        met &= all(abs(share - 1 / len(shares)) <= SECOND_UNFAIR for share in shares)
+        fair = 1 / len(shares)  # only a miss that chance cannot explain counts
+        met &= all(it["low"] - SECOND_UNFAIR <= fair <= it["high"] + SECOND_UNFAIR for it in report["seat_shares"])
         for card in (report["cards"][0], report["cards"][-1]) if len(shares) == 2 else ():
             wins = card["wins"]
             print(f"  {card['name']} wins {wins['value']:.0%} ({wins['low']:.0%} to {wins['high']:.0%})")
