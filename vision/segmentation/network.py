@@ -16,6 +16,8 @@ STRIDE_PX = 32  # the picture's sides must be multiples of this
 # A picture is halved, within these limits. The least keeps a thin stroke a pixel wide; the most bounds the time.
 LONGEST_SIDE_PX = (640, 960)
 
+BARE_CONTRAST = 0.6  # in the features' units: a fifth of the light
+
 # The model was trained on exactly these features, so none of them can be tuned without training it again.
 CELL_PX = 8
 FLARE = 8
@@ -47,6 +49,7 @@ class Classes:
 
     ink: Layer
     thing: Layer
+    bare: Layer  # no probability: True where the picture is nearly the board's own colour
 
 
 def classify(picture: Layer) -> Classes:
@@ -59,7 +62,7 @@ def classify(picture: Layer) -> Classes:
         logits = np.array(_network().forward()[0])
     odds = np.exp(logits - logits.max(axis=0))
     total = odds.sum(axis=0)
-    return Classes(odds[INK] / total, odds[THING] / total)
+    return Classes(odds[INK] / total, odds[THING] / total, np.abs(inputs[0, :3]).max(axis=0) < BARE_CONTRAST)
 
 
 @cache

@@ -13,7 +13,7 @@ SUREST = 1e-3  # no pixel's odds count for more than a thousand to one
 # Log odds of a thing on a real board, against the scenes that the network learned from. Small marks are mostly writing.
 ACROSS_PX, PRIORS = (16, 26), (-1.5, -0.7)
 CONVEX = 0.95  # the share of its hull that a moulded thing fills
-LONE_AND_CONVEX = 2.5  # people seldom colour in a neat shape and draw nothing round it
+LONE_AND_CONVEX = 2.5  # people seldom colour in a neat shape and join nothing to it
 DARK_SHARE = 0.5  # of the light. A shadow that takes more has a soft edge, indoors
 INKED_SHARE = 0.1
 OWN_SAY = 0.5  # of a pixel, beside its object's 1: enough for a stroke to stay ink where it runs up to a thing
@@ -34,7 +34,7 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     owner = np.where(solid[within], patches[within], count + lines[within])
     odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST))
     odds += np.where(
-        solid[within], np.take(_priors(marked, patches, boxes), patches[within].astype(int)), np.mean(PRIORS)
+        solid[within], np.take(_priors(marked, classes.bare, patches, boxes), patches[within].astype(int)), np.mean(PRIORS)
     )
     odds = OWN_SAY * odds + np.bincount(owner, odds)[owner] / np.bincount(owner)[owner]
 
@@ -45,18 +45,19 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     return ink, with_rims
 
 
-def _priors(marked: Layer, patches: Layer, boxes: Layer) -> Layer:
+def _priors(marked: Layer, bare: Layer, patches: Layer, boxes: Layer) -> Layer:
     """For each solid patch. `boxes` are their left, top, width, height and area, rims included."""
     across_px = np.sqrt(boxes[:, 4])
     priors = np.interp(across_px, ACROSS_PX, PRIORS)
     for patch in np.flatnonzero(across_px[1:] > ACROSS_PX[0]) + 1:
         left, top, width, height, _ = boxes[patch]
-        clear = min(width, height) // 3  # an o has other letters nearer than this
-        window = np.s_[max(0, top - clear) : top + height + clear, max(0, left - clear) : left + width + clear]
+        window = np.s_[max(0, top - RIM_PX) : top + height + RIM_PX, max(0, left - RIM_PX) : left + width + RIM_PX]
         own = marked[window] * (patches[window] == patch)
         hull = cv2.fillConvexPoly(np.zeros_like(own), cv2.convexHull(cv2.findNonZero(own)), (1,))
         lone = np.count_nonzero(marked[window] - own) < SOLID_PX
-        priors[patch] += LONE_AND_CONVEX * (lone and np.count_nonzero(own) > CONVEX * np.count_nonzero(hull))
+        core = cv2.erode(own, square(SOLID_PX)) > 0
+        filled = np.count_nonzero(bare[window][core]) < (1 - CONVEX) * np.count_nonzero(core)  # unlike an o
+        priors[patch] += LONE_AND_CONVEX * (lone and filled and np.count_nonzero(own) > CONVEX * np.count_nonzero(hull))
     return priors
 
 
