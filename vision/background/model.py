@@ -34,6 +34,7 @@ HOVER_SHARE = 0.09
 
 GLANCE_STEP = 8  # of 255: more than noise leaves in a glance
 SUSPECT_SHARE = 0.15  # with this many of the background's edges moving, it may be the camera that is
+MOST_BLOCKED_SHARE = 0.7  # of the area. With less than the rest to go by, a sleeve may pass for the board
 KNOCK_PX = 0.2  # of the thumbnail
 DOT_PX = 8  # the edges of a dot of ink take more of it than this
 
@@ -164,6 +165,9 @@ class BackgroundModel:
         clear = not self.blocked_px or not (self.visited or self.busy)
         renewed = clear and (np.any(self._touched & ~blocked) or seen.relit > 2 * EDGE)
         blocked_share = np.count_nonzero(blocked & area.inside) / np.count_nonzero(area.inside)
+        if patient and not first and blocked_share > MOST_BLOCKED_SHARE:
+            self._stale = True
+            return None
         renewed = renewed or blocked_share < self._unread_share / 2
         if not (first or np.count_nonzero(changed) > DOT_PX or renewed or (moved and not self.busy)):
             return None

@@ -34,7 +34,9 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     owner = np.where(solid[within], patches[within], count + lines[within])
     odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST))
     odds += np.where(
-        solid[within], np.take(_priors(marked, classes.bare, patches, boxes), patches[within].astype(int)), np.mean(PRIORS)
+        solid[within],
+        np.take(_priors(marked, classes.bare, patches, boxes), patches[within].astype(int)),
+        np.mean(PRIORS),
     )
     odds = OWN_SAY * odds + np.bincount(owner, odds)[owner] / np.bincount(owner)[owner]
 
