@@ -24,7 +24,7 @@ from typing import Any
 
 import cv2
 import httpx
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidMessage
 from websockets.sync.client import connect
 
 from inkref.cli import main as command
@@ -100,7 +100,8 @@ class Players:
 
     def play_until_killed(self, table: httpx.Client, at_a_call: threading.Timer) -> None:
         news = str(table.base_url).replace("http", "ws") + "news"
-        with connect(news, proxy=None, max_size=None) as page, suppress(ConnectionClosed):
+        killed = ConnectionClosed, InvalidMessage, ConnectionError  # the last two before the page has connected
+        with suppress(*killed), connect(news, proxy=None, max_size=None) as page:
             game = self._hear(page.recv())
             while True:
                 with suppress(httpx.TransportError):  # what the page had been sent by then still counts
