@@ -9,6 +9,7 @@ import time
 import weakref
 import zipfile
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -143,8 +144,15 @@ def unused_folder(home: Path, game: str) -> Path:
     return next(folder for folder in folders if not folder.exists())
 
 
-def create(folder: Path, game: str, plan: Any, calibration: Calibration | None = None, note: str = "") -> None:
-    """The folder appears whole or not at all, and only its owner can open it."""
+def create(
+    folder: Path,
+    game: str,
+    plan: Any,
+    calibration: Calibration | None = None,
+    note: str = "",
+    add: Callable[[Path], None] = lambda folder: None,
+) -> None:
+    """The folder appears whole or not at all, with the files that `add` writes, and only its owner can open it."""
     spec_for(game).referee.open(plan)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise SessionError(f"{folder} already exists, so it was left alone. Resume it, or choose another name.")
@@ -164,6 +172,7 @@ def create(folder: Path, game: str, plan: Any, calibration: Calibration | None =
             write_private(draft / LOG, b"")
             if calibration is not None:
                 keep_calibration(calibration, draft / CALIBRATION)
+            add(draft)
             if folder.exists():
                 folder.rmdir()
             rename(draft, folder)

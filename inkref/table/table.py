@@ -148,10 +148,8 @@ class Table:
 
     def _new(self, game: str, plan: Any, calibration: Calibration | None, hosting: Hosting) -> Playing:
         folder = unused_folder(self.shelf.home, game)
-        create(folder, game, plan, calibration)
-        playing = Playing(LiveGame(folder), hosting, self.changed)
-        playing.host()
-        return playing
+        create(folder, game, plan, calibration, add=hosting.save)
+        return Playing(LiveGame(folder), hosting, self.changed)
 
     def _play(self, playing: Playing) -> None:
         """The new game borrows its camera before the old one lets go, so that one they share stays on."""

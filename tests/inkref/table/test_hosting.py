@@ -13,6 +13,7 @@ from inkref.errors import RequestError
 from inkref.games import GAMES
 from inkref.sessions import folder, video
 from inkref.table.app import build_app
+from inkref.table.hosting import read_hosting
 from inkref.table.keys import Visitor
 from inkref.table.table import NO_SEAT, Table
 from tests.inkref import tiny_game
@@ -158,3 +159,17 @@ def test_every_route_takes_and_gives_a_model_a_file_or_nothing():
     schemas = [(path, each["schema"]) for path, body in bodies for each in body.get("content", {}).values()]
     assert sum("$ref" in schema for _, schema in schemas) > 30
     assert [path for path, schema in schemas if not is_declared(schema)] == []
+
+
+def test_a_rematch_has_its_camera_and_keys_from_the_moment_that_its_folder_appears(table, monkeypatch, tmp_path):
+    folder.create(first := tmp_path / "sessions" / "first", "matches", MATCHES)
+    table.resume(first)
+
+    def killed(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("inkref.table.table.LiveGame", killed)
+    with pytest.raises(KeyboardInterrupt):
+        table.rematch("first")
+    [second] = set(folder.find_sessions(tmp_path / "sessions")) - {first}
+    assert set(read_hosting(second).players) == {"Ann", "Bo"}
