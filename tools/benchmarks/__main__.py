@@ -12,6 +12,7 @@ import sys
 # Each name's runs: a module of `tools`, and its arguments.
 RENDERED = {
     "photo": ["benchmarks.photo"],
+    "places": ["benchmarks.places"],
     "playtest": ["benchmarks.playtest"],
     "table": ["benchmarks.table"],
     "phone": ["benchmarks.phone"],
