@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch.nn import functional
@@ -16,6 +15,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from cards.playing import crops
 from cards.playing.indices import FRAME_UNIT
 from tools.cards import networks, samples
+from tools.training import use_one_core
 
 SCENES_A_ROUND = 128
 DECOY_WEIGHT = 2.0  # scenes that were searched for decoys are drawn this much more often
@@ -135,10 +135,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for the checkpoint and the ONNX files")
     parser.add_argument("--rounds", type=int, default=900, help="the pace falls to nothing over the last half")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(0)
+    use_one_core(0)
     pupils = [
         Pupil("finder", networks.Finder(), samples.finder_samples, finder_losses, 16),
         Pupil("index", networks.index_reader(), samples.index_samples, index_losses, 96),

@@ -4,7 +4,6 @@ import argparse
 from itertools import pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -12,6 +11,7 @@ from torch.nn import functional
 
 from tools.ink.handiwork import Hand
 from tools.ink.scenes import UNLABELLED, scene
+from tools.training import use_one_core
 from vision.segmentation.network import BOARD, MODEL, features
 
 BATCH = 8
@@ -108,10 +108,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, nargs=2, default=(0.025, 0.0005), help="the first and the last")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    torch.manual_seed(options.seed)
+    use_one_core(options.seed)
 
     network = Network().to(memory_format=torch.channels_last)
     if options.resume:

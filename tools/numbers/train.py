@@ -4,7 +4,6 @@ import argparse
 from itertools import pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
 import onnx
 import torch
@@ -13,6 +12,7 @@ from torch.nn import functional
 
 from tools.numbers.examples import Examples
 from tools.numbers.patches import patch_of
+from tools.training import use_one_core
 from vision.drawings.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, SLOTS, SYMBOLS, fit_to_input
 
 BATCH = 96
@@ -101,10 +101,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    torch.manual_seed(options.seed)
+    use_one_core(options.seed)
 
     examples = Examples.load(options.strokes, "train", options.seed)
     check, check_values = make_pictures(Examples.load(options.strokes, "validation", options.seed), 2000)

@@ -11,7 +11,7 @@ from vision.drawings.frames import as_points, upright_boxes
 from vision.drawings.labels import DOUBT_ODDS
 from vision.drawings.powers import LARGEST_DIGIT_CM
 from vision.drawings.proposals import SAME_WAY, SEATS, WIDEST_NUMBER_CM, Label
-from vision.drawings.range_lines import SHORTEST_CM, Line
+from vision.drawings.range_lines import SHORTEST_CM, Line, principal_axis
 from vision.drawings.rings import broken_ring
 from vision.marks import POINT_SPACING_CM, Mark, joined
 
@@ -98,9 +98,7 @@ def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     # A stroke along one whole side may be a range line, whose number was never written or has run into it.
     for stroke in drawing.marks if len(drawing.marks) > 1 else ():
         if stroke.span_cm > SHORTEST_CM and stroke.shape.length < LINE_AND_NUMBER_OUTLINE * stroke.span_cm:
-            spots = stroke.points @ (1, 1j)
-            middle = complex(spots.mean())
-            along = complex(np.exp(0.5j * np.angle(((spots - middle) ** 2).sum())))
+            middle, along = principal_axis(stroke.points @ (1, 1j))
             tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stroke], middle, along).T[1::2]
             if tops.min() > 0 or bottoms.max() < 0:
                 drawing.maybe_not.add(stroke)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Layer
 from vision.marks import Mark
 
 SHORTEST_CM = 1.1  # the deck's shortest range, drawn by eye
@@ -46,14 +46,19 @@ class Line:
         return (self.end - self.start) / self.length_cm
 
 
+def principal_axis(spots: Layer) -> tuple[complex, complex]:
+    """The middle of points that are complex numbers, and the unit direction in which they spread most."""
+    middle = spots.mean()
+    return middle, np.exp(0.5j * np.angle(((spots - middle) ** 2).sum()))
+
+
 def as_line(marks: tuple[Mark, ...], shortest_cm: float = FRAGMENT_CM) -> Line | None:
     """The marks as one bare stroke, straight or slightly bent."""
     stroke_cm = max(mark.stroke_cm for mark in marks)
     if sum(mark.shape.length for mark in marks) > MOST_OUTLINE * sum(mark.span_cm + stroke_cm for mark in marks):
         return None
     spots = np.concatenate([mark.points for mark in marks]) @ (1, 1j)
-    middle = spots.mean()
-    direction = np.exp(0.5j * np.angle(((spots - middle) ** 2).sum()))
+    middle, direction = principal_axis(spots)
     flat = (spots - middle) / direction
     first, last = flat.real.min(), flat.real.max()
     length_cm = last - first
