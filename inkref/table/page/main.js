@@ -5,7 +5,7 @@ import { creatures } from "./creatures/spec.js";
 import { h, patch } from "./dom.js";
 import { draw } from "./draw/spec.js";
 import { displayScreen } from "./game/display.js";
-import { heard } from "./game/live.js";
+import { heard, showAgain } from "./game/live.js";
 import { liveScreen } from "./game/playing.js";
 import { homeScreen, pastScreen } from "./home.js";
 import { measureScreen } from "./measure/screen.js";
@@ -55,7 +55,7 @@ listen(heard, async () => {
 });
 
 addEventListener("hashchange", () => {
-  if (state.table) heard(state.table); // which hands and codes are shown depends on the screen
+  showAgain();
   redraw();
 });
 

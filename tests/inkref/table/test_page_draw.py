@@ -236,6 +236,21 @@ def test_a_page_goes_on_after_the_server_is_killed(inkref, visit):
     expect(page.get_by_role("heading", name="Ben’s turn")).to_be_visible()
 
 
+def test_a_change_of_screen_loses_no_news_that_is_waiting_for_its_hands(inkref, visit):
+    url = inkref("play").url
+    start(url)
+    page = visit(url + "#home")
+    expect(page.get_by_role("button", name="Back to the game")).to_be_visible()
+    held = []
+    page.route("**/game/seats/*", lambda route: held.append(route))
+    tap(url, kind="begin", names=["Ana", "Ben"])
+    while not held:
+        page.wait_for_timeout(20)
+    page.get_by_role("button", name="Back to the game").click()
+    page.unroute_all()  # which lets the held requests go
+    expect(page.get_by_role("heading", name="Ana’s turn")).to_be_visible()
+
+
 def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit, shoot):
     url = inkref("play").url
     start(url, deck=None, dealt=False)

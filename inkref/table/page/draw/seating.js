@@ -1,10 +1,9 @@
 // Before the first turn: the territories appear as they are drawn, and get their players' names.
 
 import { h } from "../dom.js";
-import { heard, liveGame } from "../game/live.js";
+import { catchUp, liveGame } from "../game/live.js";
 import { token } from "../game/seats.js";
 import { button, cm, form, iconButton, submit } from "../parts.js";
-import { ask } from "../server.js";
 import { attempt, redraw, state } from "../state.js";
 
 const TYPING_MS = 1000;
@@ -17,7 +16,7 @@ let sent = Promise.resolve();
 function queue(tapFor) {
   sent = sent.then(async () => {
     const tap = state.table.game && tapFor(liveGame());
-    if (tap && (await liveGame().tap(tap))) await attempt(async () => heard(await ask("game")));
+    if (tap && (await liveGame().tap(tap))) await attempt(catchUp);
   });
 }
 

@@ -14,17 +14,33 @@ const live = slice("live", {
   peeking: null, // in pass-and-play, the seat that is holding the screen
   invitedTo: null, // the game whose codes this screen has shown unasked
 });
-let messages = 0;
+let newest = null; // the server's last message, which is ahead of `state.table` while its hands are fetched
+let showing = null;
+let shows = 0;
 
 export const isDisplay = () => location.hash === "#display";
 
-export async function heard(table) {
-  const nth = ++messages;
+export function heard(table) {
+  newest = table;
+  return (showing = show(table));
+}
+
+/** For when the hands or codes that this screen may show have changed. */
+export const showAgain = () => newest && heard(newest);
+
+/** Resolves once the page shows every tap made so far. An answer that news has overtaken is dropped. */
+export async function catchUp() {
+  const table = await ask("game");
+  await (table.game?.version > newest.game?.version ? heard(table) : showing);
+}
+
+async function show(table) {
+  const nth = ++shows;
   const [before, now] = [state.table?.game, table.game];
   const sameMover = (view) => view?.table.to_move === now?.table.to_move && view?.begun === now?.begun;
   if (before?.name !== now?.name || !sameMover(before)) live.peeking = null;
   const hands = await handsFor(table).catch(() => []);
-  if (nth !== messages) return;
+  if (nth !== shows) return showing;
   if (now && before?.name === now.name) {
     if (!isDisplay()) speak(toSay(before, now), now);
     if (before.version !== now.version && state.notice?.action) notify();
@@ -64,7 +80,7 @@ async function handsFor({ game: view, role, hands: mode }) {
 
 function peek(seat) {
   live.peeking = seat;
-  heard(state.table);
+  showAgain();
 }
 
 export function liveGame() {
