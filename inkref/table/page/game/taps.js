@@ -2,14 +2,16 @@
 
 import { gameOf } from "../registry.js";
 import { Refused, request } from "../server.js";
-import { change, notify, slice, state } from "../state.js";
+import { change, notify, state } from "../state.js";
 
-const taps = slice("taps", { sending: false });
+// The states that a tap is on its way from. News of a tap can outrun its answer, and the next tap must not be lost.
+const sending = new Set();
 
 /** Sends the version that was on the screen, so that a stale or doubled tap is refused. Resolves to whether it counted. */
 export async function send(view, move) {
-  if (taps.sending) return false;
-  taps.sending = true;
+  const from = `${view.name} ${view.version}`;
+  if (sending.has(from)) return false;
+  sending.add(from);
   try {
     const { dialog } = state;
     await request("game/tap", { name: view.name, version: view.version, tap: move });
@@ -21,7 +23,7 @@ export async function send(view, move) {
     notify(error.message, waived && { label: "Allow it", run: () => send(view, waived) });
     return false;
   } finally {
-    taps.sending = false;
+    sending.delete(from);
   }
 }
 
