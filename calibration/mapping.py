@@ -81,13 +81,17 @@ class Mapping:
         return np.asarray(seen / (1 + r2 * (k1 + k2 * r2)))
 
     def distort(self, ideal: Points) -> Points:
+        factor = np.interp(lengths(ideal), *self._shrink_by_radius)
+        return np.asarray(ideal * factor[..., None] * self.half_diagonal_px + self._centre_px())
+
+    @cached_property
+    def _shrink_by_radius(self) -> tuple[Floats, Floats]:
         k1, k2 = self.lens[:2]
         shrink = 1 + _RADII**2 * (k1 + k2 * _RADII**2)
         ideal_radii = _RADII / np.maximum(shrink, 1e-3)
         # Far outside the picture the model folds back on itself. Only the part before the fold is a lens.
         rising = np.logical_and.accumulate(np.diff(ideal_radii, prepend=-1.0) > 0)
-        factor = np.interp(lengths(ideal), ideal_radii[rising], shrink[rising])
-        return np.asarray(ideal * factor[..., None] * self.half_diagonal_px + self._centre_px())
+        return ideal_radii[rising], shrink[rising]
 
     def to_unit(self, points_px: Points) -> Points:
         return project(self.homography, self.undistort(points_px))

@@ -32,7 +32,7 @@ CROSSING_PIECES = 1.5
 
 def hidden_areas(ink: Ink, board: Calibration) -> list[BaseGeometry]:
     covered = [shapely.Polygon(board.to_cm(polygon)).buffer(0.05, quad_segs=1) for polygon in board.covered_px]
-    return trace_areas(ink.hidden, ink, board, 0.5) + covered
+    return trace_areas(ink.hidden, ink, board) + covered
 
 
 def outline_drawings(

@@ -18,6 +18,7 @@ from vision.ink import Ink
 from vision.segmentation.pieces import piece_side_px
 
 OUTLINE_TOLERANCE_PX = 0.15
+STAIR_PX = 0.9  # a mask's slanting edge is a staircase, whose steps only cost time
 POINT_SPACING_CM = 0.25
 
 
@@ -98,7 +99,7 @@ def trace_marks(ink: Ink, pen_map: Layer, board: Calibration) -> list[Mark]:
         _, labels = cv2.connectedComponents(inked[window])
         blob = labels == labels[outline[0, 0, 1] - top, outline[0, 0, 0] - left]
         excess = ink.depth[window] - (ink.edge[window] + 0.5)
-        numbers = np.unique(pen_map[window][blob])
+        numbers = np.flatnonzero(np.bincount(pen_map[window][blob]))
         for number in numbers:
             own = blob & (pen_map[window] == number)
             for part in [own] if len(numbers) == 1 else _through_crossings(own, blob, reach_px):
@@ -111,12 +112,21 @@ def trace_marks(ink: Ink, pen_map: Layer, board: Calibration) -> list[Mark]:
     return [Mark(pen, shape) for pen, shape in zip(pens, in_cm, strict=True)]
 
 
-def trace_areas(mask: Layer, ink: Ink, board: Calibration, beyond_px: float) -> list[BaseGeometry]:
-    """Each patch of `mask` in centimetres, reaching this far past the middles of its outer pixels."""
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    patches = [shapely.Polygon(np.repeat(it[:, 0], 3 if len(it) < 3 else 1, axis=0)) for it in contours]
+def trace_areas(mask: Layer, ink: Ink, board: Calibration, beyond_px: float = 0.5) -> list[BaseGeometry]:
+    """Each patch of `mask` in centimetres, with its holes, reaching this far past the middles of its outer pixels."""
+    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    if not contours:
+        return []
+    rings = [cv2.approxPolyDP(it, STAIR_PX, True)[:, 0] for it in contours]
+    parents = family[0, :, 3]
+    patches = [
+        shapely.Polygon(rings[at], [rings[hole] for hole in np.flatnonzero(parents == at) if len(rings[hole]) > 2])
+        if len(rings[at]) > 2
+        else shapely.MultiPoint(rings[at]).convex_hull
+        for at in np.flatnonzero(parents < 0)
+    ]
     grown = shapely.buffer(shapely.make_valid(patches), beyond_px, quad_segs=1)
-    return list(shapely.transform(grown, lambda px: board.to_cm(ink.view.to_photo(px)))) if patches else []
+    return list(shapely.make_valid(shapely.transform(grown, lambda px: board.to_cm(ink.view.to_photo(px)))))
 
 
 def _through_crossings(own: Layer, blob: Layer, reach_px: int) -> list[Layer]:

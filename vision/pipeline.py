@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -75,6 +76,10 @@ class Watcher:
     def _settle(self, settled: Settled | None, still: bool) -> BoardState | None:
         if settled is None:
             return None
+        if settled.same and (state := self.state):
+            blocked = _in_cm(settled.blocked_px, state.calibration)
+            self.state = replace(state, t=settled.t, changes=(), blocked=blocked, first=False, moved=False)
+            return self.state
         try:
             state = self.read(settled.picture, settled.t, settled.blocked_px)
         except (CalibrationError, VisionError) as error:
@@ -131,7 +136,7 @@ def _in_cm(polygons_px: Sequence[Floats], board: Calibration) -> tuple[BaseGeome
 
 
 def _hidden_part(state: BoardState) -> str | None:
-    hidden = shapely.union_all(shapely.make_valid(state.hidden))
+    hidden = shapely.union_all(state.hidden)
     if hidden.area > HIDDEN_SHARE * state.calibration.size.sides_cm.prod():
         return HIDDEN.format("much of it")
     shapely.prepare(hidden)

@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 import inkref
 import sample_frames
@@ -29,7 +30,7 @@ from tools.render.scene import Board
 SAMPLE = Path(sample_frames.__file__).with_name("dispute.jpg")
 ATTACK = "red-3", "blue-1"
 MOST_MB = 500
-MOST_CPU_RATIO = 0.75  # against the first release
+MOST_RATIO = 0.75  # against the first release
 
 
 def loaded(runs: int = 9) -> dict:
@@ -46,17 +47,18 @@ def loaded(runs: int = 9) -> dict:
     return dict(zip(("wall_s", "cpu_s", "picture_wall_s"), medians, strict=True))
 
 
-def against(checkout: Path, rounds: int = 3) -> dict:
+def against(checkout: Path, rounds: int = 5) -> dict:
     """The two take turns, each in a process of its own, so that a busy spell slows both."""
-    script = "from tools.benchmarks.photo import loaded; print(loaded(3)['cpu_s'])"
+    script = "from tools.benchmarks.photo import loaded; it = loaded(5); print(it['wall_s'], it['cpu_s'])"
 
-    def cpu_s(root: Path) -> float:
+    def times_s(root: Path) -> list[float]:
         environment = os.environ | {"PYTHONPATH": str(root)}
-        return float(subprocess.check_output([sys.executable, "-c", script], cwd=root, env=environment))
+        return [*map(float, subprocess.check_output([sys.executable, "-c", script], cwd=root, env=environment).split())]
 
-    times = [(cpu_s(Path(__file__).parents[2]), cpu_s(checkout.resolve())) for _ in range(rounds)]
-    ours_s, theirs_s = map(statistics.median, zip(*times, strict=True))
-    return {"cpu_s": ours_s, "their_cpu_s": theirs_s, "ratio": round(ours_s / theirs_s, 2)}
+    roots = Path(__file__).parents[2], checkout.resolve()
+    ours_s, theirs_s = np.median([list(map(times_s, roots)) for _ in range(rounds)], axis=0)
+    figures = np.round([*ours_s, *(ours_s / theirs_s)], 2).tolist()
+    return dict(zip(("wall_s", "cpu_s", "wall_ratio", "cpu_ratio"), figures, strict=True))
 
 
 def command(*words: object, runs: int = 1) -> dict:
@@ -88,12 +90,12 @@ def army(columns: int, rows: int, path: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="only compare a 1080p photo's CPU time")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="only compare a 1080p photo's time")
     if checkout := parser.parse_args().against:
         print(
             json.dumps({"case": f"1080p photo to a ruling, against {checkout.name}", **(figures := against(checkout))})
         )
-        sys.exit(int(figures["ratio"] > MOST_CPU_RATIO))
+        sys.exit(int(figures["wall_ratio"] > MOST_RATIO))
     missed = []
 
     def report(case: str, figures: dict, most_s: float = math.inf) -> float:

@@ -3,7 +3,7 @@
 python -m tools.benchmarks.watch [cost] [idle] [memory] [upsets] [--video FILE --size 120x90] [--minutes 60]
                                  [--evenings 20] [--seed 300]
 
-Times are CPU time on one thread, so a busy machine changes them little. It exits 1 if a target is missed.
+Times are CPU time, so a busy machine changes them little. It exits 1 if a target is missed.
 """
 
 import argparse
@@ -36,7 +36,8 @@ STYLES = ["webcam", "crowded", "untidy", "glare", "rough"]
 SIZE = BoardSize(120, 90, 0.5)
 IDLE_FPS = 15
 FEWEST_FPS, LATEST_S = 30, 1.0
-MOST_TIMES_DECODING, MOST_IDLE_SHARE, MOST_MB, MOST_GROWTH_MB = 2.0, 0.3, 600, 30
+MOST_BETWEEN, MOST_WITH_CHANGES = 1.7, 2.5  # times decoding
+MOST_IDLE_SHARE, MOST_MB, MOST_GROWTH_MB = 0.3, 400, 30
 
 
 def new_film(fps: float = 10) -> Film:
@@ -64,48 +65,48 @@ def plain_opencv(picture, homography):
     return [cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0] for mask in masks]
 
 
+def new_watcher(size: BoardSize) -> Watcher:
+    return Watcher(lambda picture: calibrate([picture], References(size, "inner")))
+
+
 def cost(video: Path, size: BoardSize) -> bool:
-    watcher, frames = (
-        Watcher(lambda picture: calibrate([picture], References(size, "inner"))),
-        iter(open_source(str(video))),
-    )
-    decoding, between, changes, plain = [], [], [], []
-    while True:
-        began = time.process_time()
-        if not isinstance(frame := next(frames, None), Frame):
-            break
-        decoded = time.process_time()
-        seen = watcher.see(frame)
-        watched = time.process_time()
-        if watcher.state is None or (seen and seen.first):
-            continue
-        square = np.float32([(0, 0), (1200, 0), (1200, 900), (0, 900)])
-        plain_opencv(
-            frame.picture, cv2.getPerspectiveTransform(np.float32(watcher.state.calibration.corners_px), square)
-        )
-        plain.append(time.process_time() - watched)
-        decoding.append(decoded - began)
-        (changes if seen and (seen.changes or seen.moved) else between).append(watched - decoded)
-    decode_ms = 1000 * np.mean(decoding)
+    """Each row is a pass of its own. FFmpeg decodes ahead on other threads, so one frame's time cannot be divided."""
+    watcher, changes_s = new_watcher(size), []
+    first = next(filter(None, map(watcher.see, open_source(str(video)))))
+    square = np.float32([(0, 0), (1200, 0), (1200, 900), (0, 900)])
+    homography = cv2.getPerspectiveTransform(np.float32(first.calibration.corners_px), square)
+
+    def watch(frame: Frame) -> None:
+        began_s = time.thread_time()
+        if frame.t > first.t and (seen := watcher.see(frame)) and (seen.changes or seen.moved):
+            changes_s.append(time.thread_time() - began_s)
+
+    def whole_pass(use) -> tuple[float, int]:
+        began_s = time.process_time()
+        frames = len([use(frame) and None for frame in open_source(str(video))])
+        return time.process_time() - began_s, frames
+
+    (decoding_s, frames), (watching_s, _) = whole_pass(bool), whole_pass(watch)
     rows = {
-        "decoding alone": 0,
-        "inkref, between changes": 1000 * np.mean(between),
-        "inkref, changes included": 1000 * np.mean(between + changes),
-        "plain OpenCV": 1000 * np.mean(plain),
+        "decoding alone": decoding_s,
+        "inkref, between changes": watching_s - sum(changes_s),
+        "inkref, changes included": watching_s,
+        "plain OpenCV": whole_pass(lambda frame: plain_opencv(frame.picture, homography))[0],
     }
-    print(f"{len(decoding)} frames of {watcher.state.calibration.picture_size_px}, decoding included in each row:")
-    for name, ms in rows.items():
-        print(f"  {name:26}{decode_ms + ms:6.1f} ms a frame, {1 + ms / decode_ms:.2f} times decoding")
-    print(f"  each of the {len(changes)} changes took {1000 * np.mean(changes or [0]):.0f} ms")
-    fps = 1000 / (decode_ms + rows["inkref, changes included"])
-    print(f"  with the changes, that is {fps:.0f} frames a second")
-    return 1 + rows["inkref, between changes"] / decode_ms <= MOST_TIMES_DECODING and fps >= FEWEST_FPS
+    print(f"{frames} frames of {first.calibration.picture_size_px}, decoding included in each row:")
+    for name, seconds in rows.items():
+        print(f"  {name:26}{1000 * seconds / frames:6.1f} ms a frame, {seconds / decoding_s:.2f} times decoding")
+    print(f"  each of the {len(changes_s)} changes took {1000 * np.mean(changes_s or [0]):.0f} ms")
+    between = rows["inkref, between changes"] / decoding_s
+    return (
+        between <= MOST_BETWEEN and watching_s / decoding_s <= MOST_WITH_CHANGES and frames / watching_s >= FEWEST_FPS
+    )
 
 
 def idle(folder: Path) -> bool:
     """Motion JPEG, as a webcam sends it, and the dearest format to decode."""
     video = save_video(new_film(IDLE_FPS).wait(12), folder / "idle.avi", IDLE_FPS)
-    watcher, first = Watcher(lambda picture: calibrate([picture], References(SIZE, "inner"))), None
+    watcher, first = new_watcher(SIZE), None
     for frame in open_source(str(video)):
         if watcher.see(frame) and first is None:
             first = frame.t, time.process_time()
@@ -121,12 +122,7 @@ def peak_mb() -> float:
 
 def memory(video: Path, size: BoardSize, minutes: float) -> bool:
     """Run in a process of its own, which has rendered nothing. The video is played over and over."""
-    watcher, start_t, peaks_mb, changes = (
-        Watcher(lambda picture: calibrate([picture], References(size, "inner"))),
-        0.0,
-        [],
-        0,
-    )
+    watcher, start_t, peaks_mb, changes = new_watcher(size), 0.0, [], 0
     while start_t < 60 * minutes:
         for frame in open_source(str(video)):
             seen = watcher.see(replace(frame, t=start_t + frame.t))
@@ -145,8 +141,7 @@ def upsets(evenings: int, first_seed: int) -> bool:
     score = Score()
     for seed in range(first_seed, first_seed + evenings):
         evening = Evening(STYLES[seed % len(STYLES)], seed)
-        size = BoardSize(*evening.film.board.size_cm, 0.5)
-        watcher = Watcher(lambda picture, size=size: calibrate([picture], References(size, "inner")))
+        watcher = new_watcher(BoardSize(*evening.film.board.size_cm, 0.5))
         score.add(evening, [changes for changes in map(watcher.see, evening.frames()) if changes])
     print(*(f"missed: {it}" for it in score.missed), *(f"false: {it}" for it in score.false), sep="\n")
     print(

@@ -30,13 +30,14 @@ TURNS = np.exp(1j * np.radians(np.arange(-10, 11, 2)))  # a cap is too short to 
 def without_markers(ink: Ink, board: Calibration, depth_before: Layer) -> Ink:
     """The same ink, with markers among the things that hide it. `depth_before` is in the same pixels."""
     covered = np.zeros_like(ink.hidden)
+    darker: Layer = above(cv2.subtract(ink.depth, depth_before), BARREL_DEPTH * WHITE) | above(ink.hidden, 0)
     for middle, along, width_cm, length_cm in _caps(ink, board):
-        darker: Layer = above(cv2.subtract(ink.depth, depth_before), BARREL_DEPTH * WHITE) | above(ink.hidden, 0)
         steps_cm = np.arange(-length_cm / 2, LONGEST_CM - length_cm / 2, STEP_CM)
-        band = steps_cm[:, None] + 1j * np.linspace(-width_cm / 2, width_cm / 2, 15)
+        ends = steps_cm[[0, -1], None] + 1j * np.linspace(-width_cm / 2, width_cm / 2, 15)
         found = []
         for way in np.concatenate([TURNS, -TURNS]) * along:
-            x, y = _in_view(middle + way * band, ink, board).astype(np.float32).T.reshape(2, *band.shape)
+            near_px, far_px = np.split(_in_view(middle + way * ends, ink, board).astype(np.float32), 2)
+            x, y = cv2.split(np.linspace(near_px, far_px, len(steps_cm), dtype=np.float32))
             shares = cv2.remap(darker, x, y, cv2.INTER_NEAREST).mean(axis=1) / 255
             steps = _unbroken(shares > 0.1)
             barrel = shares[steps // 3 : steps]

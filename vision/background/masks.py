@@ -1,15 +1,38 @@
 """Masks (uint8, 255 inside) and the other small picture operations that the background's stages share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from vision.arrays import Flags, Floats, Ints, Layer
+from vision.arrays import Flags, Floats, Ints, Layer, Picture
 
 DARK_LEVEL = 24  # of 255, added before taking a logarithm, because noise is a large share of black
 _LOG_LEVELS = np.rint(100 * np.log1p(np.arange(256) / DARK_LEVEL)).astype(np.uint8)
 GRID_PX = 16  # a view's mapping is so smooth that it may be interpolated between points this far apart
+
+
+class Levels:
+    """A picture, with what is measured on it whenever it is compared with another."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.picture = picture
+
+    @cached_property
+    def logs(self) -> Layer:
+        return log_levels(self.picture)
+
+    @cached_property
+    def contrast(self) -> Layer:
+        return contrast(self.logs)
+
+    @cached_property
+    def bands(self) -> tuple[Layer, Layer]:
+        """Fine detail and broad. Peaks are taken, so that a shift of under a pixel matters little."""
+        grey = log_grey(self.picture)
+        fine = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
+        return dilated(fine, 1), dilated(cv2.absdiff(cv2.blur(grey, (7, 7)), cv2.blur(grey, (21, 21))), 2)
 
 
 def log_levels(picture: Layer) -> Layer:
@@ -17,8 +40,12 @@ def log_levels(picture: Layer) -> Layer:
     return cv2.LUT(picture, _LOG_LEVELS)
 
 
+def grey_of(picture: Layer) -> Layer:
+    return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
 def log_grey(picture: Layer) -> Layer:
-    return log_levels(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    return log_levels(grey_of(picture))
 
 
 def contrast(levels: Layer) -> Layer:
@@ -75,10 +102,13 @@ def touching(mask: Layer, seeds: Layer) -> Layer:
     seeds = cv2.bitwise_and(seeds, mask)
     if not cv2.countNonZero(seeds):
         return seeds
-    labels = components(mask)
+    left, top, width, height = cv2.boundingRect(mask)
+    window = np.s_[top : top + height, left : left + width]
+    labels = components(mask[window])
     kept = np.zeros(labels.max() + 1, np.uint8)
-    kept[labels[seeds > 0]] = 255
-    return kept.take(labels)
+    kept[labels[seeds[window] > 0]] = 255
+    seeds[window] = kept.take(labels)
+    return seeds
 
 
 def outlines(mask: Layer) -> list[Layer]:
@@ -97,8 +127,8 @@ def remapped(
     # A node beyond each end, since resizing repeats the outermost nodes instead of continuing past them.
     xs, ys = ((np.arange(-1, side // GRID_PX + 2) + 0.5) * GRID_PX - 0.5 for side in (width, height))
     nodes = source_of(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs), 2)
-    source = cv2.resize(nodes.astype(np.float32), None, fx=GRID_PX, fy=GRID_PX)[GRID_PX:, GRID_PX:]
-    x, y = cv2.split(source[:height, :width])
+    inner = np.s_[GRID_PX : GRID_PX + height, GRID_PX : GRID_PX + width]
+    x, y = (cv2.resize(it, None, fx=GRID_PX, fy=GRID_PX)[inner] for it in cv2.split(nodes.astype(np.float32)))
     return [cv2.remap(layer, x, y, cv2.INTER_LINEAR, None, border) for layer in layers]
 
 

@@ -14,14 +14,14 @@ from calibration.pictures import DARKEST_WHITE, size_px
 from vision.arrays import Floats, Layer, Picture
 from vision.background.area import Area
 from vision.background.focus import BLURRED, OUT_OF_FOCUS, SOFT, sharpness
-from vision.background.masks import above, despeckled, dilated, mask_of, strongest, touching
+from vision.background.masks import Levels, above, despeckled, dilated, mask_of, strongest, touching
 from vision.background.motion import Motion
-from vision.background.occlusion import EDGE, Occlusion, find_occlusion
+from vision.background.occlusion import EDGE, Occlusion, compare, find_occlusion
 from vision.background.registration import Reference, projected
 from vision.sources.frames import FRAME_GAP_S, Frame
 
 SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
-IDLE_GAP_S = 0.19  # between the frames that are checked while all is still; no arm comes and goes this quickly
+IDLE_GAP_S = 0.19  # between the frames that are checked, as a rule; no arm comes and goes this quickly
 JUDGE_EVERY_S = 0.45
 HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
 UNTOUCHED_S = 1.3  # a change that no hand was seen to make must last this long, which a clock's or a glint's does not
@@ -52,6 +52,7 @@ class Settled:
     blocked_px: tuple[Floats, ...] = ()  # polygons where the picture is a memory
     moved: bool = False  # the camera or the board has, since the one before
     first: bool = False  # it has not been compared with any before
+    same: bool = False  # someone has come and gone, and left no trace
 
 
 class BackgroundModel:
@@ -88,8 +89,8 @@ class BackgroundModel:
             self.picture = None  # many cameras begin with black frames, and may come back with another size
             self._recent.clear()
             self._anchor(frame.picture, None, frame.t)
-            self.trouble = TOO_DARK if _is_dark(self._background, self._area) else None
-        elif 0 <= frame.t - last.t < (FRAME_GAP_S if self.busy or self.picture is None else IDLE_GAP_S):
+            self.trouble = TOO_DARK if _is_dark(self._now, self._area) else None
+        elif 0 <= frame.t - last.t < self._gap_s:
             return None
         elif abs(frame.t - last.t) > UNTOUCHED_S:
             self._touched = self._area.inside.copy()  # anything may have happened
@@ -108,14 +109,22 @@ class BackgroundModel:
         """A recording has ended, so whatever can be seen waits no longer for the hand beside it."""
         return self._judge(patient=False) if self._recent and (self.blocked_px or self._stale) else None
 
+    @property
+    def _gap_s(self) -> float:
+        """Every frame counts only while the camera sways, and once movement stops, to tell when it has."""
+        t = self._recent[-1].t
+        stopping = self.busy and self._motion.last_t < t
+        return FRAME_GAP_S if stopping or self.picture is None or t - self._swayed_t < HOVER_S else IDLE_GAP_S
+
     def _anchor(self, picture: Picture, outline_px: Floats | None, t: float) -> None:
         self._area = area = Area(picture, outline_px)
         self._pose: Floats | None = None  # of the newest frame
         self._memory = picture
         self._memory_pose: Floats | None = None
-        self._background = self._now = area.thumbnail(picture)
+        self._now = area.thumbnail(picture)
+        self._background = Levels(self._now)
         self._reference: Reference | None = None
-        self._glance, self._motion = area.glance(picture), Motion(self._background, area.zone)
+        self._glance, self._motion = area.glance(picture), Motion(self._now, area.zone)
         self._touched = np.zeros_like(area.inside)  # where a hand has been since the background there was replaced
         self._blocked_since = np.full(area.inside.shape, np.inf)
         self._obstructed_px: tuple[Floats, ...] = ()
@@ -128,16 +137,16 @@ class BackgroundModel:
         if not cv2.countNonZero(despeckled(above(strongest(cv2.absdiff(glance, self._glance)), GLANCE_STEP))):
             return
         self._glance, self._stale = glance, True
-        now = area.registered(frame.picture, self._pose, self._background)
+        now = area.registered(frame.picture, self._pose, self._background.picture)
         moving = self._motion.moving(now)
-        self._reference = reference = self._reference or Reference(self._background, area.zone)
+        self._reference = reference = self._reference or Reference(self._background.picture, area.zone)
         x, y = reference.edges_px.astype(int).T
         suspect = np.count_nonzero(dilated(moving, 2)[y, x]) > SUSPECT_SHARE * len(x)
         if suspect or frame.t - self._swayed_t < HOVER_S:
             match = reference.track(now)
             if match and match.shift_px > KNOCK_PX and match.sure:
                 self._pose = match.homography if self._pose is None else self._pose @ match.homography
-                now, self._swayed_t = area.registered(frame.picture, self._pose, self._background), frame.t
+                now, self._swayed_t = area.registered(frame.picture, self._pose, self._background.picture), frame.t
                 moving = self._motion.moving(now)
         self._now = now
         self._motion.note(frame.t, now, moving)
@@ -145,8 +154,9 @@ class BackgroundModel:
     def _judge(self, patient: bool = True) -> Settled | None:
         t, area, first = self._recent[-1].t, self._area, self.picture is None
         self._judged_t, self._stale = t, False
-        seen = find_occlusion(self._background, self._now, area, self._motion.since(t - SETTLE_S))
-        sharp = sharpness(self._background, self._now)
+        now = Levels(self._now)
+        seen = find_occlusion(self._background, now, area, self._motion.since(t - SETTLE_S))
+        sharp = sharpness(self._background, now)
         faults = {TOO_DARK: _is_dark(self._now, area), OUT_OF_FOCUS: sharp < BLURRED, LOST: seen.lost and not first}
         self.trouble = next((fault for fault, found in faults.items() if found), None)
         self._sharp_t = t if sharp >= SOFT or first else self._sharp_t
@@ -161,23 +171,30 @@ class BackgroundModel:
         self._obstructed_px = area.polygons(mask_of(self._blocked_since < t - OBSTRUCTED_S), self._pose)
         changed = seen.changed & ~blocked
         moved = self._pose is not self._memory_pose
-        # A hand may have left a dot that is too small for the thumbnail.
         clear = not self.blocked_px or not (self.visited or self.busy)
-        renewed = clear and (np.any(self._touched & ~blocked) or seen.relit > 2 * EDGE)
         blocked_share = np.count_nonzero(blocked & area.inside) / np.count_nonzero(area.inside)
         if patient and not first and blocked_share > MOST_BLOCKED_SHARE:
             self._stale = True
             return None
-        renewed = renewed or blocked_share < self._unread_share / 2
-        if not (first or np.count_nonzero(changed) > DOT_PX or renewed or (moved and not self.busy)):
+        renewed = (clear and seen.relit > 2 * EDGE) or blocked_share < self._unread_share / 2
+        differs = first or np.count_nonzero(changed) > DOT_PX or renewed or (moved and not self.busy)
+        if not (differs or (clear and np.any(self._touched & ~blocked))):
             return None
         self._unread_share = blocked_share if first else min(self._unread_share, blocked_share)
+        before = self._memory
         self.picture = picture = self._renew(blocked, seen.gain)
+        same = not (differs or moved or self._dotted(before, picture))
         changed_px = area.polygons(dilated(changed, FRINGE_SHARE * area.side_px), self._pose)
         if self._pose is not None and not (self.busy or self.blocked_px):  # at rest in a new place
             movement = area.to_picture(self._pose) @ np.linalg.inv(area.to_picture(None))
             self._anchor(picture, None if area.outline_px is None else projected(area.outline_px, movement), t)
-        return Settled(t, picture, changed_px, self.blocked_px, moved, first)
+        return Settled(t, picture, changed_px, self.blocked_px, moved, first, same)
+
+    def _dotted(self, *pictures: Picture) -> bool:
+        """Whether a hand has left a dot that is too small for the thumbnail."""
+        before, now = (Levels(self._area.thumbnail(it, finer=2)) for it in pictures)
+        inside = cv2.resize(self._area.inside, now.picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        return self._pose is not None or bool(compare(before, now, inside)[0].any())
 
     def _blocked(self, seen: Occlusion, t: float, patient: bool) -> Layer:
         """People, all that moves, and the changes that they may not have finished."""
@@ -199,7 +216,8 @@ class BackgroundModel:
         if self.picture is not None and cv2.countNonZero(blocked):
             self._fill_in(picture, blocked, gain)
         self._memory, self._memory_pose = picture, self._pose
-        self._background, self._reference = area.registered(picture, self._pose, self._background), None
+        self._background = Levels(area.registered(picture, self._pose, self._background.picture))
+        self._reference = None
         self._touched &= blocked
         self._sharp_t = self._judged_t
         return picture

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from calibration.arrays import ranked
 from vision.arrays import Layer, Picture
 from vision.background.masks import above, contrast, despeckled, dilated, log_grey, mask_of
 
@@ -23,7 +24,7 @@ class Motion:
         now = log_grey(thumbnail)
         change = cv2.addWeighted(now, 1, self._rest, -1, 128)
         step = cv2.absdiff(change, cv2.blur(change, (LIGHT_PX, 1)))
-        least = max(LEAST_STEP, NOISE_STEPS * float(np.median(step[::8, ::8])))
+        least = max(LEAST_STEP, NOISE_STEPS * float(ranked(step[::8, ::8].ravel())))
         shiver = cv2.min(contrast(now), contrast(self._rest))
         return despeckled(above(cv2.addWeighted(step, 1, shiver, -SHIVER_SHARE, 0), least) & self._zone)
 
@@ -32,7 +33,7 @@ class Motion:
             self._moved_at[moving > 0] = self.last_t = t
             # Whole rows, so that a change of light since the last time leaves no seam along them.
             rows = dilated(moving, 1).any(axis=1)
-            self._rest[rows] = log_grey(thumbnail)[rows]
+            self._rest[rows] = log_grey(thumbnail[rows])
 
     def since(self, t: float) -> Layer:
         return mask_of(self._moved_at > t)

@@ -11,16 +11,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Flags, Floats, Layer, Picture
+from calibration.arrays import ranked
+from vision.arrays import Flags, Floats, Layer
 from vision.background.area import Area
 from vision.background.masks import (
+    Levels,
     above,
     components,
     contrast,
     despeckled,
     dilated,
     eroded,
-    log_levels,
     mask_of,
     strongest,
     touching,
@@ -54,26 +55,30 @@ class Occlusion:
     lost: bool
 
 
-def find_occlusion(background: Picture, thumbnail: Picture, area: Area, moving: Layer) -> Occlusion:
-    before, now = log_levels(background), log_levels(thumbnail)
-    gain = cv2.addWeighted(now, 1, before, -1, 128)
-    edges, edges_now = contrast(gain), contrast(now)
-    least = max(EDGE, NOISE_EDGES * float(_usual(edges, area)))
-    shiver = cv2.min(contrast(before), edges_now)
-    changed = despeckled(above(cv2.addWeighted(edges, 1, shiver, -2 * SHIVER_SHARE, 0), least)) & area.inside
+def compare(before: Levels, now: Levels, inside: Layer) -> tuple[Layer, Layer, float]:
+    """A mask of the edges that have come or gone; the gain, 128 for none; and the least step that is an edge."""
+    gain = cv2.addWeighted(now.logs, 1, before.logs, -1, 128)
+    edges, shiver = contrast(gain), cv2.min(before.contrast, now.contrast)
+    least = max(EDGE, NOISE_EDGES * float(_usual(edges, inside)))
+    return despeckled(above(cv2.addWeighted(edges, 1, shiver, -2 * SHIVER_SHARE, 0), least)) & inside, gain, least
 
-    usual = _usual(gain, area)
-    barrier = (changed & above(edges_now, least)) | (_unlike(gain, usual) & _unlike(now, _usual(now, area)))
+
+def find_occlusion(before: Levels, now: Levels, area: Area, moving: Layer) -> Occlusion:
+    changed, gain, least = compare(before, now, area.inside)
+    usual = _usual(gain, area.inside)
+    relative = _from_usual(gain, usual)
+    unlike = _unlike(relative) & _unlike(_from_usual(now.logs, _usual(now.logs, area.inside)))
+    barrier = (changed & above(now.contrast, least)) | unlike
     regions = components(area.inside & ~dilated(barrier, 1), connectivity=4)
-    same = strongest(cv2.absdiff(gain, _scalar(usual))) < least
+    same = strongest(cv2.convertScaleAbs(relative, beta=-128)) < least
     sizes = np.bincount(regions.ravel())
-    clear = 2 * np.bincount(regions[same], minlength=len(sizes)) > sizes
+    clear = 2 * np.bincount(regions[~same], minlength=len(sizes)) < sizes
     clear[0] = sizes[0] = 0
     clear[sizes.argmax()] = sizes.any()
     things = area.inside & ~mask_of(clear).take(regions)
 
     wrist_px = WRIST_SHARE * area.side_px
-    shows, flat, lost = _inspect_frame(before, now, area, wrist_px)
+    shows, flat, lost = _inspect_frame(before.logs, now.logs, area, wrist_px)
     way_in = _painted(area.edge_px[~shows], area, wrist_px / 2)
     thick = dilated(eroded(things, 2 + wrist_px / 4), 2 + wrist_px / 4)
     people = without_holes(touching(things, (thick | moving) & way_in))
@@ -89,7 +94,7 @@ def find_occlusion(background: Picture, thumbnail: Picture, area: Area, moving: 
 def _inspect_frame(before: Layer, now: Layer, area: Area, wrist_px: float) -> tuple[Flags, Flags, bool]:
     """For each point of the area's edge, whether the frame still shows, and whether something plain hides it."""
     old, new = (cv2.blur(area.rim(it).astype(np.float32), (1, 3)) for it in (before, now))
-    strength, strength_now = (np.ptp(it, axis=1).max(axis=1) for it in (old, new))
+    strength, strength_now = (np.ptp(it.transpose(2, 1, 0).copy(), axis=1).max(axis=0) for it in (old, new))
     old, new = np.diff(old, axis=1), np.diff(new, axis=1)
     # A lens leaves the frame a pixel out of place after a knock.
     shifted = (np.roll(new, shift, axis=1).reshape(len(new), -1) for shift in (-1, 0, 1))
@@ -115,16 +120,17 @@ def _painted(points_px: Floats, area: Area, radius_px: float) -> Layer:
     return dilated(mask, radius_px)
 
 
-def _usual(levels: Layer, area: Area) -> Floats:
-    return np.asarray(np.median(levels[::8, ::8][area.inside[::8, ::8] > 0], axis=0))
+def _usual(levels: Layer, inside: Layer) -> Floats:
+    return ranked(levels[::8, ::8][inside[::8, ::8] > 0].astype(np.float32))
 
 
-def _unlike(levels: Layer, usual: Floats) -> Layer:
+def _unlike(relative: Layer) -> Layer:
     """Where the levels are too dark or too tinted to be the usual ones in another light."""
-    blue, green, red = cv2.split(cv2.add(levels, _scalar(128 - usual)))
+    blue, green, red = cv2.split(relative)
     most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
     return ~above(most, 128 - DEEPEST_SHADOW) | above(cv2.subtract(most, least), LIGHT_TINT)
 
 
-def _scalar(colour: Floats) -> Floats:
-    return np.append(colour, 0.0)
+def _from_usual(levels: Layer, usual: Floats) -> Layer:
+    """128 for the usual level. OpenCV's sum with a colour takes ten times as long as a table."""
+    return cv2.LUT(levels, (np.arange(256)[:, None, None] + 128 - usual).clip(0, 255).astype(np.uint8))

@@ -47,15 +47,18 @@ class Reference:
         self._within = cv2.erode(within, np.ones((PATCH_PX // 2,) * 2, np.uint8), borderValue=0) & strong
         dx, dy = cv2.spatialGradient(self._detail)
         steep = cv2.Canny(dx, dy, 60, 100) & self._within
-        y, x = (it[:: len(it) // MOST_EDGE_PX + 1] for it in np.nonzero(steep))
+        y, x = (it[:: len(it) // MOST_EDGE_PX + 1] for it in np.nonzero(steep > 0))
         self.edges_px: Floats = np.column_stack([x, y]).astype(np.float64)
         self._levels, self._slopes = self._detail[y, x], np.column_stack([dx[y, x], dy[y, x]]) / 8
 
-    def track(self, picture: Layer) -> Match | None:
-        """For a picture of the same size and nearly the same view. None if they share too little."""
+    def track(self, picture: Layer, by_corners: bool = True) -> Match | None:
+        """For a picture of the same size and nearly the same view. None if they share too little.
+
+        Without corners it is quicker, and follows only a pixel or so.
+        """
         if len(self.edges_px) < PATCH_PX:
             return None
-        detail, corners = _detail(picture)[0], self._corners_px
+        detail, corners = _detail(picture)[0], self._corners_px if by_corners else np.zeros((0, 2), np.float32)
         there = corners.copy()
         if len(corners):
             there = cv2.calcOpticalFlowPyrLK(self._detail, detail, corners, there, winSize=(PATCH_PX,) * 2)[0]

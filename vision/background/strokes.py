@@ -18,7 +18,7 @@ from calibration.model import Calibration
 from vision.arrays import Floats, Layer
 from vision.background.masks import above, below, components, dilated, filled, mask_of, remapped, touching
 from vision.ink import Ink
-from vision.marks import Mark, trace_marks
+from vision.marks import Mark, trace_areas, trace_marks
 from vision.segmentation.view import View
 from vision.segmentation.white import WHITE
 
@@ -144,15 +144,4 @@ def _painted(marks: Sequence[Mark], ink: Ink, board: Calibration) -> Layer:
 
 
 def _areas_cm(mask: Layer, ink: Ink, board: Calibration) -> BaseGeometry:
-    """What a mask on the ink's view covers, with its holes."""
-    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    polygons = []
-    for place, contour in enumerate(contours):
-        if family[0, place, 3] < 0 and len(contour) > 2:
-            holes = [contours[hole][:, 0] for hole in np.flatnonzero(family[0, :, 3] == place).tolist()]
-            polygons.append(shapely.Polygon(contour[:, 0], [hole for hole in holes if len(hole) > 2]))
-    if not polygons:
-        return shapely.Polygon()
-    # A contour runs through the middles of the outermost pixels.
-    in_px = shapely.union_all(shapely.buffer(shapely.make_valid(polygons), 0.5, quad_segs=1))
-    return shapely.make_valid(shapely.transform(in_px, lambda points: board.to_cm(ink.view.to_photo(points))))
+    return shapely.union_all(trace_areas(mask, ink, board))

@@ -22,7 +22,7 @@ FRINGE_CM = 3.0  # round a wide glare, strokes fade before the camera is blinded
 
 def doubt_slight_ink(drawings: list[Drawing], ink: Ink, board: Calibration) -> None:
     """For a lone photo, in which nothing says which specks and smudges were there before a drawing was."""
-    traces = shapely.STRtree(trace_areas(ink.traces, ink, board, 0.5))
+    traces = shapely.STRtree(trace_areas(ink.traces, ink, board))
     frays = shapely.STRtree(trace_areas(ink.frays, ink, board, 1))
     for drawing in drawings:
         shape = joined(drawing.marks)
@@ -47,8 +47,9 @@ def at_most(
     extra += _leading_on(shape, shapely.STRtree([mark.shape for mark in faint]))  # a faint mark's colour says little
     # A solid dot near a drawing is a bullet of its own, even where it was judged more like a magnet.
     dots = [mark.shape for mark in faint if mark.pen == drawing.pen and _is_disc(mark, FAINT_REACH_CM)]
-    dots += [area for area in hidden if shapely.minimum_bounding_radius(area) < SMALL_PART_CM / 2]
     extra += compress(dots, shapely.dwithin(dots, shape, SMALL_PART_CM))
+    hidden = list(compress(hidden, shapely.dwithin(hidden, shape, SMALL_PART_CM)))
+    extra += [area for area in hidden if shapely.minimum_bounding_radius(area) < SMALL_PART_CM / 2]
     for area in compress(hidden, shapely.dwithin(hidden, shape, HIDDEN_REACH_CM)):
         fringe_cm = min(FRINGE_CM, math.sqrt(area.area / math.pi) / 2)
         extra.append(area.buffer(fringe_cm, quad_segs=2).intersection(shape.convex_hull.buffer(HIDDEN_RUN_CM)))

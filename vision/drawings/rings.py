@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -106,14 +107,14 @@ def _sector(offsets: Layer) -> Ints:
 
 
 def _waves(angles: Floats) -> Floats:
-    turns = angles[:, None] * np.arange(1, 5)
-    return np.column_stack([np.ones(len(angles)), np.cos(turns), np.sin(turns)])
+    turns = np.vander(np.exp(1j * angles), 5, increasing=True)
+    return np.hstack([turns.real, turns.imag[:, 1:]])
 
 
 def _follow(centre: complex, radius_cm: float, marks: list[Mark], least_cover: float = LEAST_COVER) -> Ring | None:
     """Bends the circle to the ink near it, and takes the ink that it then runs through."""
     around = shapely.Point(centre.real, centre.imag)
-    near = [mark for mark in marks if mark.shape.envelope.distance(around) < 1.3 * radius_cm]
+    near = list(compress(marks, shapely.dwithin(shapely.envelope([it.shape for it in marks]), around, 1.3 * radius_cm)))
     offsets = np.concatenate([mark.points for mark in near]) @ (1, 1j) - centre
     waves, away_cm = _waves(np.angle(offsets)), np.abs(offsets)
     terms = np.append(radius_cm, np.zeros(8))
@@ -121,7 +122,8 @@ def _follow(centre: complex, radius_cm: float, marks: list[Mark], least_cover: f
     for width_cm in (1.3 * WOBBLE * radius_cm + band_cm / 2, WOBBLE * radius_cm, 1.5 * band_cm, band_cm):
         on = np.abs(away_cm - waves @ terms) < width_cm
         stiffness = np.diag([1e-6] + [0.5] * 8)  # keeps the circle round across a gap
-        terms = np.linalg.solve(waves[on].T @ waves[on] + stiffness, waves[on].T @ away_cm[on])
+        fitted = waves[on]
+        terms = np.linalg.solve(fitted.T @ fitted + stiffness, fitted.T @ away_cm[on])
     lopsided = np.hypot(terms[2:5], terms[6:9]) @ (1, 2, 3) / max(terms[0], 1e-6)
     if len(np.unique(_sector(offsets[on]))) < least_cover * SECTORS or lopsided > LOPSIDED:
         return None

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from calibration.arrays import ranked
 from vision.arrays import Layer
 
 SAMPLES = 15  # along each row
@@ -27,7 +28,7 @@ def without_bands(picture: Layer) -> Layer:
 def _ripple(levels: Layer) -> Layer | None:
     """The logarithm of each row's gain, from (rows, samples) logarithms of brightness."""
     rows = len(levels)
-    profile = np.median(levels - cv2.blur(levels, (1, rows // FEWEST_BANDS | 1)), axis=1)
+    profile = ranked(levels - cv2.blur(levels, (1, rows // FEWEST_BANDS | 1)), axis=1)
     if (usual := np.median(np.abs(profile))) < LEAST_RIPPLE:
         return None
     profile = profile.clip(-DEEPEST * usual, DEEPEST * usual)

@@ -16,6 +16,7 @@ STRIDE_PX = 32  # the picture's sides must be multiples of this
 # A picture is halved, within these limits. The least keeps a thin stroke a pixel wide; the most bounds the time.
 LONGEST_SIDE_PX = (640, 960)
 
+MOST_LOG_ODDS = 80  # more overflows a float32
 BARE_CONTRAST = 0.6  # in the features' units: a fifth of the light
 
 # The model was trained on exactly these features, so none of them can be tuned without training it again.
@@ -59,10 +60,10 @@ def classify(picture: Layer) -> Classes:
     inputs = features(reduced(picture, size))[None]
     with _lock:
         _network().setInput(inputs)
-        logits = np.array(_network().forward()[0])
-    odds = np.exp(logits - logits.max(axis=0))
-    total = odds.sum(axis=0)
-    return Classes(odds[INK] / total, odds[THING] / total, np.abs(inputs[0, :3]).max(axis=0) < BARE_CONTRAST)
+        logits = _network().forward()[0]
+        ink, thing = np.exp(np.minimum(logits[INK:] - logits[BOARD], MOST_LOG_ODDS))
+    total = 1 + ink + thing
+    return Classes(ink / total, thing / total, np.abs(inputs[0, :3]).max(axis=0) < BARE_CONTRAST)
 
 
 @cache

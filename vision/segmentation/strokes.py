@@ -16,6 +16,7 @@ from vision.segmentation.white import WHITE, Whitened, whiten
 # Hysteresis on the network's probability of ink: a stroke is followed while it is likely, if some of it is sure.
 POSSIBLE, LIKELY, SURE = 0.1, 0.3, 0.75
 SPECK_STROKES = 1.0  # a lone spot with less area than this many squared stroke widths is dirt
+SLIVER_PX = 5  # the frame's own rim reaches this far onto the board, and hides nothing
 GHOST_SHARE = 0.3  # of the usual stroke's depth. A paler stroke's odds fall as the cube of its depth
 
 
@@ -53,6 +54,7 @@ def find_strokes(view: View) -> Strokes:
     stroke = pieces.groups(faint := ~ink & (belief > POSSIBLE))
     faint &= np.bincount(stroke, pieces.area_px)[stroke] > speck_px
 
+    hidden: Layer = (enlarged(things > 0) | enlarged(light.washed_out)) & view.board
     beside_ink = cv2.dilate(pieces.painted(ink), square(2 * round(pieces.stroke_px) + 3))
     return Strokes(
         light=light,
@@ -62,7 +64,7 @@ def find_strokes(view: View) -> Strokes:
         noise_share=pieces.mean(pieces.sample(floor) / WHITE / pieces.peak),
         traces=cv2.subtract(enlarged(chance > LIKELY), beside_ink) & view.board,
         frays=pieces.painted(ink & (belief < SURE)),
-        hidden=(enlarged(things > 0) | enlarged(light.washed_out)) & view.board,
+        hidden=cv2.morphologyEx(hidden, cv2.MORPH_OPEN, square(SLIVER_PX)),
     )
 
 

@@ -30,7 +30,7 @@ def settled(classes: Classes) -> tuple[Layer, Layer]:
     solid = cv2.dilate(cv2.morphologyEx(marked, cv2.MORPH_OPEN, square(SOLID_PX)), rim)
     count, patches, boxes, _ = cv2.connectedComponentsWithStats(solid)
     _, lines = cv2.connectedComponents(marked * (solid == 0))
-    within = np.nonzero(marked)
+    within = np.nonzero(marked > 0)
     owner = np.where(solid[within], patches[within], count + lines[within])
     odds = np.log((classes.thing[within] + SUREST) / (classes.ink[within] + SUREST))
     odds += np.where(
@@ -55,11 +55,13 @@ def _priors(marked: Layer, bare: Layer, patches: Layer, boxes: Layer) -> Layer:
         left, top, width, height, _ = boxes[patch]
         window = np.s_[max(0, top - RIM_PX) : top + height + RIM_PX, max(0, left - RIM_PX) : left + width + RIM_PX]
         own = marked[window] * (patches[window] == patch)
-        hull = cv2.fillConvexPoly(np.zeros_like(own), cv2.convexHull(cv2.findNonZero(own)), (1,))
-        lone = np.count_nonzero(marked[window] - own) < SOLID_PX
+        if np.count_nonzero(marked[window] - own) >= SOLID_PX:
+            continue
+        outlines = cv2.findContours(own, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        hull = cv2.fillConvexPoly(np.zeros_like(own), cv2.convexHull(np.vstack(outlines)), (1,))
         core = cv2.erode(own, square(SOLID_PX)) > 0
         filled = np.count_nonzero(bare[window][core]) < (1 - CONVEX) * np.count_nonzero(core)  # unlike an o
-        priors[patch] += LONE_AND_CONVEX * (lone and filled and np.count_nonzero(own) > CONVEX * np.count_nonzero(hull))
+        priors[patch] += LONE_AND_CONVEX * (filled and np.count_nonzero(own) > CONVEX * np.count_nonzero(hull))
     return priors
 
 

@@ -257,10 +257,9 @@ def test_a_tap_counts_while_the_answer_to_the_last_one_is_still_on_its_way(inkre
     tap(url, kind="begin", names=["Ana", "Ben"])
     page = visit(url)
     page.route("**/game/tap", lambda route: route.fetch(), times=1)  # the server hears it, and the page no answer
+    play_by_hand(page, 35, 30)
     press(page, "End turn")
     expect(page.get_by_role("heading", name="Ben’s turn")).to_be_visible()
-    press(page, "End turn")
-    expect(page.get_by_role("heading", name="Ana’s turn")).to_be_visible()
 
 
 def test_real_cards_are_chosen_from_the_deck_and_calls_are_spoken(inkref, visit, shoot):
