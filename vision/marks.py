@@ -98,7 +98,7 @@ def trace_marks(ink: Ink, pen_map: Layer, board: Calibration) -> list[Mark]:
         window = np.s_[top : y + height + 1, left : x + width + 1]
         _, labels = cv2.connectedComponents(inked[window])
         blob = labels == labels[outline[0, 0, 1] - top, outline[0, 0, 0] - left]
-        excess = ink.depth[window] - (ink.edge[window] + 0.5)
+        excess = ink.depth[window] - (ink.edge[window] + np.float32(0.5))
         numbers = np.flatnonzero(np.bincount(pen_map[window][blob]))
         for number in numbers:
             own = blob & (pen_map[window] == number)
@@ -139,7 +139,7 @@ def _outline(own: Layer, excess: Layer, left: int, top: int) -> BaseGeometry:
     """Where the depth crosses the stroke's edge level, between the pixels of `own` and those round them."""
     height, width = own.shape
     field = np.full((height + 2, width + 2), -1e3)
-    field[1:-1, 1:-1] = np.where(own, 1, -1) * np.abs(excess)
+    field[1:-1, 1:-1] = np.copysign(excess, own.view(np.int8) - 1)
     tracer = contourpy.contour_generator(z=field, fill_type="OuterOffset")
     polygons = []
     for points, starts in zip(*tracer.filled(0, np.inf), strict=True):

@@ -9,6 +9,7 @@ the sets that come close are kept as other readings.
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -53,11 +54,11 @@ def find_labels(layout: Layout, expected: Expected) -> list[list[Label]]:
     plain = propose(layout, (), expected.one_drawing)
     scored = judged(plain, _by_model, expected)
     if len(layout.marks) <= MOST_MARKS and (unexplained := _unexplained(layout, _best_set(scored))):
-        scored = judged(propose(layout, unexplained, expected.one_drawing), _by_model, expected)
+        scored = judged(propose(layout, unexplained, expected.one_drawing, plain), _by_model, expected)
     return _readings([label for label in scored if label.odds > -DOUBT_ODDS])
 
 
-def propose(layout: Layout, suspects: Collection[Mark], one_drawing: bool) -> list[Label]:
+def propose(layout: Layout, suspects: Collection[Mark], one_drawing: bool, known: Sequence[Label] = ()) -> list[Label]:
     """Labels with bare lines, and among `suspects` also the kinds that take longer to find."""
     pieces = []
     for mark in layout.marks:
@@ -67,7 +68,8 @@ def propose(layout: Layout, suspects: Collection[Mark], one_drawing: bool) -> li
     lines = whole_lines(pieces, layout.marks, layout.gaps_cm)
     if len(layout.marks) > MOST_MARKS:
         lines = [line for line in lines if line.length_cm > BODY_CM]
-    labels = [label for line in lines for label in labels_on(line, layout, one_drawing)]
+    found = {line: list(labels) for line, labels in groupby(known, lambda label: label.line)}
+    labels = [label for line in lines for label in found.get(line) or labels_on(line, layout, one_drawing)]
     return labels + list(lone_numbers(layout, suspects, one_drawing) if suspects else ())
 
 

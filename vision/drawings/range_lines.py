@@ -20,7 +20,7 @@ MOST_PIECES = 8
 ORNAMENT_CM = 1.1  # a tick or an arrowhead reaches this far from its line
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Line:
     marks: tuple[Mark, ...]
     start: complex

@@ -44,7 +44,8 @@ class Ring:
         return [Mark(self.marks[0].pen, arc.buffer(BREAK_CM / 6, quad_segs=2)) for arc in breaks]
 
     def holds(self, mark: Mark) -> bool:
-        return mark not in self.marks and bool(shapely.contains_xy(self.disc, *mark.hull.T).mean() > 0.7)
+        inside = np.count_nonzero(shapely.contains_xy(self.disc, *mark.hull.T))
+        return mark not in self.marks and bool(inside > 0.7 * len(mark.hull))
 
 
 def find_territories(marks: list[Mark]) -> tuple[list[Mark], list[Ring]]:
@@ -94,10 +95,10 @@ def _likeliest_circle(points: Floats) -> tuple[complex, float] | None:
     if not fits.any():
         return None
     centres, radii = centres[fits], radii[fits]
-    offsets = spots - centres[:, None]
-    closeness = 1 - ((np.abs(offsets) / radii[:, None] - 1) / WOBBLE) ** 2
-    cover, near = np.zeros((len(radii), SECTORS)), np.nonzero(closeness > 0)
-    np.maximum.at(cover.ravel(), near[0] * SECTORS + _sector(offsets[near]), closeness[near])
+    offsets = spots.astype(np.complex64) - centres.astype(np.complex64)[:, None]
+    closeness = 1 - ((np.abs(offsets) / radii.astype(np.float32)[:, None] - 1) / WOBBLE) ** 2
+    cover, near = np.zeros((len(radii), SECTORS), np.float32), np.flatnonzero(closeness > 0)
+    np.maximum.at(cover.ravel(), near // len(spots) * SECTORS + _sector(offsets.take(near)), closeness.take(near))
     best = cover.mean(axis=1).argmax()
     return (complex(centres[best]), float(radii[best])) if cover[best].mean() > 0.3 else None
 

@@ -18,18 +18,18 @@ MOST_LEFT = 0.5  # of the usual row's ripple, once what repeats is taken out. Fr
 def without_bands(picture: Layer) -> Layer:
     """The picture itself, if it has none. A phone held upright has its rows running down, so both ways are tried."""
     for axis in 0, 1:
-        green = np.moveaxis(picture[..., 1], axis, 0)
-        ripple = _ripple(np.log1p(green[:, :: max(1, green.shape[1] // SAMPLES)], dtype=np.float32))
+        green = np.moveaxis(picture[..., 1], axis, 1)
+        ripple = _ripple(np.log1p(green[:: max(1, len(green) // SAMPLES)], dtype=np.float32, order="C"))
         if ripple is not None:
             return np.asarray(cv2.convertScaleAbs(picture * np.expand_dims(np.exp(-ripple), (1 - axis, 2))))
     return picture
 
 
 def _ripple(levels: Layer) -> Layer | None:
-    """The logarithm of each row's gain, from (rows, samples) logarithms of brightness."""
-    rows = len(levels)
-    profile = ranked(levels - cv2.blur(levels, (1, rows // FEWEST_BANDS | 1)), axis=1)
-    if (usual := np.median(np.abs(profile))) < LEAST_RIPPLE:
+    """The logarithm of each row's gain, from (samples, rows) logarithms of brightness."""
+    rows = levels.shape[1]
+    profile = ranked(levels - cv2.blur(levels, (rows // FEWEST_BANDS | 1, 1)))
+    if (usual := ranked(np.abs(profile))) < LEAST_RIPPLE:
         return None
     profile = profile.clip(-DEEPEST * usual, DEEPEST * usual)
     cycles_per_row = np.abs(np.fft.rfft(profile, SPECTRUM_BINS)).argmax() / SPECTRUM_BINS

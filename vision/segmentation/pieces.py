@@ -74,7 +74,10 @@ class Pieces:
     def sample(self, layer: Layer) -> Layer:
         """What a layer of any size holds at each dark pixel."""
         (rows, columns), (height, width) = layer.shape[:2], self.depth.shape
-        return np.asarray(layer[(2 * self.y + 1) * rows // (2 * height), (2 * self.x + 1) * columns // (2 * width)])
+        down, across = (
+            (2 * np.arange(ours) + 1) * its // (2 * ours) for ours, its in ((height, rows), (width, columns))
+        )
+        return np.asarray(layer[down[self.y], across[self.x]])
 
     def groups(self, among: Flags, alike: Ints | None = None) -> Ints:
         """Numbers each set of touching pieces, following only links within `among` and between `alike` values."""
@@ -122,8 +125,8 @@ def cut_pieces(depth: Layer, floor: Layer, allowed: Layer) -> Pieces:
     # Spreading the pixels out, with an empty row and column after each cell, makes each piece its own component.
     side = piece_side_px(stroke_px)
     spread = np.zeros([length + length // side + 1 for length in depth.shape], np.uint8)
-    spread[y + y // side, x + x // side] = 1
-    piece = cv2.connectedComponents(spread)[1][y + y // side, x + x // side].astype(np.int64) - 1
+    spread[places := (y + y // side, x + x // side)] = 1
+    piece = cv2.connectedComponents(spread)[1][places].astype(np.int64) - 1
     return Pieces(depth, edge, stroke_px, x, y, piece, peak[y, x] / WHITE)
 
 
