@@ -28,9 +28,9 @@ from calibration.size import BoardSize
 from calibration.viewpoint import Viewpoints, find_viewpoints
 
 GLANCE_PX = 1300  # markers are looked for at this size when the edges do the measuring
-ORDINARY_LENS_SHARE = 0.25  # of the range of all lenses: phones and webcams, but not action cameras
 # Two sides that are each off by their whole tolerance add this much, in squared standard deviations.
 SIZE_AGREES_COST = 20.0
+TWO_BOARDS = "Two boards with writing are in view, and either could have that size. Point to yours with --corners."
 WIDE_SHARE = 0.03  # margins wider than this are worth a word on how to narrow them
 USELESS_SHARE = 0.25
 MORE_PLACES = "Show more of them, spread round the drawings, or one at several places from a camera that stays put."
@@ -95,13 +95,16 @@ def _without_frames(places: Sequence[Sequence[Place]], surfaces: list[Surface]) 
 
 def _by_frame(surfaces: list[Surface], evidence: Evidence, references: References) -> Calibration | None:
     """By the first surface that the references do not speak against."""
-    refusals = []
+    refusals, fitting = [], []
     for surface in surfaces:
         try:
-            calibration = _FrameFit(surface, evidence, references).calibration()
+            if not fitting or surface.in_use:
+                fitting.append((surface, _FrameFit(surface, evidence, references).calibration()))
         except CalibrationError as refusal:
             refusals.append(refusal)
-            continue
+    if sum(surface.in_use for surface, _ in fitting) > 1:
+        raise CalibrationError(TWO_BOARDS, "corners")
+    for surface, calibration in fitting:
         if len(surfaces) == 1:
             return calibration
         x, y = surface.corners_px.mean(axis=0)
@@ -209,7 +212,7 @@ class _FrameFit:
             *self.evidence.rectangles,
         ]
         known_lengths = (*self.evidence.lengths, *self.references.lengths)
-        lens_share = 1.0 if self.surface.traced else LENS_SHARE if len(rectangles) > 1 else ORDINARY_LENS_SHARE
+        lens_share = LENS_SHARE if self.evidence.rectangles and not self.surface.traced else 1.0
         for _ in range(2 if focal else 1):  # the second round starts from a better mapping
             rectangles[1:] = [laid(each, start) for each in rectangles[1:]]
             fit = fit_plane(start, rectangles, known_lengths, lens_share=lens_share, focal=focal)

@@ -19,6 +19,7 @@ from calibration.viewpoint import SHAPE_SPREAD, SQUARE_SPREAD, USUAL_FOCAL
 
 BOUND_SIGMAS = 3.0
 CROPPED_COST = 6.0  # how much better a centre elsewhere must fit, in squared standard deviations
+SECOND_BEND = 0.6  # k2 is the next term of a series, so its spread grows as this share of k1 squared
 CLICKED_NOISE_PX = 0.05  # for a side given by its ends alone, whose doubt says it all
 ROOM_FOR_CHANCE = 8  # squared standard deviations
 _FREE = 1e4
@@ -34,7 +35,8 @@ class Focal:
     spread: float  # of its logarithm
 
 
-ANY_FOCAL = Focal(USUAL_FOCAL, 0.2)  # at its bounds, a view of 105 degrees from corner to corner and one of 43
+# Margins are linear in this spread, and a zoom stretches lengths faster than that, so it is wider than cameras vary.
+ANY_FOCAL = Focal(USUAL_FOCAL, 0.65)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,7 @@ def fit_plane(
     camera's shape, or the references speak clearly against it. A `rough` fit does not ask them.
     """
     spread = LENS_SPREAD * lens_share
+    spread[1] = math.hypot(spread[1], SECOND_BEND * start.lens[0] ** 2)
     anywhere = np.array([*spread[:2], CROPPED_SPREAD, CROPPED_SPREAD])
     if is_cropped(start.picture_size_px):
         return _Problem(start, rectangles, known_lengths, anywhere, focal).fit()

@@ -16,8 +16,8 @@ UNSEEN_WALL_SHARE = 0.2  # of a frame's inner wall, which may pass for surface w
 DRAWN_SAG = 0.005  # of a box's size: how far a line that is drawn or taped with care may bend
 CLICK_SHARE = 0.005  # of the diagonal: how well a person picks a corner when there is no edge to correct it by
 DOUBTFUL_EDGE_SHARE = 0.006  # of the diagonal; an edge in more doubt than this is worth a word
-# At its bounds, views of 95 and 50 degrees from corner to corner: webcams, and phones that are not zoomed.
-ORDINARY_FOCAL = Focal(1.4, 0.14)
+# At its bounds, views of 113 and 37 degrees from corner to corner: webcams, and phones zoomed up to twice.
+ORDINARY_FOCAL = Focal(1.4, 0.25)
 WIDE_FOCAL = Focal(1.05, 0.18)
 WIDE_BEND = -0.15  # k1
 MOSTLY_IN_VIEW = 0.7  # of a side
@@ -101,8 +101,8 @@ def view_warnings(surface: Surface, area: Mapping, box: bool, alone: bool) -> tu
     """`alone` says that there is no thing of known size on it to fix the perspective."""
     if not surface.traced:
         return (
-            "There are not four straight edges near those corners, so they were used as given. Margins are wide, and "
-            "hold only for a lens that is not wide-angle. A sheet or a card on the board would do better (--with a4).",
+            "There are not four straight edges near those corners, so they were used as given. They say nothing of "
+            "the lens, so margins are very wide. A sheet or a card on the board would do better (--with a4).",
         )
     warnings = [
         f"The frame's inner edge is hard to make out at the {name}, so margins are wider. More light on it would help."
@@ -115,7 +115,7 @@ def view_warnings(surface: Surface, area: Mapping, box: bool, alone: bool) -> tu
     if surface.missing is not None:
         warnings.append(
             f"The board's {SIDE_NAMES[surface.missing]} edge is out of view, so ink there is missed."
-            + " The camera is taken not to be zoomed in." * alone
+            + " The camera is taken to be zoomed in twice at most." * alone
         )
     elif (outline_px < -OUT_OF_VIEW_PX).any() or (outline_px > np.add(area.picture_size_px, OUT_OF_VIEW_PX)).any():
         warnings.append("Part of the board is outside the picture, and ink there is missed. Move the camera back.")

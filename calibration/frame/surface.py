@@ -131,7 +131,7 @@ def find_surfaces(picture: Picture) -> list[Surface]:
 
 def _doubted(one: _Found, found: list[_Found]) -> Surface:
     """Where another tracing of the same board is nearly as good, either may be the right one."""
-    surface = one.surface
+    surface = replace(one.surface, in_use=one.sure and one.written_on)
     sides_px = np.roll(surface.corners_px, -1, axis=0) - surface.corners_px
     for rival in (it.surface for it in found if abs(it.worth - one.worth) < CLOSE_WORTH):
         off_px = rival.corners_px - surface.corners_px

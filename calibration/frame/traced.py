@@ -29,6 +29,7 @@ class Surface:
     beside_px: tuple[tuple[float, ...], ...] = ((),) * 4  # at each side, the widths that its frame could have
     tone: Floats | None = None  # the logarithm of the frame's colour over the surface's
     traced: bool = True  # its edges were seen, and not only pointed to
+    in_use: bool = False  # it is surely a framed board, and has writing on it
 
     @property
     def corners_px(self) -> Points:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, RootModel
 from starlette.exceptions import HTTPException
@@ -43,6 +43,8 @@ def build_app(table: Table) -> FastAPI:
         app.include_router(router)
     for router in (preparing.router, measuring.router, sending.router):
         app.include_router(router)
+    app.state.openings = {}
+    app.get("/open/{token}", include_in_schema=False)(_open_once)
     app.get("/api/doodles", response_model=Doodles)(lambda: doodles())
     app.mount("/", StaticFiles(directory=PAGE, html=True))
     for kind in (*USER_ERRORS, OSError, HTTPException, RequestValidationError, ClientDisconnect):
@@ -69,3 +71,7 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
         case Missing():
             status = 404
     return JSONResponse(refused.model_dump(mode="json"), status)
+
+
+def _open_once(token: str, request: Request) -> RedirectResponse:
+    return RedirectResponse(request.app.state.openings.pop(token, "/"))

@@ -14,7 +14,8 @@ MOST_BODY_BYTES = 256 * 1024  # a tap with a long outline takes 20 kB, and a dec
 MOST_PHOTO_BYTES = 32 * 2**20
 MOST_FRAME_BYTES = 4 * 2**20  # a 4K frame takes 2 MB
 LARGER_BODIES = {"photo": MOST_PHOTO_BYTES, "frame": MOST_FRAME_BYTES}  # by the last word of the path
-NO_KEY = "This link does not open this table, or its game is over. Scan the code on the table's screen again."
+OLD_KEY = "This link does not open this table, or its game is over. Scan the code on the table's screen again."
+NO_KEY = "This address lacks the table's key. Open the whole link that inkref printed when it started."
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -30,8 +31,7 @@ _KEYED = re.compile(r"/k/([\w-]+)(/.*)?", re.DOTALL)
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, identify: Callable[[str], Visitor | None] | None) -> None:
-        """Without `identify` it is for this machine's own browser: it answers only to that name, with no key."""
+    def __init__(self, app: ASGIApp, identify: Callable[[str], Visitor | None]) -> None:
         self._app, self._identify = app, identify
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -56,7 +56,7 @@ class Guard:
         """With no reason to refuse, it notes in `scope` who is asking."""
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        if not self._is_own(host):
+        if not _is_own(host):
             return 403, "inkref does not answer to that name. Use the address that it printed."
         elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         # A link in a chat or a QR scanner may open the page itself, and nothing else.
@@ -64,26 +64,23 @@ class Guard:
         origin = f"{'https' if scope['scheme'] in ('https', 'wss') else 'http'}://{host}"
         if headers.get("origin", origin) != origin or (elsewhere and not opening):
             return 403, "Only the table's own page may ask that."
-        visitor: Visitor | None = Visitor("table")
-        if self._identify:
-            keyed = _KEYED.fullmatch(scope["path"])
-            if not keyed:
-                return 403, NO_KEY
-            visitor, scope["root_path"] = self._identify(keyed[1]), f"/k/{keyed[1]}"
-        # An old link still gets the page's files, which hold no secret, so that the page can say what to do.
+        keyed = _KEYED.fullmatch(scope["path"])
+        visitor, scope["root_path"] = (self._identify(keyed[1]), f"/k/{keyed[1]}") if keyed else (None, "")
+        # A wrong link still gets the page's files, which hold no secret, so that the page can say what to do.
         if visitor is None and (scope["type"] != "http" or "/api" in scope["path"].removeprefix(scope["root_path"])):
-            return 403, NO_KEY
+            return 403, OLD_KEY if keyed else NO_KEY
         scope["visitor"] = visitor
         return _too_large(headers, scope["path"])
 
-    def _is_own(self, host: str) -> bool:
-        """Another site can point its own name at this machine, but cannot make a browser send a bare address."""
-        if not (found := _HOST.fullmatch(host)):
-            return False
-        try:
-            return ipaddress.ip_address(found[1] or found[2]).is_loopback or self._identify is not None
-        except ValueError:
-            return found[2] == "localhost"
+
+def _is_own(host: str) -> bool:
+    """Another site can point its own name at this machine, but cannot make a browser send a bare address."""
+    if not (found := _HOST.fullmatch(host)):
+        return False
+    try:
+        return bool(ipaddress.ip_address(found[1] or found[2]))
+    except ValueError:
+        return found[2] == "localhost"
 
 
 def _too_large(headers: Headers, path: str) -> tuple[int, str] | None:

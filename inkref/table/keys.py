@@ -1,13 +1,14 @@
-"""Who is asking. A shared table's links each hold a key, made from one secret and the name of what it opens."""
+"""Who is asking. A table's links each hold a key, made from one secret and the name of what it opens."""
 
 import base64
 import hmac
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from calibration.writing import write_whole
+from calibration.writing import WriteError, write_whole
 
 SECRET_BYTES = 32
 KEY_BYTES = 18  # 144 bits, and still a QR code that scans from across a table
@@ -30,8 +31,9 @@ class Keys:
         secret = path.read_bytes() if not renew and path.is_file() else b""
         if len(secret) != SECRET_BYTES:
             secret = secrets.token_bytes(SECRET_BYTES)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, secret, private=True)
+            with suppress(OSError, WriteError):  # then the links end with this run
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, secret, private=True)
         return cls(secret)
 
     def identify(self, key: str) -> Visitor | None:

@@ -1,18 +1,22 @@
 """Starts the server, says where it is, and opens the browser."""
 
 import os
+import secrets
 import signal
 import sys
 import threading
 import webbrowser
 from contextlib import closing, suppress
 from pathlib import Path
+from urllib.parse import urljoin
 
 import platformdirs
+from fastapi import FastAPI
 
 from inkref.table.app import build_app
 from inkref.table.awake import StayAwake
 from inkref.table.guard import Guard
+from inkref.table.keys import Keys
 from inkref.table.network.listeners import LOOPBACK, Listeners
 from inkref.table.network.sharing import Sharing
 from inkref.table.table import Table
@@ -42,20 +46,32 @@ def serve(
     app = build_app(table)
     with closing(Listeners(port)) as listeners, closing(StayAwake()) as awake, suppress(KeyboardInterrupt):
         app.state.sharing = sharing = Sharing(app, table, listeners, address, keep_keys)
-        url = sharing.start().table if shared else f"{listeners.open(Guard(app, None), LOOPBACK)}/"
+        url = sharing.start().table if shared else _own_link(app, listeners, table.setup.folder)
         _stop_as_on_ctrl_c()
         print(f"The table is at {url}{view}", flush=True)
         if shared:
             print("That link runs the whole game, so keep it to yourself. Players scan their codes on the page.")
         print("Press Ctrl+C to stop.", flush=True)
         if browser and _has_display():
-            threading.Thread(target=webbrowser.open, args=(url + view,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(_good_once(app, url) + view,), daemon=True).start()
 
         def going_on() -> bool:
             awake.during(table.playing and (table.playing.name, table.playing.live.snapshot.version))
             return listeners.serving
 
         table.cameras.main_thread.work_while(going_on)
+
+
+def _own_link(app: FastAPI, listeners: Listeners, settings: Path) -> str:
+    """This computer's other users can reach the port too. The key is kept, so that a bookmark goes on working."""
+    keys = Keys.kept_in(settings / "own-secret", renew=False)
+    return f"{listeners.open(Guard(app, keys.identify), LOOPBACK)}/k/{keys.table}/"
+
+
+def _good_once(app: FastAPI, url: str) -> str:
+    """A link that leads to `url` once, for the browser's command line, which other users can read."""
+    app.state.openings[token := secrets.token_urlsafe()] = url
+    return urljoin(url, f"/open/{token}")
 
 
 def _stop_as_on_ctrl_c() -> None:

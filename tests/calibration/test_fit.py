@@ -7,6 +7,7 @@ from calibration.errors import CalibrationError
 from calibration.size import BoardSize
 from tests.calibration.scenes import ANGLED, SIZE, calibrated, holds, length_errors, plain_photo
 from tools.render.camera import Camera
+from tools.render.drawings import draw
 from tools.render.photo import photograph
 from tools.render.scene import FRAMES, Board, Frame
 from tools.render.sensor import Sensor
@@ -78,6 +79,12 @@ def test_a_mirrored_camera_gives_the_boards_own_coordinates():
     assert calibration.to_cm(photo.view.to_px([(10, 20)]))[0] == pytest.approx((10, 20), abs=0.1)
 
 
+def test_corners_with_no_edges_hold_for_a_wide_lens():
+    photo = photograph(Board((150, 100)), replace(ANGLED, fill=1.5, field_deg=92, k1=-0.25))
+    corners_px = photo.view.to_px([(25, 25), (125, 25), (125, 75), (25, 75)])
+    assert holds(calibrated(photo.image, BoardSize(100, 50), corners_px=corners_px), photo, inset=0.25)
+
+
 def test_corners_with_no_edges_are_used_as_given_with_a_bound_for_the_unknown_lens():
     photo = photograph(Board((150, 100)), replace(ANGLED, fill=1.6))
     corners_px = photo.view.to_px([(35, 25), (115, 25), (115, 75), (35, 75)]) + np.array(
@@ -87,3 +94,29 @@ def test_corners_with_no_edges_are_used_as_given_with_a_bound_for_the_unknown_le
     assert calibration.method == "corners"
     assert "used as given" in calibration.warnings[-1]
     assert holds(calibration, photo, inset=0.25)
+
+
+@pytest.mark.parametrize(
+    ("camera", "references"),
+    [
+        (Camera(tilt_deg=25, field_deg=36), {"width_cm": 90}),
+        (Camera(tilt_deg=20, field_deg=36, aim_cm=(0, -12)), {"size": SIZE}),
+    ],
+    ids=["one side's length", "an edge out of view"],
+)
+def test_the_bound_holds_for_a_phone_that_is_zoomed_in(camera, references):
+    photo = photograph(Board(), camera)
+    assert holds(calibrated(photo.image, size_is="inner", **references), photo, inset=0.25)
+
+
+def test_two_boards_in_use_are_asked_about_and_a_blank_one_is_passed_over():
+    army = [draw(name, (20 + 25 * at, 30), "red", size_cm=18) for at, name in enumerate(("cannon", "castle", "tank"))]
+    large, small, blank = (
+        photograph(Board(drawings=drawings), Camera((960, 800), fill=fill))
+        for drawings, fill in ((army, 0.88), (army, 0.75), ((), 0.75))
+    )
+    both = np.hstack([large.image, small.image])
+    with pytest.raises(CalibrationError, match="Two boards"):
+        calibrated(both, SIZE)
+    assert holds(calibrated(both, SIZE, corners_px=large.corners_px), large)
+    assert holds(calibrated(np.hstack([large.image, blank.image]), SIZE), large)

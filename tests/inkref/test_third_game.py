@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import httpx
@@ -12,6 +13,7 @@ from inkref.cli.main import build
 from inkref.games import GAMES
 from inkref.table.app import build_app
 from inkref.table.guard import Guard
+from inkref.table.keys import Visitor
 from inkref.table.table import Table
 from tests.inkref import tiny_game
 
@@ -37,12 +39,14 @@ class InProcess(httpx.BaseTransport):
             answer = await self._app.handle_async_request(request)
             return httpx.Response(answer.status_code, headers=answer.headers, content=await answer.aread())
 
-        return asyncio.run(answered())
+        with ThreadPoolExecutor() as other:  # Playwright may have left a loop running on this thread
+            return other.submit(asyncio.run, answered()).result()
 
 
 def test_it_is_played_listed_played_again_and_replayed(tmp_path):
     with closing(Table(tmp_path / "sessions", tmp_path / "settings")) as table:
-        page = httpx.Client(transport=InProcess(Guard(build_app(table), None)), base_url="http://localhost/api/")
+        app = Guard(build_app(table), lambda _: Visitor("table"))
+        page = httpx.Client(transport=InProcess(app), base_url="http://localhost/k/any/api/")
         page.post("setup", json={"game": "matches", "choices": {"matches": 5}}).raise_for_status()
         page.post("setup/start").raise_for_status()
         while (game := page.get("game").json()["game"])["winners"] is None:

@@ -10,7 +10,7 @@ import argparse
 import json
 import multiprocessing
 import os
-import socket
+import re
 import sys
 import tempfile
 import threading
@@ -64,25 +64,18 @@ def playing(home: Path, *words: str) -> Iterator[tuple[BaseProcess, httpx.Client
     # A fork server has the imports ready, which would otherwise take most of the time.
     processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     processes.set_forkserver_preload(["inkref.cli.play", "inkref.games.draw.spec", "inkref.games.draw.eye", __name__])
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    process = processes.Process(target=play, args=(home, [*words, "--port", str(port)]))
+    (printed := home / "printed.txt").write_text("")
+    process = processes.Process(target=play, args=(home, [*words, "--port", "0"]))
     process.start()
     try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}/api/", timeout=PATIENCE_S, trust_env=False) as table:
-            while not _answers(table):
-                assert process.is_alive(), "inkref did not resume"
-                time.sleep(0.1)
+        while not (link := re.search(r"(http://\S+)\n", printed.read_text())):
+            assert process.is_alive(), "inkref did not resume"
+            time.sleep(0.1)
+        with httpx.Client(base_url=f"{link[1]}api/", timeout=PATIENCE_S, trust_env=False) as table:
             yield process, table
     finally:
         process.kill()
         process.join()
-
-
-def _answers(table: httpx.Client) -> bool:
-    with suppress(httpx.ConnectError):
-        return table.get("game").is_success
-    return False
 
 
 class Players:

@@ -77,7 +77,7 @@ def test_unshared_it_answers_only_to_this_machines_name_and_stops_cleanly(inkref
     server = inkref("play", "--source", str(tmp_path / "board.jpg"))
     assert server.url.startswith("http://127.0.0.1:")
     with client(server.url) as table:
-        for host, status in (("localhost", 200), ("board.example", 403), ("192.0.2.1", 403)):
+        for host, status in (("localhost", 200), ("board.example", 403)):
             assert table.get("setup", headers={"Host": host}).status_code == status
         assert "not shared" in table.get("links").json()["error"]
     start(server.url)

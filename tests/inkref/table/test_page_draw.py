@@ -2,6 +2,7 @@
 
 import re
 
+import httpx
 import pytest
 import shapely
 from playwright.sync_api import expect
@@ -224,7 +225,7 @@ def test_a_page_goes_on_after_the_server_is_killed(inkref, visit):
     server.process.kill()
     expect(page.get_by_text("inkref is not answering")).to_be_visible()
 
-    inkref("play", "--resume", "last", "--port", server.url.split(":")[2].strip("/"))
+    inkref("play", "--resume", "last", "--port", str(httpx.URL(server.url).port))
     expect(page.get_by_text("inkref is not answering")).to_have_count(0)
     assert view(server.url) == before
     press(page, "End turn")

@@ -2,14 +2,17 @@
 
 import io
 import json
+import os
 import re
 import socket
+import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -17,7 +20,7 @@ from inkref.table.guard import MOST_BODY_BYTES, MOST_PHOTO_BYTES
 from inkref.table.routes import past, phones, play
 from tests.inkref.table.evening import SHARED, client, photo, seat_links, start, tap, view
 from tools.phone import Phone
-from tools.screenshots import running
+from tools.screenshots import kept_under, running
 
 pytestmark = pytest.mark.slow
 
@@ -60,9 +63,28 @@ def test_nothing_opens_without_a_key(url):
     root, key = url.split("k/", 1)
     for wrong in (root, f"{root}k/{key[:-2]}/", f"{root}k/{key.swapcase()}", f"{root}k/é/"):
         assert statuses(wrong, FOR_PLAYERS + FOR_THE_TABLE) == {403}
-    assert {httpx.get(root + file, trust_env=False).status_code for file in ("", "main.js")} == {403}
     with pytest.raises(InvalidStatus), news(root):
         pass
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The stand-in for a browser is a shell script.")
+def test_unshared_it_is_closed_to_the_computers_other_users(tmp_path, visit):
+    script = tmp_path / "browser"
+    script.write_text('#!/bin/sh\necho "$1"\n')  # as any of them could read from the list of processes
+    script.chmod(0o700)
+    environment = os.environ | kept_under(tmp_path) | {"BROWSER": str(script)}
+    command = [sys.executable, "-m", "inkref", "demo", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            printed, _, opened = (server.stdout.readline().split()[-1] for _ in range(3))
+            root, key = printed.removesuffix("#demo").split("k/", 1)
+            assert statuses(root, FOR_PLAYERS + FOR_THE_TABLE) == {403} and key not in opened
+            assert key in visit(opened).url
+            expect(visit(opened).get_by_role("alert")).to_contain_text("Open the whole link that inkref printed")
+        finally:
+            server.kill()
+    with running(tmp_path, "demo") as again:
+        assert key in again.url  # so that a bookmark goes on working
 
 
 def test_a_seat_and_the_photo_link_cannot_use_the_tables_routes(url):
