@@ -95,7 +95,8 @@ def _without_frames(places: Sequence[Sequence[Place]], surfaces: list[Surface]) 
 
 def _by_frame(surfaces: list[Surface], evidence: Evidence, references: References) -> Calibration | None:
     """By the first surface that the references do not speak against."""
-    refusals, fitting = [], []
+    refusals = []
+    fitting: list[tuple[Surface, Calibration]] = []
     for surface in surfaces:
         try:
             if not fitting or surface.in_use:

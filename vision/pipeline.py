@@ -19,7 +19,7 @@ from vision.board import BoardState
 from vision.errors import VisionError
 from vision.ink import find_ink
 from vision.margins import hidden_areas
-from vision.quality import check_picture
+from vision.quality import check_pens, check_picture, too_coarse
 from vision.segmentation.bands import without_bands
 from vision.sources.frames import Frame
 
@@ -42,14 +42,14 @@ class Watcher:
         self._pose: Pose | None = None
         self._strokes, self._figures = StrokeMemory(), Figures()
         self._refusal: str | None = None  # of the last picture
-        self._hidden: str | None = None  # in the last picture that was read
+        self._doubt: str | None = None  # about the last picture that was read
         self._retry_t = -math.inf
 
     @property
     def trouble(self) -> str | None:
         """Why part or all of the board cannot be judged just now, and what to do."""
         obstructed = OBSTRUCTED if self._background.obstructed_px else None
-        return self._background.trouble or self._refusal or obstructed or self._hidden
+        return self._background.trouble or self._refusal or obstructed or self._doubt
 
     @property
     def visited(self) -> bool:
@@ -87,7 +87,7 @@ class Watcher:
             return None
         if not still and (settled.first or (state.moved and not settled.moved)):
             self._background.watch_only(state.calibration.outline_px)
-        self._refusal, self._hidden = None, _hidden_part(state)
+        self._refusal = None
         return state
 
     def _start_again(self, why: str, t: float) -> None:
@@ -96,7 +96,7 @@ class Watcher:
 
     def read(self, picture: Picture, t: float, blocked_px: Sequence[Floats] = ()) -> BoardState:
         """Judges one whole picture. It rests on nothing but the pictures before, so stored ones give the same again."""
-        check_picture(picture)
+        grey = check_picture(picture)
         picture = without_bands(picture)
         moved = self._pose is not None and self._pose.follow(picture)
         self._pose = self._pose or Pose(self._find_board(picture), picture)
@@ -128,6 +128,8 @@ class Watcher:
             first=self.state is None,
             moved=moved,
         )
+        doubts = [_hidden_part(self.state), too_coarse(board), *grey, *check_pens(ink, "swap one")]
+        self._doubt = next(filter(None, doubts), None)
         return self.state
 
 

@@ -23,7 +23,7 @@ CHALK_CONTRAST = 50
 CHALK_SHARE = 0.002  # of the pixels: one small drawing
 
 NOISE_WARNING = "The picture is noisy for ink this faint, so some may have been missed. Add light, or move closer."
-GREY_WARNING = "The picture is grey, so pens cannot be told apart and all ink counts as black. Use a colour photo."
+GREY_WARNING = "The picture is grey, so pens cannot be told apart and all ink counts as black. Turn night mode off."
 
 
 def check_picture(picture: Picture) -> list[str]:
@@ -36,14 +36,21 @@ def check_picture(picture: Picture) -> list[str]:
     return [GREY_WARNING] if is_grey(picture) else []
 
 
+def too_coarse(board: Calibration) -> str | None:
+    """Says so, if a stroke may be too thin to show."""
+    if board.cm_per_px(board.size.sides_cm / 2)[0] <= COARSEST_CM_PER_PX:
+        return None
+    return (
+        f"The board is too small in this picture: a pixel covers over {10 * COARSEST_CM_PER_PX:.0f} mm. "
+        "Move closer or use a larger picture, and check the size that you typed."
+    )
+
+
 def check_detail(ink: Ink, board: Calibration) -> list[str]:
     """Raises if the board is seen too coarsely or too softly to measure, and otherwise gives its warnings."""
-    cm_per_px = float(board.cm_per_px([[board.size.width_cm / 2, board.size.height_cm / 2]])[0])
-    if cm_per_px > COARSEST_CM_PER_PX:
-        raise VisionError(
-            f"The board is too small in this picture: a pixel covers {10 * cm_per_px:.0f} mm. "
-            "Move closer or use a larger picture, and check the size that you typed."
-        )
+    if fault := too_coarse(board):
+        raise VisionError(fault)
+    cm_per_px = float(board.cm_per_px(board.size.sides_cm / 2)[0])
     blur_px = ink.blur_px * ink.view.photo_px_per_px.max()
     if blur_px > SHARP_EDGE_PX and blur_px * cm_per_px > SOFTEST_EDGE_CM:
         raise VisionError("The picture is too blurred to measure. Hold the camera still, let it focus, and try again.")
@@ -51,10 +58,10 @@ def check_detail(ink: Ink, board: Calibration) -> list[str]:
     return noise + check_pens(ink) + _check_hidden(ink, board, cm_per_px)
 
 
-def check_pens(ink: Ink) -> list[str]:
+def check_pens(ink: Ink, remedy: str = "name each with --pen") -> list[str]:
     """A warning for each two pens that cannot be told apart."""
     return [
-        f"There may be two {one} pens, which are counted as one. If so, name each with --pen."
+        f"There may be two {one} pens, which count as one. If so, {remedy}."
         if one == other
         else f"The {one} and {other} pens look alike here, so strokes may go to the wrong one. Add light, or swap one."
         for one, other in ink.alike_pens

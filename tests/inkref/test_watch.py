@@ -14,6 +14,7 @@ import inkref as api
 from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, FPS, HOME
 from tools.footage.film import Film, save_video
 from tools.phone import Phone
+from tools.render.drawings import PENS, draw
 from tools.render.photo import photograph
 from tools.render.scene import Person
 from vision.sources.frames import Frame
@@ -126,3 +127,15 @@ def test_a_stream_is_watched_through_a_break_until_ctrl_c():
                 assert "Traceback" not in watch.stderr.read()
             finally:
                 watch.kill()
+
+
+@pytest.mark.parametrize("why", ["picture is grey", "two green pens", "too small"])
+def test_it_says_what_a_single_photo_would_be_warned_of(why):
+    greens = [replace(PENS["green"], colour=colour) for colour in [(40, 160, 70), (104, 146, 30)]]
+    castles = [draw("castle", (25 + 30 * at, 25), pen, size_cm=20) for at, pen in enumerate(greens)]
+    picture = photograph(replace(BOARD, drawings=castles) if "pens" in why else BOARD, CAMERA).image
+    if "grey" in why:
+        picture = np.dstack([picture[..., 1]] * 3)
+    changes = api.watch([picture], "480x300cm" if "small" in why else "80x50", size_is="inner")
+    first = next(changes)
+    assert first.change == "waiting" and why in first.why
