@@ -35,6 +35,10 @@ def hidden_areas(ink: Ink, board: Calibration) -> list[BaseGeometry]:
     return trace_areas(ink.hidden, ink, board) + covered
 
 
+def seen_area(ink: Ink, board: Calibration) -> BaseGeometry:
+    return shapely.union_all(trace_areas(ink.view.board & ~ink.hidden, ink, board))
+
+
 def outline_drawings(
     drawings: list[Drawing], faint: list[Mark], ink: Ink, board: Calibration, hidden: list[BaseGeometry]
 ) -> list[Outline]:

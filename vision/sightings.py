@@ -13,7 +13,7 @@ from vision.drawings.extents import doubt_slight_ink
 from vision.drawings.powers import read_powers
 from vision.drawings.sorting import sort_marks
 from vision.ink import Ink
-from vision.margins import hidden_areas, outline_drawings, range_length, unread_if_obscured
+from vision.margins import hidden_areas, outline_drawings, range_length, seen_area, unread_if_obscured
 from vision.marks import joined, trace_marks
 
 MIRROR_VOTES = 1.3  # more than one clearly backward number, beyond any that are clearly not
@@ -32,13 +32,13 @@ class Sighting:
 
 def sight_either_way(ink: Ink, board: Calibration) -> tuple[Calibration, list[Sighting]]:
     """What is on the board, which is flipped if its numbers are written backwards, as some webcams show them."""
-    drawings = sort_marks(trace_marks(ink, ink.pen_map, board))
+    drawings = sort_marks(trace_marks(ink, ink.pen_map, board), seen_area(ink, board))
     labels = [drawing.label for drawing in drawings if drawing.label and drawing.label.read]
     flipped = read_powers([(label.number, label.way) for label in labels], mirrored=True)
     # A 0, 1 or 8 reads either way, and has no say.
     if sum(b.likelihood - a.read.likelihood for a, b in zip(labels, flipped, strict=True) if a.read) > MIRROR_VOTES:
         board = board.flipped()
-        drawings = sort_marks(trace_marks(ink, ink.pen_map, board))
+        drawings = sort_marks(trace_marks(ink, ink.pen_map, board), seen_area(ink, board))
     return board, _named(drawings, ink, board)
 
 

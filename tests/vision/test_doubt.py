@@ -8,7 +8,7 @@ import shapely
 
 import inkref
 from inkref.measuring import fresh_board, measure_picture
-from tools.benchmarks.margins import matched
+from tools.benchmarks.margins import matched, measure_board
 from tools.render.scales import stage
 from tools.render.styles import random_photo
 from vision.ink import find_ink
@@ -58,6 +58,9 @@ def test_a_blank_board_has_nothing_in_doubt():
     [
         pytest.param("corners", "untidy", [7000, 2, 3], id="a number runs into its line"),
         pytest.param("drawn box", "cluttered", [7000, 3, 9], id="a cannonball passes for a magnet"),
+        pytest.param("corners", "untidy", [9000, 2, 3], id="a cannonball touches its range line"),
+        pytest.param("size typed off", "rough", [9000, 5, 17], id="legs are lost in the halo of a glare"),
+        pytest.param("side out", "crowded", [9100, 1, 7], id="a territory runs out of the picture"),
     ],
 )
 def test_every_distance_is_within_its_margin(way, style, seed):
@@ -67,3 +70,8 @@ def test_every_distance_is_within_its_margin(way, style, seed):
     for (true_a, a), (true_b, b) in combinations(found, 2):
         seen = measured.distance(a.id, b.id)
         assert abs(seen.cm - true_a.gap_cm(true_b)) <= seen.margin_cm
+
+
+def test_a_label_that_is_missed_whole_is_in_doubt_up_to_its_line():
+    _, pairs = measure_board("rough", [9100, 5, 14])
+    assert pairs and all(abs(it.seen.cm - it.true_cm) <= it.seen.margin_cm for it in pairs)

@@ -15,7 +15,7 @@ from vision.drawings.drawing import Drawing
 from vision.drawings.sittings import ONE_PLACE_CM, as_one, places, sort_sitting
 from vision.drawings.sorting import is_slip, sort_marks
 from vision.ink import Ink
-from vision.margins import outline_drawings, range_length, unread_if_obscured
+from vision.margins import outline_drawings, range_length, seen_area, unread_if_obscured
 from vision.marks import Mark, joined, share_inside, span_cm
 
 NOTICED_CM = 1.5  # less stroke than this is a sleeve's brush or a glint, and no erasure; what is left, a speck
@@ -153,7 +153,8 @@ class Figures:
             for name, it in list(self._tracks.items())
             if it.figure.colour in pens and shape.dwithin(it.figure.ink, TOUCH_UP_CM)
         }
-        drawings = sort_marks(marks + [mark for it in begun.values() for mark in it.all_marks])
+        marks = marks + [mark for it in begun.values() for mark in it.all_marks]
+        drawings = sort_marks(marks, seen_area(sitting.ink, sitting.board)) if marks else []
         for found in sorted(drawings, key=lambda it: it.naming_order):
             name = next(
                 (name for name, it in begun.items() if joined(found.all_marks).intersects(joined(it.all_marks))), None

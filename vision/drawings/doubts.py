@@ -83,26 +83,30 @@ def _doubt_beside_label(drawing: Drawing, label: Label) -> None:
 
 
 def _hanging_from(line: Line, way: complex) -> list[BaseGeometry]:
-    """A tick or an arrowhead stands out on both sides. What only hangs down may be the top of the drawing."""
+    """A tick or an arrowhead stands out on both sides. What only hangs down, or is a ball, may be the drawing's."""
     spots = np.concatenate([mark.points for mark in line.marks]) @ (1, 1j)
     seen = (spots - line.middle) / way
     arch = 1 - (2 * seen.real / line.length_cm) ** 2
     down_cm = seen.imag - arch * np.median(seen.imag[arch >= np.quantile(arch, 2 / 3)])
     opposite = (np.abs(seen.real[:, None] - seen.real) < HIDDEN_TIP_CM) & (down_cm[:, None] + down_cm < HIDDEN_TIP_CM)
-    hanging = shapely.MultiPoint(as_points(spots[~opposite.any(axis=1)]))
-    return list(shapely.get_parts(hanging.buffer(POINT_SPACING_CM / 2, quad_segs=1)))
+    hanging = shapely.MultiPoint(as_points(spots[~opposite.any(axis=1)])).buffer(POINT_SPACING_CM / 2, quad_segs=1)
+    balls = joined(line.marks).buffer(-HIDDEN_TIP_CM, quad_segs=1).buffer(HIDDEN_TIP_CM, quad_segs=2)
+    return list(shapely.get_parts([hanging, balls]))
 
 
 def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
+    usual = complex(np.mean(ways))
     # A stroke along one whole side may be a range line, whose number was never written or has run into it.
     for stroke in drawing.marks if len(drawing.marks) > 1 else ():
         if stroke.span_cm > SHORTEST_CM and stroke.shape.length < LINE_AND_NUMBER_OUTLINE * stroke.span_cm:
             middle, along = principal_axis(stroke.points @ (1, 1j))
+            along *= 1 if (along * usual.conjugate()).real > 0 else -1
             tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stroke], middle, along).T[1::2]
             if tops.min() > 0 or bottoms.max() < 0:
                 drawing.maybe_not.add(stroke)
-    usual = complex(np.mean(ways))
+            elif (along * usual.conjugate()).real > SAME_WAY and not ((tops < 0) & (bottoms > HIDDEN_TIP_CM)).any():
+                drawing.unsure_areas.append(_above(middle + 1j * along * HIDDEN_TIP_CM, along))  # and its number
     main = max(drawing.marks, key=lambda mark: mark.shape.length)
     for way in [usual / abs(usual)] if abs(usual) > SAME_WAY else SEATS:
         left, top, right, bottom = upright_boxes([main], 0, way)[0]

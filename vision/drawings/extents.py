@@ -36,8 +36,9 @@ def at_least(drawing: Drawing) -> BaseGeometry | None:
     if not doubtful and not drawing.unsure_areas:
         return None
     sure = [mark for mark in drawing.marks if mark not in doubtful]
-    shape = joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.area)])
-    return _without(shape, drawing.unsure_areas) if drawing.unsure_areas else shape
+    unsure = shapely.union_all(shapely.make_valid(drawing.unsure_areas))
+    shape = joined(sure or [max(drawing.marks, key=lambda mark: mark.shape.difference(unsure).area)])
+    return _without(shape, unsure) if drawing.unsure_areas else shape
 
 
 def at_most(
@@ -64,9 +65,8 @@ def _leading_on(shape: BaseGeometry, scraps: shapely.STRtree) -> list[BaseGeomet
     return list(scraps.geometries[sorted(found)])
 
 
-def _without(shape: BaseGeometry, areas: list[BaseGeometry]) -> BaseGeometry:
+def _without(shape: BaseGeometry, unsure: BaseGeometry) -> BaseGeometry:
     """A crumb that the areas just miss is no surer than they are. If all goes, a drawing is still somewhere here."""
-    unsure = shapely.union_all(shapely.make_valid(areas))
     kept = [
         part
         for whole in shapely.get_parts(shape)

@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from vision.arrays import Floats, Ints, Layer
 from vision.marks import Mark, joined
@@ -48,13 +49,13 @@ class Ring:
         return mark not in self.marks and bool(inside > 0.7 * len(mark.hull))
 
 
-def find_territories(marks: list[Mark]) -> tuple[list[Mark], list[Ring]]:
+def find_territories(marks: list[Mark], seen: BaseGeometry | None = None) -> tuple[list[Mark], list[Ring]]:
     """One pen's marks, with the circles cut free of what touches them, and those circles.
 
     A player has one territory, but players may share a pen, and then their circles are alike.
     """
     kept: list[Ring] = []
-    for ring in find_rings(marks):
+    for ring in find_rings(marks, seen):
         marked = any(ring.holds(mark) for mark in marks if mark not in ring.cut_from)
         wide = ring.across_cm > (ALIKE_SHARE * kept[0].across_cm if kept else EMPTY_TERRITORY_CM)
         if (marked and wide) if kept or ring.touching else (marked or wide):
@@ -64,12 +65,12 @@ def find_territories(marks: list[Mark]) -> tuple[list[Mark], list[Ring]]:
     return marks, kept
 
 
-def find_rings(marks: list[Mark]) -> list[Ring]:
-    """Among the marks of one pen, the largest first."""
+def find_rings(marks: list[Mark], seen: BaseGeometry | None = None) -> list[Ring]:
+    """Among the marks of one pen, the largest first. Outside `seen`, a circle needs no ink."""
     rings: list[Ring] = []
     free = sorted(marks, key=lambda mark: -mark.span_cm)
     for mark in [mark for mark in free if mark.span_cm >= SMALLEST_CM and not mark.is_stick]:
-        if mark in free and (circle := _likeliest_circle(mark.points)) and (ring := _follow(*circle, free)):
+        if mark in free and (circle := _likeliest_circle(mark.points)) and (ring := _follow(*circle, free, seen=seen)):
             rings.append(ring)
             free = [other for other in free if other not in ring.cut_from]
     return sorted(rings, key=lambda ring: -ring.across_cm)
@@ -112,7 +113,13 @@ def _waves(angles: Floats) -> Floats:
     return np.hstack([turns.real, turns.imag[:, 1:]])
 
 
-def _follow(centre: complex, radius_cm: float, marks: list[Mark], least_cover: float = LEAST_COVER) -> Ring | None:
+def _follow(
+    centre: complex,
+    radius_cm: float,
+    marks: list[Mark],
+    least_cover: float = LEAST_COVER,
+    seen: BaseGeometry | None = None,
+) -> Ring | None:
     """Bends the circle to the ink near it, and takes the ink that it then runs through."""
     around = shapely.Point(centre.real, centre.imag)
     near = list(compress(marks, shapely.dwithin(shapely.envelope([it.shape for it in marks]), around, 1.3 * radius_cm)))
@@ -126,11 +133,15 @@ def _follow(centre: complex, radius_cm: float, marks: list[Mark], least_cover: f
         fitted = waves[on]
         terms = np.linalg.solve(fitted.T @ fitted + stiffness, fitted.T @ away_cm[on])
     lopsided = np.hypot(terms[2:5], terms[6:9]) @ (1, 2, 3) / max(terms[0], 1e-6)
-    if len(np.unique(_sector(offsets[on]))) < least_cover * SECTORS or lopsided > LOPSIDED:
+    inked = np.bincount(_sector(offsets[on]), minlength=SECTORS) > 0
+    if inked.mean() < LEAST_BROKEN_COVER or lopsided > LOPSIDED:
+        return None
+    angles = np.linspace(0, 2 * np.pi, 2 * SECTORS, endpoint=False)
+    path = centre + _waves(angles) @ terms * np.exp(1j * angles)
+    unseen = seen is not None and ~shapely.contains_xy(seen, path.real[1::2], path.imag[1::2])
+    if (inked | unseen).mean() < least_cover:
         return None
 
-    angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-    path = centre + _waves(angles) @ terms * np.exp(1j * angles)
     disc = shapely.Polygon(np.column_stack([path.real, path.imag]))
     circle, cut_from = [], []
     touching: list[Mark] = []

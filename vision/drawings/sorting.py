@@ -21,9 +21,10 @@ STRAY_CM = 0.4
 STRAY_SHARE = 0.6  # of its host's ink
 
 
-def sort_marks(marks: list[Mark]) -> list[Drawing]:
+def sort_marks(marks: list[Mark], seen: BaseGeometry | None = None) -> list[Drawing]:
+    """`seen` is the part of the board that is in view, if not all is."""
     pens = sorted({mark.pen for mark in marks})
-    layouts = [Layout(*find_territories([mark for mark in marks if mark.pen == pen])) for pen in pens]
+    layouts = [Layout(*find_territories([mark for mark in marks if mark.pen == pen], seen)) for pen in pens]
     readings = [find_labels(layout, Expected()) for layout in layouts]
     labels = sum(label.odds > DOUBT_ODDS for best, *_ in readings for label in best)
     large = sum(mark.span_cm > LARGE_MARK_CM for it in layouts for mark in set(it.marks) - it.circles)

@@ -13,6 +13,7 @@ THUMBNAIL_PX = 400  # light varies slowly, so the white is estimated at this siz
 GLARE_SPAN_PX = 121  # of the thumbnail: wider than a lamp's reflection, narrower than the lit side of a shadow
 # (level, glare): cameras roll off toward white, so a stronger reflection hides ink at a lower level.
 WASHED_OUT = ((250, 1.05), (230, 1.17), (200, 1.6))
+HALO_PX, HALO_GLARE = 15, 1.35  # round such a place, thin strokes are lost in less
 LEAST_WEIGHT = 0.05  # where less than this share of a neighbourhood is blank, a wider one decides the white
 
 
@@ -39,6 +40,7 @@ def whiten(picture: Layer, board: Layer, marked: Layer) -> Whitened:
     )
     glare = np.maximum(brightness / np.maximum(unlit, 1), 1)
     washed_out = np.any([(brightness >= level) & (glare > gain) for level, gain in WASHED_OUT], axis=0)
+    washed_out |= (cv2.dilate(washed_out.view(np.uint8), square(HALO_PX)) > 0) & (glare > HALO_GLARE)
 
     whitened = cv2.divide(picture, cv2.resize(cv2.convertScaleAbs(white), size), scale=WHITE)
     return Whitened(cv2.copyTo(whitened, board, np.full_like(whitened, WHITE)), white, glare, washed_out)
