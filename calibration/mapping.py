@@ -12,6 +12,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.arrays import Floats, Points, lengths
 
@@ -153,6 +154,6 @@ def on_side(side: int, along: Floats) -> Points:
     return np.asarray(start + along[:, None] * (end - start))
 
 
-def project(homography: Floats, points: Points) -> Points:
+def project(homography: NDArray[np.floating], points: NDArray[np.floating]) -> Points:
     moved = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(moved[..., :2] / moved[..., 2:])

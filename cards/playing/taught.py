@@ -5,9 +5,11 @@ import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from PIL import Image
+from pydantic import BaseModel, Field, ValidationError
 
 from calibration.arrays import Picture
 from calibration.errors import CalibrationError
@@ -33,39 +35,46 @@ class Lesson:
     indices: tuple[Picture, ...]
 
 
+class _Header(BaseModel):
+    format: Literal["inkref-taught-deck"]
+    version: int
+
+
+class _Card(BaseModel):
+    code: str
+    face: str
+    indices: list[str] = Field(max_length=MOST_INDICES)
+
+
+class _Deck(_Header):
+    cards: list[_Card]
+
+
 def load_lessons(path: Path) -> list[Lesson]:
-    not_ours = CardsError(f"{path} is not a taught deck, or is damaged. Teach the deck again, into a new file.")
     if not path.is_file():
         raise CardsError(f"There is no taught deck at {path}. Check the name, or make one with --teach.")
     if path.stat().st_size > MOST_FILE_BYTES:
         raise CardsError(f"{path} is over {MOST_FILE_BYTES // 10**6} MB, so it is not a taught deck.")
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
-            raise not_ours
-        if stored["version"] > VERSION:
-            raise CardsError(
-                f"{path} is a taught deck of version {stored['version']}, and this inkref reads version {VERSION}."
-                " Update inkref."
-            )
-        cards = stored["cards"][-MOST_LESSONS:]
-        if any(len(card["indices"]) > MOST_INDICES for card in cards):
-            raise CardsError(f"A card in {path} has more than {MOST_INDICES} indices. Teach the deck again.")
-        lessons = [
-            Lesson(
-                card["code"],
-                _decoded(card["face"], FACE_PX),
-                tuple(_decoded(index, INDEX_CROP_PX) for index in card["indices"]),
-            )
-            for card in cards
-        ]
-    except CardsError:
-        raise
-    except (ValueError, TypeError, KeyError, OSError, SyntaxError, RecursionError, Image.DecompressionBombError):
-        raise not_ours from None
-    if any(lesson.code not in PACK for lesson in lessons):
-        raise not_ours
-    return lessons
+        if (version := _Header.model_validate(stored).version) <= VERSION:
+            return [_lesson(card) for card in _Deck.model_validate(stored).cards[-MOST_LESSONS:]]
+    except ValidationError as error:
+        first = error.errors()[0]
+        why = f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}"
+    except (ValueError, OSError, SyntaxError, RecursionError, Image.DecompressionBombError) as error:
+        why = str(error)
+    else:
+        raise CardsError(
+            f"{path} is a taught deck of version {version}, and this inkref reads version {VERSION}. Update inkref."
+        )
+    raise CardsError(f"{path} is not a taught deck, or is damaged ({why}). Teach the deck again, into a new file.")
+
+
+def _lesson(card: _Card) -> Lesson:
+    if card.code not in PACK:
+        raise ValueError(f"{card.code[:20]!r} is no card's code")
+    return Lesson(card.code, _decoded(card.face, FACE_PX), tuple(_decoded(it, INDEX_CROP_PX) for it in card.indices))
 
 
 def save_lessons(lessons: list[Lesson], path: Path) -> None:
@@ -93,5 +102,5 @@ def _encoded(picture: Picture) -> str:
 def _decoded(text: str, size_px: tuple[int, int]) -> Picture:
     with Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"]) as image:
         if image.size != size_px:
-            raise ValueError("wrong size")
+            raise ValueError("a picture has the wrong size")
         return np.ascontiguousarray(np.asarray(image.convert("RGB"))[..., ::-1])

@@ -99,10 +99,6 @@ class Course:
         return [call for entry, _ in self._standing for call in self.moves_among(entry.calls)]
 
     @property
-    def can_undo(self) -> bool:
-        return self._to_undo() is not None
-
-    @property
     def undo_reveals(self) -> bool:
         """Whether the next undo takes back a card that someone has seen."""
         last = self._to_undo()

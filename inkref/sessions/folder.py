@@ -262,8 +262,8 @@ def _read_header(folder: Path) -> dict[str, Any]:
         raise SessionError(f"{path} is over the limit of {MOST_HEADER_BYTES // 2**20} MB, so it was not read.")
     try:
         fields = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
-        fields = None
+    except (ValueError, RecursionError) as error:
+        raise SessionError(f"{path} is damaged: it is not JSON ({error}). Restore it from a copy.") from None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise SessionError(f"{path} is not an inkref session's, or is damaged. Restore it from a copy.")
     if isinstance(version := fields.get("version"), int) and version > VERSION:

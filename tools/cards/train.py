@@ -3,7 +3,6 @@
 import argparse
 import pickle
 import time
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from cards.playing import crops
 from cards.playing.indices import FRAME_UNIT
 from tools.cards import networks, samples
-from tools.training import use_one_core
+from tools.training import Muon, export, use_one_core
 
 SCENES_A_ROUND = 128
 DECOY_WEIGHT = 2.0  # scenes that were searched for decoys are drawn this much more often
@@ -61,25 +60,8 @@ def body_losses(said: torch.Tensor, errors: torch.Tensor, labels: torch.Tensor) 
     }
 
 
-class Muon(torch.optim.Optimizer):
-    """Momentum made orthogonal (Keller Jordan's Muon). torch's own takes no convolutions and needs fast bfloat16."""
-
-    def __init__(self, parameters) -> None:
-        super().__init__(parameters, {"lr": 0.0})
-
-    @torch.no_grad()
-    def step(self) -> None:
-        rate = self.param_groups[0]["lr"]
-        for weight in self.param_groups[0]["params"]:
-            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.1)
-            update = weight.grad.lerp(momentum, 0.9).flatten(1)
-            update = update / (update.norm() + 1e-7)
-            for _ in range(4):
-                gram = update @ update.T
-                update = torch.addmm(
-                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
-                )
-            weight.mul_(1 - rate * 0.03).sub_(update.view(weight.shape), alpha=rate)
+def step_with_decay(weight: torch.Tensor, update: torch.Tensor, rate: float) -> None:
+    weight.mul_(1 - rate * 0.03).sub_(update, alpha=rate)
 
 
 class Pupil:
@@ -90,7 +72,7 @@ class Pupil:
         self.network = network.to(memory_format=torch.channels_last)
         self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(0.8), use_buffers=True)
         *hidden, head = [weight for weight in network.parameters() if weight.ndim > 1]
-        self.muon = Muon(hidden)
+        self.muon = Muon(hidden, step_with_decay, 4)
         self.adam = torch.optim.AdamW(
             [head, *(w for w in network.parameters() if w.ndim == 1)], weight_decay=0.01, fused=True
         )
@@ -120,13 +102,8 @@ class Pupil:
 
     def export(self, folder: Path) -> None:
         width, height = {"finder": (160, 160), "index": crops.INDEX_CROP_PX, "body": crops.BODY_CROP_PX}[self.name]
-        free = {0: "n", 2: "height", 3: "width"} if self.name == "finder" else {0: "n"}
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # this exporter is deprecated, but the newer needs onnxscript
-            torch.onnx.export(
-                self.average.module.eval(), (torch.zeros(2, 3, height, width),), folder / f"{self.name}.onnx",
-                input_names=["input"], dynamic_axes={"input": free}, dynamo=False,
-            )  # fmt: skip
+        free_axes = (0, 2, 3) if self.name == "finder" else (0,)
+        export(self.average.module, torch.zeros(2, 3, height, width), folder / f"{self.name}.onnx", free_axes)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from tools.ink.handiwork import Hand
 from tools.ink.scenes import UNLABELLED, scene
-from tools.training import use_one_core
+from tools.training import Muon, export, use_one_core
 from vision.segmentation.network import BOARD, MODEL, features
 
 BATCH = 8
@@ -41,26 +41,11 @@ class Network(nn.Module):
         return torch.pixel_shuffle(self.classes(x), 2)
 
 
-class Muon(torch.optim.Optimizer):
-    """Momentum, orthogonalised by Newton-Schulz steps (Jordan et al., 2024). PyTorch's takes no convolutions."""
-
-    def __init__(self, kernels):
-        super().__init__(kernels, {"lr": 0})
-
-    @torch.no_grad()
-    def step(self):
-        [group] = self.param_groups
-        for kernel in group["params"]:
-            momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel)).lerp_(kernel.grad, 0.1)
-            update = kernel.grad.lerp(momentum, 0.9).flatten(1)
-            update = update / (update.norm() + 1e-12)
-            for _ in range(5):
-                gram = update @ update.T
-                update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
-            # Batch normalisation hides a kernel's size, so a step is a share of that size.
-            size = kernel.norm()
-            kernel -= group["lr"] * size / update.norm() * update.view(kernel.shape)
-            kernel *= size / kernel.norm()
+def step_keeping_size(kernel, update, rate):
+    """Batch normalisation hides a kernel's size, so a step is a share of that size."""
+    size = kernel.norm()
+    kernel -= rate * size / update.norm() * update
+    kernel *= size / kernel.norm()
 
 
 def batches(hand, rng):
@@ -88,16 +73,6 @@ def loss_of(network, inputs, classes):
     return (each * weights).sum() / weights.sum()
 
 
-def export(network, out: Path) -> None:
-    """Written beside `out` and then renamed, so that a running reader never meets half a model."""
-    partial = out.with_suffix(".partial")
-    names = {"input_names": ["features"], "output_names": ["logits"]}
-    axes = {"features": {2: "height", 3: "width"}}
-    torch.onnx.export(network.eval(), torch.zeros(1, 6, 64, 64), str(partial), dynamic_axes=axes, dynamo=False, **names)
-    partial.replace(out)
-    network.train()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("strokes", type=Path, help="the folder that holds digits.jsonl and doodles.jsonl")
@@ -114,7 +89,7 @@ def main() -> None:
     if options.resume:
         network.load_state_dict(torch.load(options.resume))
     kernels = {part[0].weight for part in network.modules() if isinstance(part, nn.Sequential) and len(part) == 3}
-    muon = Muon([it for it in network.parameters() if it in kernels])
+    muon = Muon([it for it in network.parameters() if it in kernels], step_keeping_size, 5)
     adam, recent = torch.optim.Adam([it for it in network.parameters() if it not in kernels]), []
     examples = batches(Hand(options.strokes), np.random.default_rng(options.seed))
     for step in range(1, options.steps + 1):
@@ -130,7 +105,7 @@ def main() -> None:
         if step % 100 == 0 or step == options.steps:
             print(f"step {step}: loss {np.mean(recent[-100:]):.3f}", flush=True)
             torch.save(network.state_dict(), options.weights)
-            export(network, options.out)
+            export(network, torch.zeros(1, 6, 64, 64), options.out, (2, 3))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ import argparse
 from itertools import compress
 from pathlib import Path
 
-import cv2
 import numpy as np
 import shapely
 import torch
@@ -15,7 +14,7 @@ from torch import nn
 
 from tools.labels.boards import PenBoard, pen_board
 from tools.numbers.examples import Examples
-from tools.numbers.train import export
+from tools.training import export, use_one_core
 from vision.drawings.labels import LATER_CUES, MODEL, Expected, judged, propose
 from vision.drawings.layout import Layout
 from vision.drawings.proposals import Label
@@ -131,9 +130,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=15_000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    torch.manual_seed(options.seed)
+    use_one_core(options.seed)
     examples = Examples.load(options.strokes, "train", options.seed)
     boards = []
     for _ in range(options.boards):

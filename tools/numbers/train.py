@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from tools.numbers.examples import Examples
 from tools.numbers.patches import patch_of
-from tools.training import use_one_core
+from tools.training import export, use_one_core
 from vision.drawings.numbers import INPUT_HEIGHT_PX, INPUT_WIDTH_PX, MODEL, SLOTS, SYMBOLS, fit_to_input
 
 BATCH = 96
@@ -79,15 +79,6 @@ def loss_of(scores: torch.Tensor, symbols: torch.Tensor) -> torch.Tensor:
     slots = scores[is_number, :-1].reshape(-1, len(SYMBOLS))
     reading = SLOTS * functional.cross_entropy(slots, symbols[is_number].flatten())
     return reading + functional.binary_cross_entropy_with_logits(scores[:, -1], is_number.float())
-
-
-def export(model: nn.Module, example: torch.Tensor, out: Path) -> None:
-    """Written beside `out` and then renamed, so that a running reader never meets half a model."""
-    partial = out.with_suffix(".partial")
-    names = {"input_names": ["inputs"], "output_names": ["scores"]}
-    axes = {"inputs": {0: "rows"}, "scores": {0: "rows"}}
-    torch.onnx.export(model.eval(), (example,), str(partial), dynamic_axes=axes, dynamo=False, **names)
-    partial.replace(out)
 
 
 def main() -> None:

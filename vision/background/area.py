@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import shapely
 
+from calibration.mapping import project
 from calibration.pictures import halved_to, size_px
 from vision.arrays import Floats, Layer, Picture
 from vision.background.masks import dilated, filled, outlines
-from vision.background.registration import projected
 from vision.errors import VisionError
 
 THUMBNAIL_PX = 560  # at most; the faintest stroke still shows at half of this
@@ -37,7 +37,7 @@ class Area:
 
         # A lens bends the board's edges, which a hull would cut across.
         edge_px = shapely.get_coordinates(shape) if outline_px is None else outline_px
-        edge_px = projected(edge_px, np.linalg.inv(self._to_picture))
+        edge_px = project(np.linalg.inv(self._to_picture), edge_px)
         self.inside = filled(self._size_px[::-1], [edge_px])
         self.zone = dilated(self.inside, RIM_SHARE * self.side_px)
         ring = shapely.orient_polygons(shapely.Polygon(edge_px)).exterior
@@ -80,7 +80,7 @@ class Area:
     def polygons(self, mask: Layer, pose: Floats | None) -> tuple[Floats, ...]:
         """In the picture's pixels."""
         corners = (cv2.approxPolyDP(outline, 1, True)[:, 0] for outline in outlines(mask))
-        return tuple(projected(it.astype(np.float64), self.to_picture(pose)) for it in corners if len(it) > 2)
+        return tuple(project(self.to_picture(pose), it.astype(np.float64)) for it in corners if len(it) > 2)
 
 
 def zoom(scale: float) -> Floats:

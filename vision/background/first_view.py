@@ -5,11 +5,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from calibration.mapping import project
 from calibration.pictures import shrunk, size_px
 from vision.arrays import Floats, Layer, Picture
 from vision.background.area import zoom
 from vision.background.masks import filled
-from vision.background.registration import FEWEST_CORNERS, Reference, projected
+from vision.background.registration import FEWEST_CORNERS, Reference
 
 WORKING_PX = 640
 
@@ -25,7 +26,7 @@ class FirstView:
         view, outline_px = photo, _corners_px(photo)
         if self._last and (homography := _registered(photo, *self._last)) is not None:
             view = _warped(photo, homography, self._last[0])
-            outline_px = projected(outline_px, np.linalg.inv(homography))
+            outline_px = project(np.linalg.inv(homography), outline_px)
         small = shrunk(view, WORKING_PX)
         outline = outline_px / size_px(view)
         self.shown = shapely.MultiPoint(outline).convex_hull

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.mapping import project
 from calibration.pictures import DARKEST_WHITE, size_px
 from vision.arrays import Floats, Layer, Picture
 from vision.background.area import Area
@@ -17,7 +18,7 @@ from vision.background.focus import BLURRED, OUT_OF_FOCUS, SOFT, sharpness
 from vision.background.masks import Levels, above, despeckled, dilated, mask_of, strongest, touching
 from vision.background.motion import Motion
 from vision.background.occlusion import EDGE, Occlusion, compare, find_occlusion
-from vision.background.registration import Reference, projected
+from vision.background.registration import Reference
 from vision.sources.frames import FRAME_GAP_S, Frame
 
 SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
@@ -187,7 +188,7 @@ class BackgroundModel:
         changed_px = area.polygons(dilated(changed, FRINGE_SHARE * area.side_px), self._pose)
         if self._pose is not None and not (self.busy or self.blocked_px):  # at rest in a new place
             movement = area.to_picture(self._pose) @ np.linalg.inv(area.to_picture(None))
-            self._anchor(picture, None if area.outline_px is None else projected(area.outline_px, movement), t)
+            self._anchor(picture, None if area.outline_px is None else project(movement, area.outline_px), t)
         return Settled(t, picture, changed_px, self.blocked_px, moved, first, same)
 
     def _dotted(self, *pictures: Picture) -> bool:
@@ -227,7 +228,7 @@ class BackgroundModel:
         here, feather_px = self._area.to_picture(self._pose), FRINGE_SHARE * self._area.side_px / 2
         share = cv2.blur(dilated(blocked, feather_px), (2 * round(feather_px) + 1,) * 2)
         x, y, width, height = cv2.boundingRect(share)
-        corners_px = projected(np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]), here)
+        corners_px = project(here, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]))
         left, top, width, height = cv2.boundingRect(
             corners_px.clip(0, np.subtract(size_px(picture), 1)).astype(np.int32)
         )

@@ -13,13 +13,14 @@ import numpy as np
 
 from calibration.arrays import as_points
 from calibration.errors import CalibrationError
+from calibration.mapping import project
 from calibration.model import Calibration
 from calibration.pictures import full_size_px, halved_to, size_px
 from calibration.reuse import of_any_frame, reuse
 from vision.arrays import Floats, Layer, Picture
 from vision.background.focus import BLURRED, OUT_OF_FOCUS, sharpness
 from vision.background.masks import Levels, above, grey_of, remapped
-from vision.background.registration import FEWEST_CORNERS, Match, Reference, projected
+from vision.background.registration import FEWEST_CORNERS, Match, Reference
 
 STRAIGHT_PX = 800  # the board's longer side, at most
 RIM_SHARE = 0.025  # of that side: takes in the frame, but little of the wall, which stays behind when a board is moved
@@ -106,14 +107,14 @@ class Pose:
         if (homography := self._reference.search(small)) is None:
             return []
         resized = replace(self._exact, mapping=self._exact.mapping.resized(size_px(picture)))
-        return [self._through(resized, full_size_px(projected(self._grid_px(), homography), small, picture))]
+        return [self._through(resized, full_size_px(project(homography, self._grid_px()), small, picture))]
 
     def _track(self, picture: Picture, board: Calibration) -> Match | None:
         return self._reference.track(self._straightened(picture, board))
 
     def _corrected(self, board: Calibration, match: Match) -> Calibration:
         """`match` is to the picture as `board` straightens it."""
-        return self._through(board, board.to_px(self._to_cm(projected(self._grid_px(), match.homography))))
+        return self._through(board, board.to_px(self._to_cm(project(match.homography, self._grid_px()))))
 
     def _through(self, board: Calibration, spots_px: Floats) -> Calibration:
         """The same lens, with the grid seen at these pixels."""

@@ -10,6 +10,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from calibration.mapping import project
 from vision.arrays import Floats, Layer
 from vision.background.masks import log_grey, mask_of
 
@@ -66,14 +67,14 @@ class Reference:
             corners = corners[same]
         starts: list[Floats] = [np.eye(3)]
         if (rough := _fit(corners, there, FIT_PX)) is not None and np.abs(
-            projected(corners, rough) - corners
+            project(rough, corners) - corners
         ).max() > FIT_PX:
             starts.append(rough)
         homography, agreeing = max((self._aligned(detail, it) for it in starts), key=lambda it: len(it[1]))
         if len(agreeing) < PATCH_PX or np.ptp(agreeing, axis=0).max() < SPREAD_SHARE * max(detail.shape):
             return None
-        shift_px = np.linalg.norm(projected(agreeing, homography) - agreeing, axis=1).max()
-        support = self._same_patches(detail, projected(self._corners_px, homography)).sum() if len(corners) else 0
+        shift_px = np.linalg.norm(project(homography, agreeing) - agreeing, axis=1).max()
+        support = self._same_patches(detail, project(homography, self._corners_px)).sum() if len(corners) else 0
         return Match(homography, float(shift_px), len(agreeing) / len(self.edges_px), int(support))
 
     def search(self, picture: Layer) -> Floats | None:
@@ -100,25 +101,20 @@ class Reference:
         half_px = max(detail.shape) / 2
         to_px = np.array([[half_px, 0, detail.shape[1] / 2], [0, half_px, detail.shape[0] / 2], [0, 0, 1]])
         steepness = np.hypot(*self._slopes.T)
-        (x, y), (across, down) = projected(self.edges_px, np.linalg.inv(to_px)).T, self._slopes.T / steepness
+        (x, y), (across, down) = project(np.linalg.inv(to_px), self.edges_px).T, self._slopes.T / steepness
         out = -(across * x + down * y)
         jacobian = np.column_stack([across * x, across * y, across, down * x, down * y, down, out * x, out * y])
         for _ in range(STEPS):
-            off_px = (_sampled(detail, projected(self.edges_px, homography)[None])[0] - self._levels) / steepness
+            off_px = (_sampled(detail, project(homography, self.edges_px)[None])[0] - self._levels) / steepness
             weighted = jacobian.T / (1 + (off_px / FIT_PX) ** 2) ** 2
             step = np.linalg.solve(weighted @ jacobian + DAMPING * len(x) * np.eye(8), weighted @ off_px) / half_px
             undone = np.linalg.inv(np.eye(3) + np.append(step, 0).reshape(3, 3))
             homography = homography @ to_px @ undone @ np.linalg.inv(to_px)
         # Blank board has the level of an edge's middle too, so an edge agrees only if it has its slope as well.
         normals = self._slopes / steepness[:, None]
-        sides = [projected(self.edges_px + way * normals, homography) for way in (1, -1)]
+        sides = [project(homography, self.edges_px + way * normals) for way in (1, -1)]
         ahead, behind = _sampled(detail, np.array(sides))
         return homography, self.edges_px[(np.abs(off_px) < FIT_PX) & (ahead - behind > steepness)]
-
-
-def projected(points_px: Floats, homography: Floats) -> Floats:
-    moved = points_px @ homography[:, :2].T + homography[:, 2]
-    return np.asarray(moved[:, :2] / moved[:, 2:])
 
 
 def correlation(first: Layer, second: Layer) -> Floats:

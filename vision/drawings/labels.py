@@ -17,12 +17,12 @@ import numpy as np
 from vision.arrays import Floats
 from vision.drawings.frames import upright_boxes
 from vision.drawings.layout import Layout
-from vision.drawings.networks import run_network
 from vision.drawings.powers import read_powers
 from vision.drawings.proposals import NUMBER_FROM_LINE_CM, SMALLEST_DRAWING_CM, Label, labels_on, lone_numbers
 from vision.drawings.range_lines import as_line, whole_lines
 from vision.drawings.skeletons import lines_within
 from vision.marks import Mark
+from vision.networks import run_network
 
 Judge = Callable[[Floats], Floats]
 """From rows of cues to log odds."""

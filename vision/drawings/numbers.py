@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.arrays import Floats
-from vision.drawings.networks import run_network
+from vision.networks import run_network
 
 MODEL = Path(__file__).with_suffix(".onnx")
 INPUT_HEIGHT_PX, INPUT_WIDTH_PX = 24, 32

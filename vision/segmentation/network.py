@@ -1,14 +1,13 @@
 """A small U-Net that says what each pixel shows. docs/ink.md describes it."""
 
-import threading
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from vision.arrays import Layer, reduced, square
+from vision.networks import run_network
 
 MODEL = Path(__file__).with_suffix(".onnx")
 BOARD, INK, THING = range(3)
@@ -24,8 +23,6 @@ CELL_PX = 8
 FLARE = 8
 USUAL_WHITE = 0.7
 CONTRASTS = np.array([[3, 3, 3], [16, -8, -8], [-8, -8, 16]], np.float32) / 3  # brightness, blueness, redness
-
-_lock = threading.Lock()  # a cv2.dnn network holds its input between two calls, so threads must take turns
 
 
 def features(picture: Layer, exposure: Layer | float = 1) -> Layer:
@@ -58,14 +55,7 @@ def classify(picture: Layer) -> Classes:
     scale = min(1, np.clip(longest_px / 2, *LONGEST_SIDE_PX) / longest_px)
     size = [STRIDE_PX * max(1, round(side * scale / STRIDE_PX)) for side in picture.shape[1::-1]]
     inputs = features(reduced(picture, size))[None]
-    with _lock:
-        _network().setInput(inputs)
-        logits = _network().forward()[0]
-        ink, thing = np.exp(np.minimum(logits[INK:] - logits[BOARD], MOST_LOG_ODDS))
+    [logits] = run_network(MODEL, inputs)
+    ink, thing = np.exp(np.minimum(logits[INK:] - logits[BOARD], MOST_LOG_ODDS))
     total = 1 + ink + thing
     return Classes(ink / total, thing / total, np.abs(inputs[0, :3]).max(axis=0) < BARE_CONTRAST)
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.fromfile(MODEL, np.uint8))  # OpenCV cannot open every path that Python can

@@ -99,5 +99,5 @@ def test_a_card_with_too_many_indices_is_refused(tmp_path):
     stored = json.loads(path.read_text())
     stored["cards"][0]["indices"] *= 1000
     path.write_text(json.dumps(stored))
-    with pytest.raises(CardsError, match="more than 2 indices"):
+    with pytest.raises(CardsError, match=r"cards\.0\.indices.* at most 2"):
         load_lessons(path)

@@ -16,9 +16,9 @@ pytestmark = pytest.mark.slow
 
 def undo_all(table):
     for _ in range(len(table.course.entries)):
-        if table.course.can_undo:
+        if table.course.undoers:
             table.tap(Undo())
-    assert (table.course.can_undo, table.course.record.seats) == (False, ())
+    assert (table.course.undoers, table.course.record.seats) == (set(), ())
 
 
 def defended(camera):

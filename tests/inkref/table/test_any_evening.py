@@ -260,7 +260,7 @@ class Evening:
             self.check()
         stored = folder.read(self.table.game.stored.folder)
         start, course = stored.course(0), stored.course()
-        assert (course.can_undo, course.moves) == (False, [])
+        assert (course.undoers, course.moves) == (set(), [])
         assert course.referee.view(course.record, None) == course.referee.view(start.record, None)
 
 

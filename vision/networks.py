@@ -1,4 +1,4 @@
-"""Runs the small ONNX networks that lie beside this file. docs/labels.md describes them."""
+"""Runs the small ONNX networks that docs/ink.md and docs/labels.md describe."""
 
 import threading
 from functools import cache
@@ -22,7 +22,7 @@ def run_network(model: Path, inputs: Layer) -> Floats:
         network = _loaded(model)
         for start in range(0, len(inputs), BATCH):
             network.setInput(np.asarray(inputs[start : start + BATCH], np.float32))
-            scores.append(np.array(network.forward(), np.float64))
+            scores.append(np.array(network.forward()))
     return np.concatenate(scores)
 
 
