@@ -32,7 +32,7 @@ def play(stage: Stage) -> None:
     stage.step("areas are proposed", says="Ben sits at the")
     stage.press("Start the game")
     stage.step("the game starts", says="First to 3 victories")
-    phone = stage.take_seat(1)
+    stage.take_seat(1)
     lay = partial(_lay, stage, stage.ask("game")["game"]["table"]["areas"])
 
     lay(DOWN, "back back -")
@@ -44,6 +44,7 @@ def play(stage: Stage) -> None:
     lay("KS 8H 4C", "9S 9H 2C")
     stage.step("a battle", says="Ana has 1 victory")
     stage.press("Undo")
+    stage.press("Undo it")
     stage.step("it is undone", asks="still shows what was undone")
     stage.press("Count it")
 
@@ -56,8 +57,8 @@ def play(stage: Stage) -> None:
     with stage.killed():
         lay("QH 7H 5C", "3S 3H 3C")
     stage.step("a heart for a head, found on resuming", asks="is a heart")
-    phone.get_by_role("button", name="A wrong suit loses its part").click()
-    stage.step("it is settled on a phone", says="Ana has 2 victories")
+    stage.press("A wrong suit loses its part")
+    stage.step("the table rules on it", says="Ana has 2 victories")
 
     lay(GONE, GONE)
     lay(DOWN, DOWN)

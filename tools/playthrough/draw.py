@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from cards.draw.deck import load_deck
 from tools.games.filmed import FPS, GameFilm
 from tools.playthrough.stage import Stage
 from tools.playthrough.whiteboard import Whiteboard
@@ -100,7 +101,7 @@ def _set_up(stage: Stage, board: Whiteboard) -> None:
     stage.press("Inside the frame")
     stage.step("the board is found", says="Checks:")
     stage.press("Next")
-    stage.press("Standard")
+    stage.press(load_deck().name)
     page.get_by_text("House rules", exact=True).click()
     page.get_by_label("Gap between territories").fill("24")  # these two make a short game
     page.get_by_label("A territory’s power").fill("2")

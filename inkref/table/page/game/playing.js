@@ -24,8 +24,9 @@ export function mindingTheGame(label, replace) {
 function undo() {
   const tap = () => liveGame().tap({ kind: "undo" });
   if (!state.table.game.undo_reveals) return tap();
-  const { version } = state.table.game;
-  const text = "Someone has seen a card since then, so the cards still to come will be shuffled again.";
+  const { version, table } = state.table.game;
+  const shuffled = table.real_cards ? "" : ", so the cards still to come will be shuffled again";
+  const text = `Someone has seen a card since then${shuffled}.`;
   return askFirst("Does everyone agree?", text, "Undo it", () => state.table.game?.version === version && tap());
 }
 
