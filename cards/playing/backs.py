@@ -1,6 +1,7 @@
 """Counts face-down cards. Borderless backs show no edge where they overlap, so their silhouette is tiled."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
@@ -128,7 +129,8 @@ def _silhouette(view: Mask, blur_px: float, tolerance: float) -> Mask | None:
         [0.5, 1, 1], np.float32
     )
     middle = slice(VIEW_PX // 2 - CARD_PX // 4, VIEW_PX // 2 + CARD_PX // 4)
-    unlike = np.linalg.norm(colours - np.median(colours[middle, middle].reshape(-1, 3), axis=0), axis=2)
+    apart = colours - np.median(colours[middle, middle].reshape(-1, 3), axis=0)
+    unlike = np.sqrt(np.einsum("yxc,yxc->yx", apart, apart))
     table = float(np.median(unlike))
     patches, _ = cv2.findContours(
         (unlike < table * tolerance).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
@@ -149,8 +151,8 @@ def _tiles(silhouette: Mask, size_known: bool) -> list[Floats]:
         cv2.getRotationMatrix2D((VIEW_PX / 2, VIEW_PX / 2), angle, 1) for angle in range(0, 180, TURN_STEP_DEGREES)
     ]
 
-    def turned(mask: Mask) -> Mask:
-        return np.vstack([cv2.warpAffine(mask, turn, (VIEW_PX, VIEW_PX)) for turn in turns]).astype(np.uint8)
+    def turned(mask: Mask, which: Iterable[int] = range(len(turns))) -> Mask:
+        return np.asarray(np.vstack([cv2.warpAffine(mask, turns[at], (VIEW_PX, VIEW_PX)) for at in which]), np.uint8)
 
     def filled(masks: Mask, height_px: int) -> Mask:
         return np.asarray(cv2.blur(masks, (round(height_px * CARD_WIDTH), height_px)), np.uint8)
@@ -162,14 +164,16 @@ def _tiles(silhouette: Mask, size_known: bool) -> list[Floats]:
     rim = cv2.subtract(silhouette, cv2.erode(silhouette, np.ones((2 * RIM_PX + 1,) * 2, np.uint8)))
 
     def cover(height: int) -> list[Floats]:
-        room, left = filled(whole, height) >= 255 * INSIDE, silhouette
+        rooms = filled(whole, height).reshape(len(turns), -1) >= 255 * INSIDE
+        roomy = np.flatnonzero(rooms.any(axis=1))  # a card fits at few of the turns
+        room, left = rooms[roomy].reshape(-1, VIEW_PX), silhouette
         tiles: list[Floats] = []
-        while len(tiles) < MOST_TILES:
-            gain = filled(turned(np.asarray(cv2.bitwise_and(left, rim), np.uint8)), height) * room
+        while len(roomy) and len(tiles) < MOST_TILES:
+            gain = filled(turned(np.asarray(cv2.bitwise_and(left, rim), np.uint8), roomy), height) * room
             row, x = np.unravel_index(gain.argmax(), gain.shape)
             turn, y = divmod(int(row), VIEW_PX)
             upright = (UNIT_CARD - 0.5) * (CARD_WIDTH, 1) * (height + 1) + (x, y)
-            tile = mapped(upright, np.linalg.inv(np.vstack([turns[turn], [0, 0, 1]])))
+            tile = mapped(upright, np.linalg.inv(np.vstack([turns[roomy[turn]], [0, 0, 1]])))
             rest = np.asarray(cv2.fillPoly(left.copy(), [tile.round().astype(np.int32)], 0), np.uint8)
             if gain[row, x] == 0 or np.count_nonzero(left) - np.count_nonzero(rest) < LEAST_NEW_SHARE * area(tile):
                 break
