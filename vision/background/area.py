@@ -52,8 +52,8 @@ class Area:
         samples = cv2.resize(picture[self._window], self._size_px, interpolation=cv2.INTER_NEAREST)
         return halved_to(np.asarray(samples, np.uint8), max(self._size_px) - 1)
 
-    def thumbnail(self, picture: Picture, finer: int = 1) -> Picture:
-        return halved_to(picture[self._window], finer * max(self._size_px))
+    def thumbnail(self, picture: Picture) -> Picture:
+        return halved_to(picture[self._window], max(self._size_px))
 
     def registered(self, picture: Picture, pose: Floats | None, behind: Picture) -> Picture:
         """The thumbnail from where the camera is now. What has left the picture is taken from `behind`."""

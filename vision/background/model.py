@@ -17,7 +17,7 @@ from vision.background.area import Area
 from vision.background.focus import BLURRED, OUT_OF_FOCUS, SOFT, sharpness
 from vision.background.masks import Levels, above, despeckled, dilated, mask_of, strongest, touching
 from vision.background.motion import Motion
-from vision.background.occlusion import EDGE, Occlusion, compare, find_occlusion
+from vision.background.occlusion import EDGE, Occlusion, find_occlusion
 from vision.background.registration import Reference
 from vision.sources.frames import FRAME_GAP_S, Frame
 
@@ -182,20 +182,12 @@ class BackgroundModel:
         if not (differs or (clear and np.any(self._touched & ~blocked))):
             return None
         self._unread_share = blocked_share if first else min(self._unread_share, blocked_share)
-        before = self._memory
         self.picture = picture = self._renew(blocked, seen.gain)
-        same = not (differs or moved or self._dotted(before, picture))
         changed_px = area.polygons(dilated(changed, FRINGE_SHARE * area.side_px), self._pose)
         if self._pose is not None and not (self.busy or self.blocked_px):  # at rest in a new place
             movement = area.to_picture(self._pose) @ np.linalg.inv(area.to_picture(None))
             self._anchor(picture, None if area.outline_px is None else project(movement, area.outline_px), t)
-        return Settled(t, picture, changed_px, self.blocked_px, moved, first, same)
-
-    def _dotted(self, *pictures: Picture) -> bool:
-        """Whether a hand has left a dot that is too small for the thumbnail."""
-        before, now = (Levels(self._area.thumbnail(it, finer=2)) for it in pictures)
-        inside = cv2.resize(self._area.inside, now.picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        return self._pose is not None or bool(compare(before, now, inside)[0].any())
+        return Settled(t, picture, changed_px, self.blocked_px, moved, first, same=not (differs or moved))
 
     def _blocked(self, seen: Occlusion, t: float, patient: bool) -> Layer:
         """People, all that moves, and the changes that they may not have finished."""

@@ -55,19 +55,15 @@ class Occlusion:
     lost: bool
 
 
-def compare(before: Levels, now: Levels, inside: Layer) -> tuple[Layer, Layer, float]:
-    """A mask of the edges that have come or gone; the gain, 128 for none; and the least step that is an edge."""
+def find_occlusion(before: Levels, now: Levels, area: Area, moving: Layer) -> Occlusion:
     gain = cv2.addWeighted(now.logs, 1, before.logs, -1, 128)
     edges, shiver = contrast(gain), cv2.min(before.contrast, now.contrast)
-    least = max(EDGE, NOISE_EDGES * float(_usual(edges, inside)))
-    return despeckled(above(cv2.addWeighted(edges, 1, shiver, -2 * SHIVER_SHARE, 0), least)) & inside, gain, least
+    least = max(EDGE, NOISE_EDGES * float(_usual(edges, area)))
+    changed = despeckled(above(cv2.addWeighted(edges, 1, shiver, -2 * SHIVER_SHARE, 0), least)) & area.inside
 
-
-def find_occlusion(before: Levels, now: Levels, area: Area, moving: Layer) -> Occlusion:
-    changed, gain, least = compare(before, now, area.inside)
-    usual = _usual(gain, area.inside)
+    usual = _usual(gain, area)
     relative = _from_usual(gain, usual)
-    unlike = _unlike(relative) & _unlike(_from_usual(now.logs, _usual(now.logs, area.inside)))
+    unlike = _unlike(relative) & _unlike(_from_usual(now.logs, _usual(now.logs, area)))
     barrier = (changed & above(now.contrast, least)) | unlike
     regions = components(area.inside & ~dilated(barrier, 1), connectivity=4)
     same = strongest(cv2.convertScaleAbs(relative, beta=-128)) < least
@@ -120,8 +116,8 @@ def _painted(points_px: Floats, area: Area, radius_px: float) -> Layer:
     return dilated(mask, radius_px)
 
 
-def _usual(levels: Layer, inside: Layer) -> Floats:
-    return ranked(levels[::8, ::8][inside[::8, ::8] > 0].astype(np.float32))
+def _usual(levels: Layer, area: Area) -> Floats:
+    return ranked(levels[::8, ::8][area.inside[::8, ::8] > 0].astype(np.float32))
 
 
 def _unlike(relative: Layer) -> Layer:

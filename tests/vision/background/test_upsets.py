@@ -13,10 +13,11 @@ from calibration.reuse import reuse
 from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, HOME, Watched, calibration, told
 from tools.footage.bodies import WHITE_SHIRT, Player
 from tools.footage.film import hand_held, with_bands
-from tools.render.drawings import PENS
+from tools.render.drawings import PENS, Ink
 from tools.render.light import CASTS, Glare, Light, Shadow
 from tools.render.photo import photograph
 from tools.render.scene import Prop
+from tools.render.sketch import Stroke
 from vision.background.focus import OUT_OF_FOCUS
 from vision.background.model import LOST, TOO_DARK
 from vision.pipeline import OBSTRUCTED, Watcher
@@ -65,6 +66,16 @@ def test_a_restless_picture_shows_a_drawing_and_a_wipe_and_nothing_else(camera):
     assert castle_is_exact(watched)
     assert watched.news(film.erase(CASTLE)) == [("erased", "red-2")]
     assert told(*filter(None, [watched.watcher.finish()])) == []
+
+
+def test_a_visit_is_read_only_if_it_leaves_so_much_as_a_dot():
+    watched = Watched()
+    film = watched.film
+    *_, visited = watched.see(film.reach((60, 15), 0.5))
+    assert visited.ink is watched.first.ink and not visited.blocked
+    dot = Ink.of([Stroke(np.array([(60.0, 15), (60.15, 15)]))], PENS["red"])
+    *_, dotted = watched.see(film.add_ink([dot], seconds=0.4))
+    assert dotted.ink is not visited.ink
 
 
 def test_a_pause_with_the_pen_on_the_board_does_not_split_a_drawing():
