@@ -60,6 +60,7 @@ def test_a_blank_board_has_nothing_in_doubt():
         pytest.param("drawn box", "cluttered", [7000, 3, 9], id="a cannonball passes for a magnet"),
         pytest.param("corners", "untidy", [9000, 2, 3], id="a cannonball touches its range line"),
         pytest.param("size typed off", "rough", [9000, 5, 17], id="legs are lost in the halo of a glare"),
+        pytest.param("cropped", "crowded", [9000, 1, 26], id="a neighbour crowds a range line"),
         pytest.param("side out", "crowded", [9100, 1, 7], id="a territory runs out of the picture"),
     ],
 )

@@ -181,7 +181,10 @@ class _Scene:
         ]
         starts = sorted((at for at in small if self.from_own[at] < NUMBER_FROM_LINE_CM), key=self.from_own.__getitem__)
         levels = [(box[1] + box[3]) / 2 for box in self.boxes]
-        found = dict.fromkeys(it for at in starts[:NUMBER_STARTS] for it in _grown(at, small, self.gaps, levels))
+        # In a crowd, a neighbour's strokes may all be nearer to the line than the number at its end is.
+        beyond = [at for at in starts if abs(self.boxes[at][0] + self.boxes[at][2]) / 2 > self.half_cm]
+        starts = list(dict.fromkeys(starts[:NUMBER_STARTS] + sorted(beyond, key=lambda at: abs(levels[at]))[:2]))
+        found = dict.fromkeys(it for at in starts for it in _grown(at, small, self.gaps, levels))
         return [it for it in found if NUMBER_HEIGHT_CM[0] < (box := self._box(it))[3] - box[1] < NUMBER_HEIGHT_CM[1]]
 
     def number_cues(self, number: Places) -> tuple[float, ...]:
