@@ -13,7 +13,7 @@ from calibration.errors import CalibrationError
 from calibration.frame.choosing import candidate_surfaces, no_frame
 from calibration.frame.rectangle import focal_for, frame_rectangle, frame_seen, shape_doubt, view_warnings
 from calibration.frame.surface import WORKING_PX, Surface
-from calibration.frame.typed_size import FRAME_DOUBT, Reading, by_shape, check_unit, lying_as_seen, readings, upright
+from calibration.frame.typed_size import FRAME_DOUBT, Reading, by_shape, check_room, check_unit, readings, upright
 from calibration.joint_fit import ANY_FOCAL, Focal, PlaneFit, fit_plane
 from calibration.landmarks import find_landmarks
 from calibration.margin import scale_errors
@@ -130,9 +130,9 @@ class _FrameFit:
         surface, seen = self.surface, find_viewpoints(self.surface.mapping)
         typed = self.references.size
         notes: tuple[str, ...] = ()
-        size = typed and (
-            upright(typed, seen, shape_doubt(surface)) if surface.is_whole else lying_as_seen(typed, surface, seen)
-        )
+        if typed and not surface.is_whole:
+            check_room(typed, surface, seen)
+        size = upright(typed, seen, shape_doubt(surface)) if typed and surface.is_whole else typed
         if size is not typed:
             self.references = replace(self.references, size=size)
             notes = (f"In this picture the board is {size}, not {typed}, so width and height were swapped.",)

@@ -62,7 +62,7 @@ def readings(references: References, surface: Surface, seen: Viewpoints) -> list
     else:
         # If the size includes the frame, all that was measured by it is a little too long, and so is the frame.
         frame_cm /= 1 + 2 * frame_cm / typed_cm[given].mean()
-        doubt_cm = 2 * FRAME_DOUBT * frame_cm
+        doubt_cm = max(2 * FRAME_DOUBT * frame_cm, USUAL_FRAME_CM - frame_cm)  # a thin one may be only a ridge
     inside = f"which is what was typed less a {frame_cm:.1f} cm frame" if frame_cm else f"{typed}, since no frame shows"
     outer = Reading(extent(typed_cm - 2 * frame_cm, min(tolerance_cm + doubt_cm, typed_cm.min() / 5)), inside)
     if references.size_is == "outer":
@@ -82,15 +82,15 @@ def upright(typed: BoardSize, seen: Viewpoints, shape_doubt: float) -> BoardSize
     )
 
 
-def lying_as_seen(typed: BoardSize, surface: Surface, seen: Viewpoints) -> BoardSize:
-    """With one side out of view, all that the shape says is that what shows must fit within the size."""
+def check_room(typed: BoardSize, surface: Surface, seen: Viewpoints) -> None:
+    """With one side out of view, what shows must fit within the size. That is too little to swap its sides on."""
     axis = 1 - (surface.missing or 0) % 2
-    for size in typed, typed.swapped():
-        in_view_cm = surface.seen_sides_cm(size.sides_cm, seen.shape)[axis]
-        if in_view_cm < size.sides_cm[axis] or seen.misfit(size.sides_cm) < 2 * allowed_misfit(size, 0):
-            return size
+    in_view_cm = surface.seen_sides_cm(typed.sides_cm, seen.shape)[axis]
+    if in_view_cm < typed.sides_cm[axis] or seen.misfit(typed.sides_cm) < 2 * allowed_misfit(typed, 0):
+        return
     raise CalibrationError(
-        f"The board in view is not {typed}: more than that shows. Measure the surface inside the frame.",
+        f"More of the board shows than {typed} allows, and an edge is out of view. Get all four edges into the "
+        "picture, or check the size, with its width in the picture first.",
         "size",
     )
 

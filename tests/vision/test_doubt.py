@@ -7,6 +7,7 @@ import pytest
 import shapely
 
 import inkref
+from calibration.errors import CalibrationError
 from inkref.measuring import fresh_board, measure_picture
 from tools.benchmarks.margins import matched, measure_board
 from tools.render.scales import stage
@@ -61,6 +62,7 @@ def test_a_blank_board_has_nothing_in_doubt():
         pytest.param("corners", "untidy", [9000, 2, 3], id="a cannonball touches its range line"),
         pytest.param("size typed off", "rough", [9000, 5, 17], id="legs are lost in the halo of a glare"),
         pytest.param("cropped", "crowded", [9000, 1, 26], id="a neighbour crowds a range line"),
+        pytest.param("outer size", "webcam", [9200, 0, 2], id="a ridge passes for the whole frame"),
         pytest.param("side out", "crowded", [9100, 1, 7], id="a territory runs out of the picture"),
     ],
 )
@@ -76,3 +78,9 @@ def test_every_distance_is_within_its_margin(way, style, seed):
 def test_a_label_that_is_missed_whole_is_in_doubt_up_to_its_line():
     _, pairs = measure_board("rough", [9100, 5, 14])
     assert pairs and all(abs(it.seen.cm - it.true_cm) <= it.seen.margin_cm for it in pairs)
+
+
+def test_sides_are_not_swapped_on_the_word_of_three_edges():
+    staged = stage("side out", "rough", [9200, 5, 25])  # a corner of the fourth shows, and is missed
+    with pytest.raises(CalibrationError, match="all four edges"):
+        measure_picture(staged.photo.image, fresh_board(staged.references))

@@ -32,7 +32,7 @@ RANGES_A_PAIR = 10
 WRONG_RANGE_CM = 0.8
 LEAST_OVERLAP = 0.25  # of the two boxes together; with less, a player would see that the drawing was missed
 # The aim is no wrong call. They come in clumps, a drawing at a time, so these limits leave room for chance.
-MOST_WRONG_SHARE = 0.0015
+MOST_WRONG_SHARE = 0.0005
 WEBCAM_MARGIN_MM = 2.6  # the median, up to 20 cm, with the board's size given
 
 
