@@ -118,6 +118,7 @@ def _surface(picture: Image, board: Board, view: View, rng: np.random.Generator)
     height, width = picture.shape[:2]
     mask = np.zeros((height, width), np.uint8)
     cv2.fillPoly(mask, [np.rint(outline * 16).astype(np.int32)], 255, shift=4)
+    outline = outline.clip(-4 * max(width, height), 5 * max(width, height))  # a wall may run on past the camera
     lengths = np.r_[0, np.linalg.norm(np.diff(outline, axis=0), axis=1).cumsum()]
     along = np.arange(0, lengths[-1], 0.6)
     edge = np.stack([np.interp(along, lengths, outline[:, axis]) for axis in (0, 1)], axis=1)
