@@ -74,7 +74,8 @@ class StrokeMemory:
         # A reflection adds light to ink and board alike, and so dilutes the ink. Blur spreads it, but takes none away.
         glare = cv2.resize(cv2.convertScaleAbs(ink.glare, alpha=100), unseen.shape[::-1])
         darkness = cv2.multiply(ink.depth, glare, scale=1 / 100)
-        before, now = (dilated(cv2.GaussianBlur(it, (0, 0), ink.stroke_px / 2), 1) for it in (self._darkness, darkness))
+        spread_px = ink.stroke_px * (1 / 2 if same_view else 1)  # a hand that shakes smears a photo one way
+        before, now = (dilated(cv2.GaussianBlur(it, (0, 0), spread_px), 1) for it in (self._darkness, darkness))
         near_before, near_now = dilated(before, slip_px - 1), dilated(now, slip_px - 1)
         gone = old & _paler(near_now, before, GHOST_SHARE)
         if same_view:  # from another spot, the sheen of a window may take half of a stroke's darkness

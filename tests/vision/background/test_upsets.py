@@ -13,7 +13,7 @@ from calibration.reuse import reuse
 from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, HOME, Watched, calibration, told
 from tools.footage.bodies import WHITE_SHIRT, Player
 from tools.footage.film import hand_held, with_bands
-from tools.render.drawings import PENS, Ink
+from tools.render.drawings import PENS, Ink, draw
 from tools.render.light import CASTS, Glare, Light, Shadow
 from tools.render.photo import photograph
 from tools.render.scene import Prop
@@ -180,3 +180,11 @@ def test_ink_that_appears_as_the_camera_starts_is_read_once_it_is_still():
     blank, inked = (photograph(board, CAMERA).image for board in (replace(BOARD, drawings=()), BOARD))
     states = [watcher.see(Frame(step / 5, inked if step else blank)) for step in range(20)]
     assert sorted(told(*filter(None, states))) == [("present", "blue-1"), ("present", "red-1")]
+
+
+def test_a_photo_that_is_shaken_wipes_nothing():
+    board = replace(BOARD, drawings=[HOME, draw("castle", (50, 25), replace(PENS["red"], width_cm=0.15), size_cm=20)])
+    watcher, camera = Watcher(partial(reuse, calibration())), replace(CAMERA, size_px=(1600, 1000))
+    watcher.read(photograph(board, camera).image, 0)
+    shaken = cv2.blur(photograph(board, replace(camera, tilt_deg=20)).image, (1, 17))
+    assert told(watcher.read(shaken, 1)) == []
