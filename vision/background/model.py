@@ -22,7 +22,7 @@ from vision.background.registration import Reference
 from vision.sources.frames import FRAME_GAP_S, Frame
 
 SETTLE_S = 0.35  # how long a place must be still to be believed; the frames of that time are averaged
-IDLE_GAP_S = 0.19  # between the frames that are checked, as a rule; no arm comes and goes this quickly
+IDLE_GAP_S = 0.19  # between the frames that are checked while all is still; no arm comes and goes this quickly
 JUDGE_EVERY_S = 0.45
 HOVER_S = 2.0  # a hand that has moved this lately has not finished with what is near it
 UNTOUCHED_S = 1.3  # a change that no hand was seen to make must last this long, which a clock's or a glint's does not
@@ -91,7 +91,7 @@ class BackgroundModel:
             self._recent.clear()
             self._anchor(frame.picture, None, frame.t)
             self.trouble = TOO_DARK if _is_dark(self._now, self._area) else None
-        elif 0 <= frame.t - last.t < self._gap_s:
+        elif 0 <= frame.t - last.t < (FRAME_GAP_S if self.busy or self.picture is None else IDLE_GAP_S):
             return None
         elif abs(frame.t - last.t) > UNTOUCHED_S:
             self._touched = self._area.inside.copy()  # anything may have happened
@@ -109,13 +109,6 @@ class BackgroundModel:
     def finish(self) -> Settled | None:
         """A recording has ended, so whatever can be seen waits no longer for the hand beside it."""
         return self._judge(patient=False) if self._recent and (self.blocked_px or self._stale) else None
-
-    @property
-    def _gap_s(self) -> float:
-        """Every frame counts only while the camera sways, and once movement stops, to tell when it has."""
-        t = self._recent[-1].t
-        stopping = self.busy and self._motion.last_t < t
-        return FRAME_GAP_S if stopping or self.picture is None or t - self._swayed_t < HOVER_S else IDLE_GAP_S
 
     def _anchor(self, picture: Picture, outline_px: Floats | None, t: float) -> None:
         self._area = area = Area(picture, outline_px)
