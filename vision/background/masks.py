@@ -34,6 +34,12 @@ class Levels:
         fine = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
         return dilated(fine, 1), dilated(cv2.absdiff(cv2.blur(grey, (7, 7)), cv2.blur(grey, (21, 21))), 2)
 
+    @cached_property
+    def noise(self) -> Layer:
+        """The usual fine detail round each pixel. Dark places have more."""
+        fine = self.bands[0]
+        return cv2.resize(cv2.medianBlur(fine[::8, ::8], 5), fine.shape[::-1])
+
 
 def log_levels(picture: Layer) -> Layer:
     """Each step is 1% more light, so a change of light adds to these levels and leaves their contrast as it was."""

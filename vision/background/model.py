@@ -123,7 +123,8 @@ class BackgroundModel:
         self._blocked_since = np.full(area.inside.shape, np.inf)
         self._obstructed_px: tuple[Floats, ...] = ()
         self._judged_t = self._sharp_t = t
-        self._swayed_t, self._stale = -np.inf, False
+        self._knocked_t = self._swayed_t = -np.inf  # when the camera began to move, and when it last did
+        self._stale = False
 
     def _follow(self, frame: Frame) -> None:
         """Registers the frame to the background, and notes what has moved apart from the camera."""
@@ -136,10 +137,12 @@ class BackgroundModel:
         self._reference = reference = self._reference or Reference(self._background.picture, area.zone)
         x, y = reference.edges_px.astype(int).T
         suspect = np.count_nonzero(dilated(moving, 2)[y, x]) > SUSPECT_SHARE * len(x)
-        if suspect or frame.t - self._swayed_t < HOVER_S:
+        swaying = frame.t - self._swayed_t < HOVER_S
+        if suspect or swaying:
             match = reference.track(now)
             if match and match.shift_px > KNOCK_PX and match.sure:
                 self._pose = match.homography if self._pose is None else self._pose @ match.homography
+                self._knocked_t = self._knocked_t if swaying else frame.t
                 now, self._swayed_t = area.registered(frame.picture, self._pose, self._background.picture), frame.t
                 moving = self._motion.moving(now)
         self._now = now
@@ -154,7 +157,9 @@ class BackgroundModel:
         faults = {TOO_DARK: _is_dark(self._now, area), OUT_OF_FOCUS: sharp < BLURRED, LOST: seen.lost and not first}
         self.trouble = next((fault for fault, found in faults.items() if found), None)
         self._sharp_t = t if sharp >= SOFT or first else self._sharp_t
-        if self.trouble or (patient and 0 < t - self._sharp_t < PATIENCE_S):
+        # A knock smears thin strokes by less than a thumbnail shows.
+        shaken = not first and t - self._swayed_t < SETTLE_S and t - self._knocked_t < UNTOUCHED_S
+        if self.trouble or (patient and (shaken or 0 < t - self._sharp_t < PATIENCE_S)):
             self._touched, self._stale = area.inside.copy(), True
             self.blocked_px = area.polygons(area.inside, self._pose)
             return None

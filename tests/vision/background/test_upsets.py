@@ -18,7 +18,8 @@ from tools.render.light import CASTS, Glare, Light, Shadow
 from tools.render.photo import photograph
 from tools.render.scene import Prop
 from tools.render.sketch import Stroke
-from vision.background.focus import OUT_OF_FOCUS
+from vision.background.focus import OUT_OF_FOCUS, SOFT, sharpness
+from vision.background.masks import Levels
 from vision.background.model import LOST, TOO_DARK
 from vision.pipeline import OBSTRUCTED, Watcher
 from vision.sources.frames import Frame
@@ -123,6 +124,23 @@ def test_ink_keeps_its_id_and_its_centimetres_through_a_knock(by_cm, roll_deg):
     spots_cm = np.array([(5, 5), (75, 5), (40, 25), (75, 45)])
     assert np.abs(seen[-1].calibration.to_cm(film.view.to_px(spots_cm)) - spots_cm).max() < 0.12
     assert watched.news(film.erase(CANNON)) == [("erased", "blue-1")]
+
+
+def test_nothing_is_read_while_a_knocked_camera_shakes():
+    watched = Watched()
+    film = watched.film
+    assert not any(map(watched.watcher.see, film.knock((1.5, -1), 2)))
+    assert [it.moved for it in watched.see(film.wait(0.5))] == [True]
+
+
+@pytest.mark.parametrize(("blur_px", "soft"), [(0.01, False), (3, True)])
+def test_the_noise_of_a_dim_room_does_not_pass_for_sharp_detail(blur_px, soft):
+    dim, rng = photograph(BOARD, CAMERA, Light(level=0.4)).image, np.random.default_rng(0)
+    before, now = (
+        Levels(cv2.convertScaleAbs(cv2.pyrDown(it) + rng.normal(0, 2, (250, 400, 1))))
+        for it in (dim, cv2.GaussianBlur(dim, (0, 0), blur_px))
+    )
+    assert (sharpness(before, now) < SOFT) == soft
 
 
 def test_what_is_drawn_in_the_dark_is_seen_when_the_light_comes_back():
