@@ -32,6 +32,7 @@ class Ink:
     depth: Layer  # uint8: how much light is missing, WHITE for all of it
     edge: Layer  # the depth at which a stroke ends
     glare: Layer  # a thumbnail: brightness as a multiple of what it would be with no reflection
+    veil: Layer  # a thumbnail: how many times more than that a reflection may weaken ink
     stroke_px: float
     blur_px: float  # the width of an ink edge
     noise_share: float  # how far up the fainter strokes the noise reaches; from a half, it decides their edges
@@ -66,6 +67,7 @@ def find_ink(
         depth=pieces.depth,
         edge=pieces.edge,
         glare=strokes.light.glare,
+        veil=strokes.light.veil,
         stroke_px=pieces.stroke_px,
         blur_px=float(np.median(pieces.blur_px[ink])) if ink.any() else 0.0,
         noise_share=float(np.quantile(strokes.noise_share[ink], FAINTER_STROKES)) if ink.any() else 0.0,

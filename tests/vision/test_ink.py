@@ -1,8 +1,12 @@
 from dataclasses import replace
 
+import cv2
+import numpy as np
+import pytest
+
 from tools.render.camera import Camera
-from tools.render.drawings import PENS, draw, ghost_of
-from tools.render.light import Light, Reflection
+from tools.render.drawings import PENS, draw, ghost_of, territory
+from tools.render.light import Light, Reflection, Shadow
 from tools.render.photo import photograph
 from tools.render.scene import Board, Person, Prop
 from vision.ink import find_ink
@@ -33,6 +37,17 @@ def test_a_filled_shape_is_ink_and_a_magnet_of_its_colour_is_not():
     ink = ink_of(photo)
     assert share_in(photo, ink, bomb, "red") > 0.95
     assert not ink.view.on_photo(ink.pen_map)[:, int(photo.view.to_px([(50, 30)])[0, 0]) :].any()
+
+
+@pytest.mark.parametrize("x_cm", [27, 30, 33])
+def test_the_edge_of_a_shadow_adds_no_ink_to_a_drawing_that_it_crosses(x_cm):
+    home = territory((30, 30), "red")
+    shadow = Shadow([(0, 0), (x_cm - 8, 0), (x_cm + 8, 60), (0, 60)], darkness=0.5, soft_cm=0.2)
+    photo = photograph(Board(drawings=[home]), light=Light(shadows=[shadow]))
+    ink, true = ink_of(photo), photo.ink_mask()
+    beyond = cv2.dilate(true.astype(np.uint8), np.ones((3, 3))) == 0
+    assert np.count_nonzero(ink.view.on_photo(ink.pen_map)[beyond]) < 0.005 * true.sum()
+    assert share_in(photo, ink, home, "red") > 0.9
 
 
 def test_a_drying_pen_is_followed():

@@ -45,6 +45,7 @@ class StrokeMemory:
     """Its layers are in the pixels of the last picture's view, and are carried to each new view through the board."""
 
     _darkness: Layer
+    _veil: Layer  # over that darkness when it was seen, in tenths
     _never_seen: Layer
 
     def __init__(self) -> None:
@@ -77,6 +78,10 @@ class StrokeMemory:
         spread_px = ink.stroke_px * (1 / 2 if same_view else 1)  # a hand that shakes smears a photo one way
         before, now = (dilated(cv2.GaussianBlur(it, (0, 0), spread_px), 1) for it in (self._darkness, darkness))
         near_before, near_now = dilated(before, slip_px - 1), dilated(now, slip_px - 1)
+        # Under a new reflection a stroke may be this much darker than it looks.
+        veil = cv2.resize(cv2.convertScaleAbs(ink.veil, alpha=10), unseen.shape[::-1])
+        veiled = cv2.divide(cv2.max(veil, self._veil), self._veil, scale=10)
+        near_now = cv2.multiply(near_now, veiled, scale=1 / 10)
         gone = old & _paler(near_now, before, GHOST_SHARE)
         if same_view:  # from another spot, the sheen of a window may take half of a stroke's darkness
             gone |= old & _paler(near_now, before, CHANGED_SHARE) & ~dilated(inked, slip_px)
@@ -89,7 +94,9 @@ class StrokeMemory:
         fresh = touching(new & dilated(fresh | chance, reach_px) & ~dilated(kept, 1), fresh)
 
         uncovered, self._never_seen = self._never_seen & ~unseen, self._never_seen & unseen
-        self._darkness = cv2.copyTo(self._darkness, unseen, darkness)
+        # The clearer view of a stroke is the one to remember.
+        stays: Layer = unseen | (dilated(kept, reach_px) & above(veiled, 10 / CHANGED_SHARE))
+        self._darkness, self._veil = cv2.copyTo(self._darkness, stays, darkness), cv2.copyTo(self._veil, stays, veil)
         return StrokeChange(
             trace_marks(ink, ink.pen_map & fresh, board),
             trace_marks(ink, ink.faint_map & fresh, board),
@@ -101,13 +108,13 @@ class StrokeMemory:
     def _follow(self, ink: Ink, board: Calibration) -> None:
         last, self._last = self._last, (ink.view, board)
         if last is None:
-            self._darkness, self._never_seen = np.zeros_like(ink.depth), np.full_like(ink.depth, 255)
+            self._darkness, self._veil, self._never_seen = (np.full_like(ink.depth, it) for it in (0, 255, 255))
             return
         view, was = last
         if board is was and (ink.view.window, ink.depth.shape) == (view.window, self._darkness.shape):
             return
-        self._darkness, seen = remapped(
-            [self._darkness, ~self._never_seen],
+        self._darkness, self._veil, seen = remapped(
+            [self._darkness, self._veil, ~self._never_seen],
             ink.depth.shape[::-1],
             lambda points_px: view.from_photo(was.to_px(board.to_cm(ink.view.to_photo(points_px)))),
             cv2.BORDER_CONSTANT,

@@ -11,6 +11,7 @@ from calibration.errors import CalibrationError
 from engine.reach import gap
 from tests.vision.background.scenes import BOARD, CAMERA, CANNON, CASTLE, HOME, calibration, told
 from tools.render.drawings import draw, ghost_of
+from tools.render.light import Glare, Light
 from tools.render.photo import photograph
 from tools.render.scene import Prop, Sheet
 from vision.pipeline import Watcher
@@ -18,8 +19,8 @@ from vision.pipeline import Watcher
 pytestmark = pytest.mark.slow
 
 
-def picture(*drawings, camera=CAMERA, **others):
-    return photograph(replace(BOARD, drawings=[HOME, *drawings], **others), camera).image
+def picture(*drawings, camera=CAMERA, light=None, **others):
+    return photograph(replace(BOARD, drawings=[HOME, *drawings], **others), camera, light).image
 
 
 class Reader:
@@ -133,6 +134,13 @@ def test_a_soft_picture_is_read_and_a_blurred_one_refused_and_neither_erases(rea
     with pytest.raises(CalibrationError, match=r"focus|cannot be found"):
         read(cv2.GaussianBlur(sharp, (0, 0), 6))
     assert told(read(sharp)) == []
+
+
+@pytest.mark.parametrize("strength", [0.6, 0.8])
+def test_a_reflection_that_pales_a_drawing_wipes_nothing_and_a_wipe_after_it_is_seen(read, strength):
+    lamp = Light(glares=[Glare(tuple(CANNON.centre_cm), (7, 7), strength)])
+    assert told(read(picture(CANNON, light=lamp)), read(picture(CANNON, light=lamp))) == []
+    assert told(read(picture())) == [("erased", "blue-1")]
 
 
 def test_a_range_line_that_runs_under_a_thing_is_unread(read):
