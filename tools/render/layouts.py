@@ -105,7 +105,10 @@ def place(
         anchor, gap_cm = own[rng.integers(len(own))], rng.uniform(*CROWDED_GAP_CM)
         # Armies grow toward the middle, where the enemy is.
         heading = rng.normal(0, 1, 2) + (np.divide(size_cm, 2) - anchor.centre_cm) / max(size_cm) * 2
-        beside = new.moved(anchor.centre_cm + heading - new.centre_cm).at_gap(anchor, gap_cm)
+        try:
+            beside = new.moved(anchor.centre_cm + heading - new.centre_cm).at_gap(anchor, gap_cm)
+        except ValueError:  # it slides past on that heading
+            continue
         if fits(beside.centre_cm - new.centre_cm, 0.3) and all(beside.gap_cm(d) > CROWDED_GAP_CM[0] for d in own):
             return beside
     return None
