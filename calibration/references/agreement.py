@@ -110,9 +110,11 @@ def _matched(picture_size_px: tuple[int, int], places: Sequence[Place]) -> Agree
 
 
 def _rectangles(places: Sequence[Place], sizes_cm: Sizes, roughness: float) -> list[Rectangle]:
+    # An outline with no border round it may be the card's own edge, and few places cannot outvote it.
+    kinds = {it: (it.thing, it.printed, len(places) < FEWEST_TO_OUTVOTE and not it.border) for it in places}
     extents = {
-        kind: _extent([it for it in places if (it.thing, it.printed) == kind], sizes_cm[kind[0]], roughness)
-        for kind in {(it.thing, it.printed) for it in places}
+        kind: _extent([it for it in places if kinds[it] == kind], sizes_cm[kind[0]], roughness)
+        for kind in set(kinds.values())
     }
     rectangles = []
     for place in places:
@@ -120,7 +122,7 @@ def _rectangles(places: Sequence[Place], sizes_cm: Sizes, roughness: float) -> l
         share = max(roughness, place.thing.curl_share / len(places) ** 2)
         size_px = float(lengths(place.corners_px - np.roll(place.corners_px, 1, axis=0)).mean())
         doubts_px = np.hypot(place.outline.doubts_px, share * size_px)
-        extent = extents[place.thing, place.printed]
+        extent = extents[kinds[place]]
         rectangles.append(Rectangle(extent, place.corners_px, place.outline.edges_px, doubts_px, LIFT_SHARE, share / 2))
     return rectangles
 
