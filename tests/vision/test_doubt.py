@@ -75,8 +75,21 @@ def test_every_distance_is_within_its_margin(way, style, seed):
         assert abs(seen.cm - true_a.gap_cm(true_b)) <= seen.margin_cm
 
 
-def test_a_label_that_is_missed_whole_is_in_doubt_up_to_its_line():
-    _, pairs = measure_board("rough", [9100, 5, 14])
+@pytest.mark.parametrize(
+    ("style", "seed"),
+    [
+        pytest.param("rough", [9100, 5, 14], id="a label is missed whole"),
+        pytest.param("untidy", [9700, 2, 12], id="so is one whose number stands level with its line"),
+        pytest.param("crowded", [9600, 1, 12], id="an unsure label is all that parts two drawings"),
+        pytest.param("crowded", [9600, 1, 19], id="a neighbour passes for part of a number"),
+        pytest.param("labels", [9700, 6, 16], id="an underlining passes for the range line"),
+        pytest.param(
+            "webcam", [9800, 0, 32], id="a card is outlined by its print at one place and its edge at another"
+        ),
+    ],
+)
+def test_every_gap_between_enemies_is_within_its_margin(style, seed):
+    _, pairs = measure_board(style, seed)
     assert pairs and all(abs(it.seen.cm - it.true_cm) <= it.seen.margin_cm for it in pairs)
 
 

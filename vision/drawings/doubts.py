@@ -1,6 +1,7 @@
 """Notes, on drawings that are already sorted, the ink that might have been sorted another way."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import shapely
@@ -13,7 +14,7 @@ from vision.drawings.powers import LARGEST_DIGIT_CM
 from vision.drawings.proposals import SAME_WAY, SEATS, WIDEST_NUMBER_CM, Label
 from vision.drawings.range_lines import SHORTEST_CM, Line, principal_axis
 from vision.drawings.rings import broken_ring
-from vision.marks import POINT_SPACING_CM, Mark, joined
+from vision.marks import POINT_SPACING_CM, Mark, joined, span_cm
 
 TURNING_POWERS = (6, 9)  # each is the other, upside down
 SAME_RANGE_CM = 0.3
@@ -66,7 +67,7 @@ def doubt_label_places(drawings: list[Drawing], labels_expected: bool) -> None:
             _doubt_beside_label(drawing, drawing.label)
             if drawing.power in TURNING_POWERS and (sum(ways) / drawing.label.way).real < -SAME_WAY:
                 drawing.power = None  # it may be written upright, beneath its drawing
-        elif labels_expected:
+        if labels_expected and not (drawing.label and (drawing.label.line or drawing.label.odds > DOUBT_ODDS)):
             _doubt_missing_label(drawing, ways if len(ways) > 1 else [label.way for _, label in labelled])
 
 
@@ -75,6 +76,9 @@ def _doubt_beside_label(drawing: Drawing, label: Label) -> None:
     drawing.maybe_not.update(mark for mark, y in zip(drawing.marks, bottoms, strict=True) if y < HIDDEN_TIP_CM)
     if drawing.power is None and tops.min() < 0:
         drawing.unsure_areas.append(_above(label.middle + 1j * label.way * LARGEST_DIGIT_CM / 3, label.way))
+    for way, marks in _lines_beside(drawing.marks):
+        if label.line and (way / label.way).real > SAME_WAY and span_cm(marks) > label.line.length_cm / 2:
+            drawing.maybe_not.update(marks)  # it may be the range line, and the label's only an underlining
     if (line := label.line) and (line.cut_from or line.ornaments or line.loose):
         ink = joined(drawing.marks)
         tips = [line.marks[0].shape.intersection(ink.buffer(HIDDEN_TIP_CM, quad_segs=2))] if line.cut_from else []
@@ -98,20 +102,25 @@ def _doubt_missing_label(drawing: Drawing, ways: list[complex]) -> None:
     """It would face as its writer's others do, or any way if they differ, and lie over the drawing's main stroke."""
     usual = complex(np.mean(ways))
     # A stroke along one whole side may be a range line, whose number was never written or has run into it.
-    for stroke in drawing.marks if len(drawing.marks) > 1 else ():
-        if stroke.span_cm > SHORTEST_CM and stroke.shape.length < LINE_AND_NUMBER_OUTLINE * stroke.span_cm:
-            middle, along = principal_axis(stroke.points @ (1, 1j))
-            along *= 1 if (along * usual.conjugate()).real > 0 else -1
-            tops, bottoms = upright_boxes([it for it in drawing.marks if it is not stroke], middle, along).T[1::2]
-            if tops.min() > 0 or bottoms.max() < 0:
-                drawing.maybe_not.add(stroke)
-            elif (along * usual.conjugate()).real > SAME_WAY and not ((tops < 0) & (bottoms > HIDDEN_TIP_CM)).any():
-                drawing.unsure_areas.append(_above(middle + 1j * along * HIDDEN_TIP_CM, along))  # and its number
+    for _, marks in _lines_beside(drawing.marks):
+        drawing.maybe_not.update(marks)
     main = max(drawing.marks, key=lambda mark: mark.shape.length)
     for way in [usual / abs(usual)] if abs(usual) > SAME_WAY else SEATS:
         left, top, right, bottom = upright_boxes([main], 0, way)[0]
         foot = complex((left + right) / 2, top + min(LARGEST_DIGIT_CM, (bottom - top) / 2))
         drawing.unsure_areas.append(_above(foot * way, way))
+
+
+def _lines_beside(marks: list[Mark]) -> Iterator[tuple[complex, list[Mark]]]:
+    """The way of each straight stroke that has the main mark to one side, and the marks that are not on that side."""
+    for stroke in marks if len(marks) > 1 else ():
+        if stroke.span_cm > SHORTEST_CM and stroke.shape.length < LINE_AND_NUMBER_OUTLINE * stroke.span_cm:
+            middle, along = principal_axis(stroke.points @ (1, 1j))
+            main = max((it for it in marks if it is not stroke), key=lambda it: it.shape.length)
+            for way in along, -along:
+                beneath = dict(zip(marks, upright_boxes(marks, middle, way)[:, 1] > 0, strict=True))
+                if beneath[main]:
+                    yield way, [it for it in marks if not beneath[it]]
 
 
 def _above(foot: complex, way: complex) -> BaseGeometry:

@@ -55,7 +55,7 @@ def find_labels(layout: Layout, expected: Expected) -> list[list[Label]]:
     scored = judged(plain, _by_model, expected)
     if len(layout.marks) <= MOST_MARKS and (unexplained := _unexplained(layout, _best_set(scored))):
         scored = judged(propose(layout, unexplained, expected.one_drawing, plain), _by_model, expected)
-    return _readings([label for label in scored if label.odds > -DOUBT_ODDS])
+    return _readings([label for label in _given_sure(scored) if label.odds > -DOUBT_ODDS])
 
 
 def propose(layout: Layout, suspects: Collection[Mark], one_drawing: bool, known: Sequence[Label] = ()) -> list[Label]:
@@ -163,6 +163,19 @@ def _unexplained(layout: Layout, labels: list[Label]) -> set[Mark]:
     return {layout.marks[at] for at in np.flatnonzero(np.isfinite(layout.gaps_cm[strays]).any(axis=0))}
 
 
+def _given_sure(labels: list[Label]) -> list[Label]:
+    """A line's odds are shared among its possible numbers. Those that take in a sure label's ink lose their share."""
+    sure = [label for label in _best_set(labels) if label.odds > DOUBT_ODDS]
+    kept = []
+    for _, group in groupby(labels, lambda label: (label.line or label, label.way)):
+        rivals = list(group)
+        taken = set[object]().union(*(it.claims for it in sure if it.line is not rivals[0].line))
+        free = [it for it in rivals if taken.isdisjoint(it.number)] or rivals
+        gain = np.logaddexp.reduce([it.odds for it in rivals]) - np.logaddexp.reduce([it.odds for it in free])
+        kept += [replace(it, odds=it.odds + gain) for it in free]
+    return kept
+
+
 def _best_set(labels: Sequence[Label], kept: Sequence[Label] = (), least_odds: float = 0) -> list[Label]:
     """`kept`, and then the likeliest labels that claim no ink twice."""
     chosen = list(kept)
@@ -188,6 +201,9 @@ def _readings(labels: list[Label]) -> list[list[Label]]:
     best = _best_set(labels)
     for rival in (label for label in labels if label.odds > 0):
         best = max(best, with_rival(rival, best), key=lambda reading: round(total(reading), 6))
+    if any(label.odds > DOUBT_ODDS for label in best):
+        # A drawing too many is only a doubt. One too few joins its neighbour, and rulings on it are the neighbour's.
+        best = _best_set([it for it in labels if it.line and it.read], best, least_odds=-DOUBT_ODDS / 2)
     others = [with_rival(rival, best) for rival in labels if rival not in best]
     # Each of two rivals' odds already counts the other's, so their difference counts the evidence twice.
     others = [reading for reading in others if total(reading) > total(best) - 2 * DOUBT_ODDS]
