@@ -76,8 +76,11 @@ def press(page, name):
 def moved_on(page, act):
     """Does something that changes the game, and waits until the page shows it."""
     before = page.locator(".game").get_attribute("data-version")
+    dialog = page.query_selector("dialog[open]")
     act()
     expect(page.locator(".game")).not_to_have_attribute("data-version", before)
+    if dialog:  # news of a tap can outrun its answer, which is what closes the dialog that it was made in
+        dialog.wait_for_element_state("hidden")
 
 
 def on_screen(page, x_cm, y_cm, board=".board > svg"):
