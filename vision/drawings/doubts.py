@@ -76,10 +76,12 @@ def _doubt_beside_label(drawing: Drawing, label: Label) -> None:
     drawing.maybe_not.update(mark for mark, y in zip(drawing.marks, bottoms, strict=True) if y < HIDDEN_TIP_CM)
     if drawing.power is None and tops.min() < 0:
         drawing.unsure_areas.append(_above(label.middle + 1j * label.way * LARGEST_DIGIT_CM / 3, label.way))
+    if not (line := label.line):
+        return
     for way, marks in _lines_beside(drawing.marks):
-        if label.line and (way / label.way).real > SAME_WAY and span_cm(marks) > label.line.length_cm / 2:
+        if (way / label.way).real > SAME_WAY and span_cm(marks) > line.length_cm / 2:
             drawing.maybe_not.update(marks)  # it may be the range line, and the label's only an underlining
-    if (line := label.line) and (line.cut_from or line.ornaments or line.loose):
+    if line.cut_from or line.ornaments or line.loose:
         ink = joined(drawing.marks)
         tips = [line.marks[0].shape.intersection(ink.buffer(HIDDEN_TIP_CM, quad_segs=2))] if line.cut_from else []
         tips += [it for it in _hanging_from(line, label.way) if ink.dwithin(it, SMALL_PART_CM)]
